@@ -1,0 +1,1 @@
+"""The tool loop, the gate that every call passes, and the context budget."""

@@ -1,0 +1,1 @@
+"""Where tools come from: functions, toolboxes, extensions, llm plugins, MCP and skills."""

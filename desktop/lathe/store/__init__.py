@@ -1,0 +1,1 @@
+"""What Lathe keeps in SQLite."""

@@ -1,0 +1,1 @@
+"""The machine: folders, settings, keychain, child processes, sandbox and hardware."""

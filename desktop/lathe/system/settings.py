@@ -1,0 +1,106 @@
+"""What ``settings.toml`` may hold. An unknown key is an error, so that a typo is never ignored."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from lathe.core.errors import SettingsError
+from lathe.core.model import Options
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Limits(Section):
+    max_steps: int = Field(10, ge=1)
+    timeout_seconds: float = Field(30, gt=0)
+    max_concurrent_calls: int = Field(5, ge=1)
+
+
+class Rule(Section):
+    action: Literal["allow", "ask", "deny"]
+    tool: str | None = Field(None, min_length=1)
+    path: str | None = Field(None, min_length=1)
+    host: str | None = Field(None, min_length=1)
+    command: tuple[str, ...] | None = Field(None, min_length=1)
+
+    @model_validator(mode="after")
+    def _one_target(self) -> Self:
+        if sum(target is not None for target in (self.path, self.host, self.command)) > 1:
+            raise ValueError("a rule takes only one of path, host and command")
+        return self
+
+
+class Provider(Section):
+    kind: Literal["openai", "anthropic", "gemini", "ollama"]
+    base_url: str | None = None
+    context_size: int | None = Field(None, ge=256)
+
+
+class Sampling(Section):
+    temperature: float | None = Field(None, ge=0)
+    top_p: float | None = Field(None, gt=0, le=1)
+    top_k: int | None = Field(None, ge=0)
+    min_p: float | None = Field(None, ge=0, le=1)
+    repeat_penalty: float | None = Field(None, gt=0)
+    seed: int | None = Field(None, ge=0, lt=2**32 - 1)
+    max_tokens: int | None = Field(None, ge=1)
+    thinking: bool | None = None
+
+    @property
+    def options(self) -> Options:
+        return Options(**{field.name: getattr(self, field.name) for field in fields(Options)})
+
+
+class ModelSettings(Sampling):
+    """``[engine]``, ``[models.NAME]`` and ``-o``, each over the one before. ``None`` lets Lathe choose."""
+
+    context_size: int | None = Field(None, ge=256)
+    gpu_layers: int | None = Field(None, ge=0)
+    threads: int | None = Field(None, ge=1, le=512)
+    batch_size: int | None = Field(None, ge=1)
+    flash_attention: bool | None = None
+    kv_type: Literal["f16", "q8_0", "q4_0"] | None = None
+    call_format: str | None = None
+    speculate: bool | None = None
+    disk_cache_mb: int | None = Field(None, ge=0)
+
+    def overridden(self, values: Mapping[str, Any]) -> "ModelSettings":
+        try:
+            return ModelSettings.model_validate({**self.model_dump(exclude_none=True), **values})
+        except ValidationError as error:
+            problem = error.errors()[0]
+            name = problem["loc"][0]
+            if problem["type"] == "extra_forbidden":
+                known = ", ".join(ModelSettings.model_fields)
+                raise SettingsError(f"There is no option {name!r}. The options are: {known}.") from None
+            raise SettingsError(f"Option {name}: {problem['msg']}.") from None
+
+
+class Tools(Section):
+    default: tuple[str, ...] = ("core", "display")
+    """The tools and groups that a new chat starts with."""
+    disabled: tuple[str, ...] = ()
+    """Tools and groups that no chat may use."""
+
+
+class Web(Section):
+    searxng_url: str | None = None
+
+
+class Settings(Section):
+    default_model: str | None = None
+    limits: Limits = Field(default_factory=lambda: Limits.model_construct())
+    rules: tuple[Rule, ...] = ()
+    tools: Tools = Field(default_factory=lambda: Tools.model_construct())
+    web: Web = Field(default_factory=lambda: Web.model_construct())
+    engine: ModelSettings = Field(default_factory=lambda: ModelSettings.model_construct())
+    models: dict[str, ModelSettings] = {}
+    providers: dict[str, Provider] = {}
+
+    def for_model(self, name: str) -> ModelSettings:
+        own = self.models.get(name)
+        return self.engine.overridden(own.model_dump(exclude_none=True)) if own else self.engine
