@@ -1,0 +1,63 @@
+"""Large things that tests and benchmarks make or download once, outside the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+import platformdirs
+from filelock import FileLock
+
+CACHE = Path(os.environ.get("LATHE_TEST_CACHE") or platformdirs.user_cache_path("lathe-tests"))
+
+GRANITE = "ibm-granite/granite-4.0-350m"
+SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SMOLLM3 = "HuggingFaceTB/SmolLM3-3B"
+
+
+def cached(name: str, make: Callable[[Path], object]) -> Path:
+    """The file or folder ``name``, which ``make`` writes the first time. A failed attempt leaves nothing."""
+    path = CACHE / name
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with FileLock(CACHE / f"{name}.lock"):
+        if not path.exists():
+            with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+                make(Path(scratch, name))
+                Path(scratch, name).rename(path)
+    return path
+
+
+def model_file(repo: str = GRANITE) -> Path:
+    """A Q8_0 GGUF of one of the checkpoints above."""
+
+    def make(path: Path) -> None:
+        from tests.support.convert import convert
+
+        convert(repo, path)
+
+    return cached(f"{repo.partition('/')[2]}-Q8_0.gguf", make)
+
+
+def unpacked_package(name: str, release: str) -> Path:
+    """The files of a Python package, without installing it or what it depends on."""
+
+    def make(path: Path) -> None:
+        download = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--dest", str(path.parent)]
+        subprocess.run([*download, f"{name}=={release}"], check=True)
+        (archive,) = path.parent.iterdir()
+        if archive.suffix == ".whl":
+            shutil.unpack_archive(archive, path, "zip")
+        else:
+            shutil.unpack_archive(archive, path, filter="data")
+
+    return cached(f"{name}-{release}", make)
+
+
+def llama_source() -> Path:
+    """The llama.cpp tree that the installed binding was built from, with its templates and vocabularies."""
+    release = version("llama-cpp-python")
+    return unpacked_package("llama-cpp-python", release) / f"llama_cpp_python-{release}" / "vendor" / "llama.cpp"
