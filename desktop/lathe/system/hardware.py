@@ -1,0 +1,70 @@
+"""The processor and memory that this process may use, container limits included."""
+
+import math
+import os
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+CGROUP = Path("/sys/fs/cgroup")
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    """In bytes."""
+
+    total: int
+    available: int
+
+
+def memory() -> Memory:
+    machine = psutil.virtual_memory()
+    if limit := _limit("memory.max"):
+        return Memory(min(machine.total, limit[0]), min(machine.available, limit[0]))
+    return Memory(machine.total, machine.available)
+
+
+def cores() -> int:
+    """Physical cores: a second thread on one core only slows a model down."""
+    counts = [psutil.cpu_count(logical=False) or os.cpu_count() or 1, len(_processors())]
+    if limit := _limit("cpu.max"):
+        counts.append(math.ceil(limit[0] / limit[1]))
+    return min(counts)
+
+
+class Crowd:
+    """How busy other programs have kept our processors since this was made."""
+
+    def __init__(self) -> None:
+        self._start = time.monotonic()
+        self._others = _seconds_used_by_others()
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._start
+
+    def free_processors(self) -> float:
+        return len(_processors()) - (_seconds_used_by_others() - self._others) / self.seconds
+
+
+def _seconds_used_by_others() -> float:
+    times = psutil.cpu_times(percpu=True)
+    ours = [times[index] for index in _processors() if index < len(times)]
+    return sum(each.user + each.system + getattr(each, "nice", 0.0) for each in ours) - time.process_time()
+
+
+def _processors() -> list[int]:
+    if hasattr(os, "sched_getaffinity"):
+        return sorted(os.sched_getaffinity(0))
+    return list(range(os.cpu_count() or 1))
+
+
+def _limit(name: str) -> list[int]:
+    """The numbers in one of Linux's control-group files, or none if it sets no limit."""
+    try:
+        words = (CGROUP / name).read_text().split()
+    except OSError:
+        return []
+    return [] if "max" in words else [int(word) for word in words]
