@@ -1,0 +1,10 @@
+"""Local models that get real work done with tools.
+
+The public names are listed in ``__init__.pyi``. Each is imported on first use, so that
+``import lathe`` is instant.
+"""
+
+import lazy_loader
+
+__version__ = "0.1.0"
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

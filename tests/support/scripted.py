@@ -24,6 +24,7 @@ class ScriptedModel:
     def __init__(self, *replies, context_size=None):
         self.replies = list(replies)
         self.requests = []
+        self.warmed = []
         self._context_size = context_size
 
     @property
@@ -55,6 +56,9 @@ class ScriptedModel:
         texts = [getattr(part, "text", None) or repr(part) for message in content.messages for part in message.parts]
         texts += [tool.name + tool.description + json.dumps(tool.parameters) for tool in content.tools]
         return len("".join(texts)) // 4
+
+    async def warm(self, request):
+        self.warmed.append(request)
 
     async def close(self):
         pass

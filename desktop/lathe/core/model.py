@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from lathe.core.events import ModelEvent
 from lathe.core.messages import Message
@@ -45,6 +45,8 @@ class Request:
     """Callable too, but made known by a message: listing them would rewrite the cached prompt."""
     tool_choice: ToolChoice = "auto"
     options: Options = field(default_factory=Options)
+    response_schema: dict[str, Any] | None = None
+    """A JSON Schema that the answer's text must fit."""
     chat_id: str = ""
     date: datetime.date = field(default_factory=datetime.date.today)
     """Today's date for templates that print it. Fixed for a chat, so that the cache survives midnight."""
@@ -62,5 +64,8 @@ class Model(Protocol):
 
     async def count(self, content: Request | str) -> int:
         """The tokens in a whole rendered request, or in plain text."""
+
+    async def warm(self, request: Request) -> None:
+        """Get ready for a request that will start like this one. Only a hint: doing nothing is right too."""
 
     async def close(self) -> None: ...

@@ -14,11 +14,13 @@ class Paths:
     config: Path
     data: Path
     cache: Path
+    workspace: Path
+    """Where a chat in the window works until the user picks a folder."""
 
     @classmethod
     def under(cls, home: Path) -> "Paths":
         home = home.expanduser().resolve()
-        return cls(home, home, home / "cache")
+        return cls(home, home, home / "cache", home / "workspace")
 
     @classmethod
     def find(cls) -> "Paths":
@@ -26,7 +28,8 @@ class Paths:
         if home := os.environ.get("LATHE_HOME"):
             return cls.under(Path(home))
         dirs = platformdirs.PlatformDirs("lathe", appauthor=False)
-        return cls(dirs.user_config_path.resolve(), dirs.user_data_path.resolve(), dirs.user_cache_path.resolve())
+        folders = (dirs.user_config_path, dirs.user_data_path, dirs.user_cache_path, dirs.user_documents_path / "Lathe")
+        return cls(*(folder.resolve() for folder in folders))
 
     @property
     def settings(self) -> Path:

@@ -68,6 +68,10 @@ class ModelSettings(Sampling):
     speculate: bool | None = None
     disk_cache_mb: int | None = Field(None, ge=0)
 
+    def checked(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Overrides, which may have been typed as text, as the values that they mean."""
+        return self.overridden(values).model_dump(include=set(values))
+
     def overridden(self, values: Mapping[str, Any]) -> "ModelSettings":
         try:
             return ModelSettings.model_validate({**self.model_dump(exclude_none=True), **values})

@@ -1,0 +1,34 @@
+from .app.api import AsyncModel as AsyncModel
+from .app.api import AsyncReply as AsyncReply
+from .app.api import PendingCall as PendingCall
+from .app.api import get_async_model as get_async_model
+from .app.blocking import Model as Model
+from .app.blocking import Reply as Reply
+from .app.blocking import get_model as get_model
+from .core.approval import Decision as Decision
+from .core.approval import Question as Question
+from .core.context import Context as Context
+from .core.effects import Effect as Effect
+from .core.effects import Reach as Reach
+from .core.effects import Read as Read
+from .core.effects import Run as Run
+from .core.effects import Write as Write
+from .core.errors import Denied as Denied
+from .core.errors import LatheError as LatheError
+from .core.errors import ModelError as ModelError
+from .core.errors import ToolError as ToolError
+from .core.messages import Call as Call
+from .core.results import Code as Code
+from .core.results import Diff as Diff
+from .core.results import File as File
+from .core.results import Html as Html
+from .core.results import Image as Image
+from .core.results import Result as Result
+from .core.results import Table as Table
+from .core.tools import Definition as Definition
+from .core.tools import Tool as Tool
+from .plugins.functions import tool as tool
+from .plugins.signature import ResolvedPath as ResolvedPath
+from .system.documents import read_document as read_document
+
+__version__: str

@@ -1,0 +1,100 @@
+"""The services that front ends use, wired together."""
+
+from __future__ import annotations
+
+import inspect
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from lathe.system.paths import Paths
+
+if TYPE_CHECKING:
+    from lathe.app.chats import Chats
+    from lathe.app.contexts import Contexts
+    from lathe.app.control import Control
+    from lathe.app.models import Models
+    from lathe.app.tools import Tools
+    from lathe.store.database import Database
+    from lathe.store.log import CallLog
+    from lathe.system.keychain import Keychain
+    from lathe.system.settings_file import SettingsFile
+
+
+class App:
+    """One data folder, used from one event loop. Each service is imported and made on first use."""
+
+    def __init__(self, paths: Paths | None = None) -> None:
+        self.paths = paths or Paths.find()
+
+    @cached_property
+    def settings(self) -> SettingsFile:
+        from lathe.system.settings_file import SettingsFile
+
+        return SettingsFile(self.paths.settings)
+
+    @cached_property
+    def database(self) -> Database:
+        from lathe.store.database import Database
+
+        return Database(self.paths.database)
+
+    @cached_property
+    def keychain(self) -> Keychain:
+        from lathe.system.keychain import Keychain
+
+        return Keychain(self.paths)
+
+    @cached_property
+    def log(self) -> CallLog:
+        from lathe.store.log import CallLog
+
+        return CallLog(self.database)
+
+    @cached_property
+    def models(self) -> Models:
+        from lathe.app.models import Models
+
+        return Models(self)
+
+    @cached_property
+    def tools(self) -> Tools:
+        from lathe.app.tools import Tools
+
+        return Tools(self)
+
+    @cached_property
+    def contexts(self) -> Contexts:
+        from lathe.app.contexts import Contexts
+
+        return Contexts(self)
+
+    @cached_property
+    def control(self) -> Control:
+        from lathe.app.control import Control
+
+        return Control(self)
+
+    @cached_property
+    def chats(self) -> Chats:
+        from lathe.app.chats import Chats
+
+        return Chats(self)
+
+    async def close(self) -> None:
+        """Stop running turns first, then close what they use."""
+        for name in ("chats", "tools", "contexts", "models", "database"):
+            if name in vars(self):
+                await close_if_closable(vars(self)[name])
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+
+async def close_if_closable(thing: object) -> None:
+    """Call ``close``, sync or async, if there is one."""
+    closing = getattr(thing, "close", lambda: None)()
+    if inspect.isawaitable(closing):
+        await closing

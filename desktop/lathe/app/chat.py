@@ -1,0 +1,317 @@
+"""One chat: its events, and the turn that is running in it."""
+
+from __future__ import annotations
+
+import asyncio
+import datetime
+import logging
+import textwrap
+import time
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from lathe.agent.hooks import Hooks
+from lathe.agent.transcript import split_turns, unfinished_results
+from lathe.app import App, close_if_closable
+from lathe.core.approval import Approver, nobody
+from lathe.core.context import Workspace
+from lathe.core.errors import LatheError
+from lathe.core.events import Done, Error, Event, Prompt, Trace, Transient
+from lathe.core.messages import Call, Message, new_id
+from lathe.core.model import Model, Request, ToolChoice
+from lathe.core.results import Result
+from lathe.core.signal import Signal
+from lathe.core.tools import Tool
+from lathe.store.chats import ChatRow, ChatStore
+from lathe.store.events import EventStore
+from lathe.store.setup import Setup
+
+logger = logging.getLogger(__name__)
+LONGEST_PROMPT = 2_000_000
+"""In characters, attachments included."""
+
+
+@dataclass(frozen=True, slots=True)
+class TurnOptions:
+    approver: Approver = nobody
+    hooks: Hooks = field(default_factory=Hooks)
+    max_steps: int | None = None
+    tool_choice: ToolChoice = "auto"
+    response_schema: dict[str, Any] | None = None
+
+
+class Chat:
+    """Get one from ``app.chats``. A saved chat reaches the database with its first prompt."""
+
+    def __init__(self, app: App, row: ChatRow, *, saved: bool) -> None:
+        self._app = app
+        self._row = row
+        self._store = EventStore(app.database) if saved else None
+        self._events: list[Event] | None = None if saved else []
+        self._lock = FileLock(app.paths.locks / f"{row.id}.lock", blocking=False, thread_local=False)
+        self._task: asyncio.Task[Done] | None = None
+        self.id = row.id
+        self.workspace = _workspace(row.setup)
+        self.model: Model | None = None
+        """Used in place of the model that the setup names."""
+        self.functions: list[Tool] = []
+        """The caller's own tools, offered beside those that the setup names."""
+        self.state: dict[str, Any] = {}
+        """Whatever tools and services keep for this chat while Lathe runs."""
+        self.happened: Signal[Event] = Signal()
+        """Each event, once it is stored."""
+        self.changed: Signal[Chat] = Signal()
+        """The title, the setup or ``running`` changed."""
+        self.rewound: Signal[int] = Signal()
+        """Only this many turns are left."""
+
+    @property
+    def title(self) -> str:
+        return self._row.title
+
+    @property
+    def setup(self) -> Setup:
+        return self._row.setup
+
+    @property
+    def running(self) -> bool:
+        return self._task is not None
+
+    @property
+    def events(self) -> list[Event]:
+        """The whole chat. To show a long one, read it in parts with ``turns``."""
+        if self._events is None:
+            assert self._store
+            self._events = self._store.all(self.id)
+        return self._events
+
+    @property
+    def turn_count(self) -> int:
+        return self._store.turn_count(self.id) if self._store else len(split_turns(self.events))
+
+    def turns(self, start: int, stop: int) -> list[list[Event]]:
+        """Each turn's events, from its ``Prompt`` on."""
+        if self._store:
+            return split_turns(self._store.turns(self.id, start, stop))
+        return split_turns(self.events)[start:stop]
+
+    def trace(self, step_id: str) -> Trace | None:
+        return self._store.trace(step_id) if self._store else None
+
+    def rename(self, title: str) -> None:
+        self._update(title=" ".join(title.split()) or self.title)
+
+    def configure(self, **changes: Any) -> None:
+        """Change fields of the setup. They take effect from the next turn."""
+        if "workspace" in changes:
+            changes.setdefault("folder", "")
+        setup = replace(self.setup, **changes)
+        if "folder" in changes:
+            self.workspace = _workspace(setup)
+        self._update(setup=setup)
+
+    def start(self, prompt: str | Prompt, options: TurnOptions | None = None) -> asyncio.Future[Done]:
+        """Begin a turn, which runs until it ends or ``stop`` is called. Failures become ``Error`` events."""
+        prompt = Prompt(prompt) if isinstance(prompt, str) else prompt
+        if len(prompt.text) + sum(map(len, prompt.attachments.values())) > LONGEST_PROMPT:
+            raise LatheError(f"A prompt, with its attachments, may hold at most {LONGEST_PROMPT:,} characters.")
+        self._acquire()
+        try:
+            self._close_interrupted_turn()
+            self._row = replace(self._row, title=self.title or _title(prompt), updated=time.time())
+            if self._store:
+                ChatStore(self._app.database).save(self._row)
+            self.record(prompt)
+        except BaseException:
+            self._lock.release()
+            raise
+        ended: asyncio.Future[Done] = asyncio.get_running_loop().create_future()
+        self._task = asyncio.create_task(self._run(prompt, options or TurnOptions()))
+        self._task.add_done_callback(lambda task: self._finish(task, ended))
+        self.changed.emit(self)
+        return ended
+
+    async def ask(self, prompt: str | Prompt, options: TurnOptions | None = None) -> AsyncGenerator[Event, None]:
+        """A turn as its events, from the one after the ``Prompt`` to ``Done``. Leaving early stops it."""
+        self.start(prompt, options)
+        task = self._task
+        queue: asyncio.Queue[Event] = asyncio.Queue()
+        disconnect = self.happened.connect(queue.put_nowait)
+        try:
+            while not isinstance(event := await queue.get(), Done):
+                yield event
+            yield event
+        finally:
+            disconnect()
+            if self._task is task:
+                await self.stop()
+
+    async def stop(self) -> None:
+        if task := self._task:
+            task.cancel()
+            await asyncio.wait([task])
+
+    def rewind(self, turn: int) -> Prompt:
+        """Remove that turn, counted from 0, and all after it. Returns its prompt, to send again or edit."""
+        self._acquire()
+        try:
+            turns = split_turns(self.events)
+            prompt = turns[turn][0]
+            assert isinstance(prompt, Prompt)
+            if self._store:
+                self._store.truncate(self.id, turn % len(turns))
+            self._events = [event for kept in turns[:turn] for event in kept]
+        finally:
+            self._lock.release()
+        self.rewound.emit(turn % len(turns))
+        return replace(prompt, id=new_id())
+
+    def recover(self) -> None:
+        """Close a turn that a crash left open. One that is running, here or in another process, is left alone."""
+        count = self.turn_count
+        if count and not isinstance(self.turns(count - 1, count)[0][-1], Done):
+            try:
+                self._acquire()
+            except LatheError:
+                return
+            try:
+                self._close_interrupted_turn()
+            finally:
+                self._lock.release()
+
+    def record(self, event: Event) -> None:
+        """Store an event, then show it."""
+        if not isinstance(event, Transient):
+            events = self.events
+            with self._app.database.transaction():
+                if self._store:
+                    self._store.append(self.id, event)
+                self._app.log.note(self.id, event)
+            if not isinstance(event, Trace):
+                events.append(event)
+        self.happened.emit(event)
+
+    async def tools(self) -> list[Tool]:
+        """What is switched on. The caller's own function wins over another tool of the same name."""
+        chosen = [*await self._app.tools.select(self.setup.tools, self), *self.functions]
+        return list({tool.name: tool for tool in chosen}.values())
+
+    async def run_tool(self, name: str, arguments: dict[str, Any], approver: Approver = nobody) -> Result:
+        """One call through the gate, outside any turn. It is logged and can be undone, but is not part of the chat."""
+        from lathe.agent.calls import CallRunner
+
+        def record(event: Event) -> None:
+            self._app.log.note(self.id, event)
+            if not self._store:
+                self.happened.emit(event)
+
+        tools = {tool.name: tool for tool in await self.tools()}
+        call = Call(new_id(), name, arguments)
+        gate = self._app.control.gate(self, call.id, approver, record)
+        record(call)
+        outcome = await CallRunner(gate, tools, Hooks()).run(call)
+        record(outcome)
+        return outcome.result
+
+    async def warm(self, draft: str = "") -> None:
+        """Let the model read the chat and what the user has typed so far. A failure waits for the real turn."""
+        from lathe.agent.loop import warm
+
+        if not self.running:
+            try:
+                model, base = await self._model_and_request(TurnOptions())
+                await warm(model, base, await self.tools(), [*self.events, Prompt(draft)])
+            except LatheError as error:
+                logger.debug("Could not read ahead: %s", error)
+
+    async def close(self) -> None:
+        await self.stop()
+        while self.state:
+            await close_if_closable(self.state.popitem()[1])
+
+    async def _run(self, prompt: Prompt, options: TurnOptions) -> Done:
+        from lathe.agent.loop import Turn
+
+        model, base = await self._model_and_request(options)
+        gate = self._app.control.gate(self, prompt.id, options.approver, self.record)
+        max_steps = options.max_steps or self._app.settings.load().limits.max_steps
+        return await Turn(
+            self.events, self.record, model, base, await self.tools(), gate, max_steps, options.hooks
+        ).run()
+
+    async def _model_and_request(self, options: TurnOptions) -> tuple[Model, Request]:
+        setup = self.setup
+        model = self.model or await self._app.models.get(setup.model, setup.options)
+        return model, Request(
+            (Message.of("system", setup.system),) if setup.system else (),
+            tool_choice=options.tool_choice,
+            options=self._app.settings.load().for_model(model.name).overridden(setup.options).options,
+            response_schema=options.response_schema,
+            chat_id=self.id if self._store else "",
+            date=datetime.date.fromtimestamp(self._row.created),
+        )
+
+    def _finish(self, task: asyncio.Task[Done], ended: asyncio.Future[Done]) -> None:
+        last: list[Event] = []
+        if task.cancelled():
+            done = Done("stopped")
+        elif error := task.exception():
+            if not isinstance(error, LatheError):
+                logger.error("A turn failed", exc_info=error)
+            last.append(Error(str(error) if isinstance(error, LatheError) else f"{type(error).__name__}: {error}"))
+            done = Done("error")
+        else:
+            done = task.result()
+        self._task = None
+        results = unfinished_results(self.events, "The turn was stopped")
+        try:
+            for event in (*results, *last, done):
+                try:
+                    self.record(event)
+                except LatheError:  # such as a full disk: still say so, and let the next turn close this one
+                    self.happened.emit(event)
+            moved = self.workspace.current != self.workspace.root
+            self._update(setup=replace(self.setup, folder=str(self.workspace.current) if moved else ""))
+        except LatheError:
+            self.changed.emit(self)
+        finally:
+            self._lock.release()
+            if not ended.done():
+                ended.set_result(done)
+
+    def _acquire(self) -> None:
+        """Become the chat's one writer, and catch up with what other processes wrote."""
+        if self.running:
+            raise LatheError("This chat is still answering. Wait for it, or stop it.")
+        if self._store:
+            try:
+                self._lock.acquire()
+            except Timeout:
+                raise LatheError("This chat is answering in another Lathe process.") from None
+            self._events = None
+
+    def _close_interrupted_turn(self) -> None:
+        if self._store and self.events and not isinstance(self.events[-1], Done):
+            for event in (*unfinished_results(self.events, "Lathe closed"), Done("interrupted")):
+                self.record(event)
+
+    def _update(self, **changes: Any) -> None:
+        row = replace(self._row, **changes)
+        if row != self._row and self._store and self.turn_count:
+            ChatStore(self._app.database).save(row)
+        self._row = row
+        self.changed.emit(self)
+
+
+def _workspace(setup: Setup) -> Workspace:
+    root = Path(setup.workspace).expanduser().resolve()
+    return Workspace(root, Path(setup.folder) if setup.folder else root)
+
+
+def _title(prompt: Prompt) -> str:
+    text = " ".join((prompt.text[:500] or ", ".join(prompt.attachments)).split())
+    return text if len(text) <= 60 else textwrap.wrap(text, 59)[0] + "…"

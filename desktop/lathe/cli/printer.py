@@ -1,0 +1,68 @@
+"""A turn's events in the terminal."""
+
+import json
+from typing import TextIO
+
+import click
+
+from lathe.core.escaping import printable
+from lathe.core.events import Approval, Cut, Done, Error, Event, Notice, Step, ToolResult, to_json
+from lathe.core.messages import Call, Text, Thinking
+
+ENDINGS = {
+    "step_limit": "Stopped calling tools at the step limit.",
+    "repeating": "Stopped calling tools: the model kept repeating a call that had failed.",
+    "length": "The reply was cut off at the token limit.",
+}
+
+
+def _aside(text: str) -> None:
+    click.secho(printable(text), err=True, dim=True)
+
+
+def _show_remark(event: Event) -> None:
+    if isinstance(event, Notice):
+        _aside(event.text)
+    elif isinstance(event, Cut):
+        _aside("The chat outgrew the context, so the model no longer reads its oldest parts.")
+
+
+class JsonPrinter:
+    def __init__(self, out: TextIO) -> None:
+        self._out = out
+
+    def show(self, event: Event) -> None:
+        if isinstance(event, Text | Thinking | Call | Approval | ToolResult | Step | Error | Done):
+            click.echo(json.dumps(to_json(event)), self._out)
+        else:
+            _show_remark(event)
+
+
+class TextPrinter:
+    """The answer goes to ``out``, and all else to standard error."""
+
+    def __init__(self, out: TextIO, debug: bool) -> None:
+        self._out = out
+        self._debug = debug
+        self._mid_line = False
+
+    def show(self, event: Event) -> None:
+        if isinstance(event, Text):
+            click.echo(printable(event.text), self._out, nl=False)
+            self._mid_line = not event.text.endswith("\n")
+            return
+        if self._mid_line and isinstance(event, Call | Step | Error | Done):
+            click.echo(file=self._out)
+            self._mid_line = False
+        if isinstance(event, Error):
+            click.echo(f"Error: {printable(event.message)}", err=True)
+        elif isinstance(event, Done) and event.reason in ENDINGS:
+            _aside(ENDINGS[event.reason])
+        elif isinstance(event, Approval) and event.decision == "deny":
+            _aside(f"A call was denied ({event.by}).")
+        elif isinstance(event, Call) and self._debug:
+            _aside(f"Tool call: {event.name}({json.dumps(event.arguments, ensure_ascii=False)})")
+        elif isinstance(event, ToolResult) and self._debug:
+            _aside("  " + event.result.text.replace("\n", "\n  "))
+        else:
+            _show_remark(event)
