@@ -1,7 +1,7 @@
 """A Python function as a tool."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar, overload
@@ -18,6 +18,7 @@ from lathe.plugins.signature import Signature
 from lathe.system.threads import in_thread
 
 F = TypeVar("F", bound=Callable[..., Any])
+RunBlocking = Callable[[Callable[[], Any]], Awaitable[Any]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +45,8 @@ def tool(function: Any = None, /, **declared: Any) -> Any:
     """Say more about a tool than its signature and docstring do. The function itself is unchanged.
 
     ``definition`` replaces the derived one, and may be in OpenAI's form. ``effects`` gives what a call
-    will do, and ``preview`` what to show when asking; each takes whichever of the tool's parameters it names.
+    will do, and ``preview`` what to show when asking; each takes whichever of the tool's parameters it names,
+    and in a toolbox ``self``.
     """
     declaration = Declaration(**declared)
 
@@ -55,9 +57,16 @@ def tool(function: Any = None, /, **declared: Any) -> Any:
     return mark if function is None else mark(function)
 
 
-def as_tool(function: Callable[..., Any], *, group: str = "custom", source: str = "built in") -> Tool:
+def as_tool(
+    function: Callable[..., Any],
+    *,
+    group: str = "custom",
+    source: str = "built in",
+    prefix: str = "",
+    run_blocking: RunBlocking = in_thread,
+) -> Tool:
     declared: Declaration = getattr(function, "__lathe__", Declaration())
-    name = declared.name or getattr(function, "__name__", type(function).__name__).strip("<>")
+    name = declared.name or prefix + getattr(function, "__name__", type(function).__name__).strip("<>")
     try:
         signature = Signature(function)
         definition = _definition(declared.definition, name) or Definition(
@@ -68,10 +77,11 @@ def as_tool(function: Callable[..., Any], *, group: str = "custom", source: str 
 
     async def plan(arguments: dict[str, Any], context: Context) -> Plan:
         values = signature.bind(arguments, context)
-        effects = tuple(_call_with_named(declared.effects, values)) if declared.effects else ()
-        planned = Plan(partial(_run, function, signature, values), effects)
+        known = {"self": getattr(function, "__self__", None), **values}
+        effects = tuple(_call_with_named(declared.effects, known)) if declared.effects else ()
+        planned = Plan(partial(_run, function, signature, values, run_blocking), effects)
         if declared.preview:
-            return replace(planned, preview=partial(_call_with_named, declared.preview, values))
+            return replace(planned, preview=partial(_call_with_named, declared.preview, known))
         return planned
 
     return Tool(definition, plan, declared.group or group, source)
@@ -90,9 +100,11 @@ def _call_with_named(function: Callable[..., Any], values: dict[str, Any]) -> An
     return function(**{name: values[name] for name in inspect.signature(function).parameters})
 
 
-async def _run(function: Callable[..., Any], signature: Signature, values: dict[str, Any]) -> Result:
+async def _run(
+    function: Callable[..., Any], signature: Signature, values: dict[str, Any], run_blocking: RunBlocking
+) -> Result:
     by_position = [name for name, it in signature.parameters.items() if it.kind is it.POSITIONAL_ONLY]
     by_name = {name: value for name, value in values.items() if name not in by_position}
     call = partial(function, *(values[name] for name in by_position), **by_name)
-    value = call() if inspect.iscoroutinefunction(function) else await in_thread(call)
+    value = call() if inspect.iscoroutinefunction(function) else await run_blocking(call)
     return to_result(await value if inspect.isawaitable(value) else value)

@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
 
@@ -9,20 +10,34 @@ from lathe.core.errors import LatheError
 from lathe.core.messages import new_id
 from lathe.core.tools import Tool
 from lathe.plugins.functions import as_tool
+from lathe.plugins.toolbox import Toolbox, ToolboxType, toolbox_type
 
 
-def module_tools(module: ModuleType, *, group: str, source: str) -> list[Tool]:
-    """Each public function that the module itself defines."""
-    return [
-        as_tool(value, group=group, source=source)
-        for name, value in vars(module).items()
-        if not name.startswith("_")
-        and inspect.isfunction(inspect.unwrap(value))
-        and value.__module__ == module.__name__
-    ]
+@dataclass(slots=True)
+class Contents:
+    """What one module, plugin or server offers."""
+
+    tools: list[Tool] = field(default_factory=list)
+    toolboxes: list[ToolboxType] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What was left out or changed, and why."""
 
 
-def code_tools(code_or_file: str) -> list[Tool]:
+def module_contents(module: ModuleType, *, group: str, source: str) -> Contents:
+    """Each public function and toolbox that the module itself defines."""
+    contents = Contents()
+    for name, value in vars(module).items():
+        if name.startswith("_") or getattr(value, "__module__", None) != module.__name__:
+            continue
+        if inspect.isclass(value):
+            if issubclass(value, Toolbox):
+                contents.toolboxes.append(toolbox_type(value, group=group, source=source))
+        elif inspect.isfunction(inspect.unwrap(value)):
+            contents.tools.append(as_tool(value, group=group, source=source))
+    return contents
+
+
+def code_contents(code_or_file: str) -> Contents:
     is_file = "\n" not in code_or_file and code_or_file.endswith(".py")
     source = code_or_file if is_file else "--functions"
     module = ModuleType(f"lathe_functions_{new_id()}")
@@ -32,7 +47,7 @@ def code_tools(code_or_file: str) -> list[Tool]:
         exec(compile(code, source, "exec"), vars(module))
     except Exception as error:
         raise LatheError(f"Cannot load {source}: {type(error).__name__}: {error}") from error
-    tools = module_tools(module, group="custom", source=source)
-    if not tools:
-        raise LatheError(f"{source} defines no public function.")
-    return tools
+    contents = module_contents(module, group="custom", source=source)
+    if not contents.tools and not contents.toolboxes:
+        raise LatheError(f"{source} defines no public function or toolbox.")
+    return contents

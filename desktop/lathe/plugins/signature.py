@@ -8,14 +8,13 @@ from typing import Annotated, Any, get_args, get_origin
 from pydantic import AfterValidator, ConfigDict, Field, ValidationError, ValidationInfo, WithJsonSchema, create_model
 from pydantic.json_schema import GenerateJsonSchema
 
-from lathe.core.context import Context
+from lathe.core.context import Context, Workspace
 from lathe.core.errors import ToolError
 
 
 def _resolve(path: Path, info: ValidationInfo) -> Path:
-    context = info.context
-    assert isinstance(context, Context)
-    return context.workspace.resolve(path)
+    assert isinstance(info.context, Workspace)
+    return info.context.resolve(path)
 
 
 ResolvedPath = Annotated[
@@ -34,7 +33,7 @@ class _NoTitles(GenerateJsonSchema):
 class Signature:
     """Parameters of type ``Context``, and one named ``user``, are injected and hidden from the model."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], *, inject: bool = True) -> None:
         self.description, notes = _read_docstring(inspect.getdoc(function) or "")
         self.parameters = inspect.signature(function, eval_str=True).parameters
         self._injected: dict[str, Callable[[Context], Any]] = {}
@@ -42,7 +41,7 @@ class Signature:
         for name, parameter in self.parameters.items():
             if Context in (parameter.annotation, *get_args(parameter.annotation)):
                 self._injected[name] = lambda context: context
-            elif name == "user":
+            elif name == "user" and inject:
                 self._injected[name] = lambda context: context.user
             elif parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
                 # Prefixed, since a parameter may share its name with something that pydantic reserves.
@@ -58,15 +57,19 @@ class Signature:
         return {"type": "object", **schema}
 
     def bind(self, arguments: dict[str, Any], context: Context) -> dict[str, Any]:
-        """JSON arguments as the Python values that the function declares, by name."""
+        """Everything that the function is called with, by name."""
+        injected = {name: supply(context) for name, supply in self._injected.items()}
+        return {**self.convert(arguments, context.workspace), **injected}
+
+    def convert(self, arguments: dict[str, Any], workspace: Workspace) -> dict[str, Any]:
+        """JSON arguments as the Python values that the function declares."""
         try:
-            model = self._model.model_validate(arguments, context=context)
+            model = self._model.model_validate(arguments, context=workspace)
         except ValidationError as error:
             problem = error.errors()[0]
             raise ToolError(f"Argument {'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from None
         declared = {name.removeprefix("field_"): getattr(model, name) for name in type(model).model_fields}
-        injected = {name: supply(context) for name, supply in self._injected.items()}
-        return {**(model.model_extra or {}), **declared, **injected}
+        return {**(model.model_extra or {}), **declared}
 
 
 def _field(parameter: inspect.Parameter, note: str | None) -> Any:
