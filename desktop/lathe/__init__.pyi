@@ -29,6 +29,8 @@ from .core.tools import Definition as Definition
 from .core.tools import Tool as Tool
 from .plugins.functions import tool as tool
 from .plugins.signature import ResolvedPath as ResolvedPath
+from .system.documents import TextFile as TextFile
 from .system.documents import read_document as read_document
+from .system.documents import read_text_file as read_text_file
 
 __version__: str

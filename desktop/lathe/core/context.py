@@ -1,7 +1,7 @@
 """What a tool is handed when it has a parameter of type ``Context``."""
 
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
@@ -20,6 +20,10 @@ class Workspace:
         """The real path meant, with ``~``, ``..`` and links followed."""
         return (self.current / Path(path).expanduser()).resolve()
 
+    def name(self, path: Path) -> str:
+        """A short way to write a resolved path, which ``resolve`` reads back."""
+        return path.relative_to(self.current).as_posix() if path.is_relative_to(self.current) else str(path)
+
 
 class Files(Protocol):
     """Changes that are journalled first, so that the turn can be undone."""
@@ -35,6 +39,16 @@ class Secrets(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
+class Finished:
+    """How a program ended."""
+
+    exit_code: int | None
+    """``None`` if it ran out of time."""
+    output: str
+    """Standard output and standard error, in the order written."""
+
+
+@dataclass(frozen=True, slots=True)
 class CallScope:
     """The gate's side of one running call."""
 
@@ -46,6 +60,8 @@ class CallScope:
     """Judge an effect found while running, such as a redirect. Asks if need be; raises ``Denied``."""
     cancelled: threading.Event = field(default_factory=threading.Event)
     """Set on a timeout or Stop. A thread cannot be killed, so a long sync tool should watch it."""
+    hidden: Callable[[], Iterable[Path]] = tuple
+    """The files and folders that may never be read, for the sandbox to hide."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,89 @@
 """The text of a file."""
 
+import codecs
+import io
+import logging
+import stat
+from dataclasses import dataclass
 from pathlib import Path
+
+from lathe.core.errors import ToolError
+
+LARGEST_TEXT = 10_000_000
+LARGEST_PDF = 50_000_000
+"""Both in bytes."""
+MOST_PAGES = 500
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_MARKS = {"utf-8": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
+
+
+@dataclass(frozen=True, slots=True)
+class TextFile:
+    """A file's text, line ends untouched, and what it takes to write text back the same way."""
+
+    text: str = ""
+    encoding: str = "utf-8"
+    mark: bytes = b""
+
+    def encode(self, text: str) -> bytes:
+        try:
+            return self.mark + text.encode(self.encoding)
+        except UnicodeEncodeError as error:
+            raise ToolError(
+                f"The file is in {self.encoding}, which cannot hold {text[error.start]!a}. Leave that character out."
+            ) from None
 
 
 def read_document(path: Path) -> str:
-    return path.read_text(encoding="utf-8-sig")
+    """The text of a text file or a PDF, with every line ending in ``\\n``."""
+    if _read(path, LARGEST_PDF, first=5) == b"%PDF-":
+        return pdf_text(_read(path, LARGEST_PDF), path.name)
+    return read_text_file(path).text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text_file(path: Path) -> TextFile:
+    from charset_normalizer import from_bytes
+
+    data = _read(path, LARGEST_TEXT)
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False).best()
+    if found is None or "\0" in str(found):
+        raise ToolError(f"{path.name} is a binary file ({len(data):,} bytes), not text.")
+    if found.bom:
+        return next(TextFile(str(found), name, mark) for name, mark in _MARKS.items() if data.startswith(mark))
+    return TextFile(str(found), found.encoding)
+
+
+def pdf_text(data: bytes, name: str) -> str:
+    import pypdf
+
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
+    try:
+        pages = pypdf.PdfReader(io.BytesIO(data)).pages
+        if len(pages) > MOST_PAGES:
+            raise ToolError(f"{name} has {len(pages)} pages. The limit is {MOST_PAGES}.")
+        text = "\n\n".join(page.extract_text() for page in pages)
+    except pypdf.errors.FileNotDecryptedError:
+        raise ToolError(f"{name} is locked with a password.") from None
+    except (pypdf.errors.PyPdfError, pypdf.errors.DependencyError, ValueError, LookupError, TypeError) as error:
+        raise ToolError(f"{name} cannot be read as a PDF: {error}") from None
+    if not text.strip():
+        raise ToolError(f"{name} holds no text. It may be a scan.")
+    return text
+
+
+def _read(path: Path, limit: int, first: int | None = None) -> bytes:
+    try:
+        facts = path.stat()
+        if stat.S_ISDIR(facts.st_mode):
+            raise ToolError(f"{path.name} is a folder, not a file.")
+        if not stat.S_ISREG(facts.st_mode):
+            raise ToolError(f"{path.name} is a device, pipe or socket, not a file.")
+        if facts.st_size > limit:
+            raise ToolError(
+                f"{path.name} is too large: {facts.st_size / 1e6:,.1f} MB. The limit is {limit // 10**6} MB."
+            )
+        with path.open("rb") as file:
+            return file.read(first or limit)
+    except OSError as error:
+        raise ToolError(f"Cannot read {path.name}: {error.strerror}.") from None

@@ -1,0 +1,122 @@
+"""Child processes that are given no keys and no input, cannot flood us, and leave nothing running."""
+
+import asyncio
+import codecs
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from lathe.core.context import Finished
+from lathe.core.errors import ToolError
+from lathe.system.threads import in_thread
+
+LONGEST_OUTPUT = 100_000
+"""In characters. Of longer output, the start and the end are kept."""
+
+DETACHED: dict[str, Any]
+"""Options for ``Popen``: a process group of its own, and no terminal or console window."""
+if sys.platform == "win32":
+    DETACHED = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
+else:
+    DETACHED = {"start_new_session": True}
+
+_INHERITED = {
+    *("PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "TZ", "TMPDIR"),
+    *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "TEMP", "TMP", "USERNAME", "USERPROFILE"),
+    *("APPDATA", "LOCALAPPDATA", "PROGRAMDATA", "PROGRAMFILES", "PROCESSOR_ARCHITECTURE", "NUMBER_OF_PROCESSORS"),
+}
+
+
+def scrubbed_environment(**extra: str) -> dict[str, str]:
+    """Only the variables that programs need to start. Any other might hold a key."""
+    return {name: value for name, value in os.environ.items() if name.upper() in _INHERITED} | extra
+
+
+def kill_tree(pid: int) -> None:
+    """End a process that was started with ``DETACHED``, and all that it started."""
+    family: list[psutil.Process] = []
+    with suppress(psutil.Error):
+        root = psutil.Process(pid)
+        family = [root, *root.children(recursive=True)]
+    for process in family:
+        with suppress(psutil.Error):
+            process.kill()
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(pid, signal.SIGKILL)  # those whose parent has already gone
+
+
+async def run_process(
+    command: Sequence[str],
+    *,
+    folder: Path | None = None,
+    environment: Mapping[str, str] | None = None,
+    timeout: float | None = None,
+    on_output: Callable[[str], None] = lambda text: None,
+) -> Finished:
+    """Run a program to its end. Cancelling ends it too. ``on_output`` is called from another thread."""
+    try:
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env=scrubbed_environment() if environment is None else environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            bufsize=0,
+            **DETACHED,
+        )
+    except (OSError, ValueError) as error:
+        raise ToolError(f"Cannot start {Path(command[0]).name}: {getattr(error, 'strerror', error)}.") from None
+    # Threads, because the window's event loop cannot watch child processes on every platform.
+    output = _Output(process, on_output)
+    output.start()
+    code = None
+    try:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(timeout):
+                code = await in_thread(process.wait)
+    finally:
+        kill_tree(process.pid)
+        await in_thread(lambda: output.join(2))  # the pipe closes when the last of them has gone
+    return Finished(code, output.text)
+
+
+class _Output(threading.Thread):
+    def __init__(self, process: "subprocess.Popen[Any]", show: Callable[[str], None]) -> None:
+        super().__init__(daemon=True)
+        self._process = process
+        self._show = show
+        self._start = self._end = ""
+        self._length = 0
+
+    @property
+    def text(self) -> str:
+        dropped = self._length - len(self._start) - len(self._end)
+        gap = f"\n[{dropped:,} characters left out]\n" if dropped else ""
+        return (self._start + gap + self._end).replace("\r\n", "\n")
+
+    def run(self) -> None:
+        assert self._process.stdout
+        decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        with self._process.stdout as pipe:
+            while data := pipe.read(65536):
+                self._add(decoder.decode(data))
+        self._add(decoder.decode(b"", final=True))
+
+    def _add(self, text: str) -> None:
+        half = LONGEST_OUTPUT // 2
+        room = half - len(self._start)
+        self._start += text[:room]
+        self._end = (self._end + text[room:])[-half:]
+        self._length += len(text)
+        if text[:room]:
+            self._show(text[:room])

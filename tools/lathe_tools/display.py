@@ -1,0 +1,8 @@
+"""Showing things to the user."""
+
+from lathe import Html
+
+
+def show_html(html: str) -> Html:
+    """Show the user an HTML page. Inline scripts, styles and SVG work; nothing loads from the network."""
+    return Html(html)
