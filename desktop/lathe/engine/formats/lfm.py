@@ -1,0 +1,87 @@
+"""A list of Python-like calls: LFM2 and 2.5."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from lathe.core.messages import Call
+from lathe.engine.formats import schemas
+from lathe.engine.formats.base import Calls, Format, Tools, to_json
+from lathe.engine.formats.rules import Notation, Rules, either, literal
+from lathe.engine.formats.scanner import Malformed, Scanner, Wait
+from lathe.engine.formats.schemas import Schema
+from lathe.engine.formats.values import goes_on, read_value
+
+_NAME = re.compile(r"""[^=()\[\],"'\n]*""")
+
+
+class _Pythonic(Notation):
+    """Both Python's spelling and JSON's: the templates mix them."""
+
+    any_key = either([Notation.any_key, r"/'[^'\\\n]*'/"])
+
+    def key(self, name: str) -> str:
+        return self.constant(name)
+
+    def constant(self, value: Any) -> str:
+        return either([super().constant(value), literal(repr(value))])
+
+    def string(self, rules: Rules, limits: Schema) -> str:
+        insides = {quote: rules.text(limits, rf"(\\(?s:.)|[^{quote}\\])") for quote in "\"'"}
+        return either(rules.terminal(f"{literal(quote)} {text} {literal(quote)}") for quote, text in insides.items())
+
+
+class Lfm(Format):
+    name = "lfm"
+    openers = ("<|tool_call_start|>",)
+    closer = "<|tool_call_end|>"
+    result_opener = "<|tool_response_start|>"
+    silent: ClassVar = {"<|tool_response_end|>": ""}
+    notation = _Pythonic()
+
+    @staticmethod
+    def recognises(template: str) -> bool:
+        return "List of tools:" in template
+
+    def read(self, scanner: Scanner, tools: Tools) -> Calls:
+        yield from scanner.take(*self.openers)
+        yield from scanner.expect("[")
+        first = True
+        while (yield from goes_on(scanner, "]", first=first)):
+            first = False
+            name = yield from _read_name(scanner, "(")
+            arguments: dict[str, Any] = {}
+            while (yield from goes_on(scanner, ")", first=not arguments)):
+                key = yield from _read_name(scanner, "=")
+                arguments[key] = yield from read_value(scanner)
+            yield Call("", name, arguments)
+        yield from scanner.space()
+        yield from scanner.take(self.closer)
+
+    def write(self, calls: Sequence[Call]) -> str:
+        def one(call: Call) -> str:
+            values = {key: to_json(v) if isinstance(v, str | list | dict) else v for key, v in call.arguments.items()}
+            return f"{call.name}({', '.join(f'{key}={value}' for key, value in values.items())})"
+
+        return f"<|tool_call_start|>[{', '.join(map(one, calls))}]<|tool_call_end|>"
+
+    def call_rule(self, name: str, rules: Rules) -> str:
+        members = rules.members(
+            schemas.arguments(rules.root),
+            key=lambda key: literal(f"{key}="),
+            any_key=r"/[A-Za-z_][A-Za-z0-9_.-]*=/",
+            value=rules.value,
+            between=self.notation.comma,
+        )
+        return f'{literal(f"{name}(")} {members} ")"'
+
+    def calls_rule(self, call: str) -> str:
+        return f'"<|tool_call_start|>[" {call} (", " {call})* "]<|tool_call_end|>"'
+
+
+def _read_name(scanner: Scanner, then: str) -> Wait[str]:
+    name = (yield from scanner.span(_NAME)).strip()
+    yield from scanner.expect(then)
+    if not name:
+        raise Malformed("a name is missing")
+    return name

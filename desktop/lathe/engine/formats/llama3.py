@@ -1,0 +1,37 @@
+"""A reply that is one JSON object, with no marker: Llama 3.1 to 3.3."""
+
+from collections.abc import Sequence
+
+from lathe.core.messages import Call
+from lathe.engine.formats.base import Calls, Format, Tools, read_json_call, starts_json_call, to_json
+from lathe.engine.formats.rules import Rules, literal
+from lathe.engine.formats.scanner import Scanner, Wait
+
+
+class Llama3(Format):
+    name = "llama3"
+    openers = ("<|python_tag|>",)
+    refused_first = ("{",)
+    single = True
+    text_beside_calls = False
+
+    @staticmethod
+    def recognises(template: str) -> bool:
+        return "ipython<|end_header_id|>" in template and '"parameters": ' in template
+
+    def opens_bare(self, scanner: Scanner, tools: Tools) -> Wait[bool]:
+        return starts_json_call(scanner, tools)
+
+    def read(self, scanner: Scanner, tools: Tools) -> Calls:
+        yield from scanner.take(*self.openers)
+        call = yield from read_json_call(scanner)
+        yield call
+
+    def write(self, calls: Sequence[Call]) -> str:
+        return "\n".join(to_json({"name": call.name, "parameters": call.arguments}) for call in calls)
+
+    def call_rule(self, name: str, rules: Rules) -> str:
+        return literal(f'{to_json(name)}, "parameters": ') + rules.arguments()
+
+    def calls_rule(self, call: str) -> str:
+        return rf'/(<\|python_tag\|>)?\{{\s{{0,5}}("type": ?"function",\s{{0,5}})?"name": ?/ {call} "}}"'

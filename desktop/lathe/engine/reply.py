@@ -1,0 +1,191 @@
+"""One step of a model's output: what its tokens say, and which tokens may or must come next."""
+
+import codecs
+from dataclasses import replace
+
+import numpy as np
+from llguidance import LLMatcher
+from numpy.typing import NDArray
+
+from lathe.core.events import Notice
+from lathe.core.messages import Call, new_id
+from lathe.core.model import Named, Request
+from lathe.core.tools import Definition
+from lathe.engine.formats.base import Format
+from lathe.engine.formats.parser import Parser, Piece
+from lathe.engine.grammar import Compiled, Grammars
+from lathe.engine.vocabulary import Vocabulary
+
+
+def callable_tools(request: Request) -> dict[str, Definition]:
+    choice = request.tool_choice
+    tools = {} if choice == "none" else {tool.name: tool for tool in (*request.unlisted_tools, *request.tools)}
+    return {name: tool for name, tool in tools.items() if not isinstance(choice, Named) or name == choice.name}
+
+
+class Reply:
+    """Text and thinking are free. A grammar takes over when a call opens, or when the request demands a form."""
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        format: Format,
+        grammars: Grammars,
+        request: Request,
+        parser: Parser,
+        *,
+        may_think: bool,
+    ) -> None:
+        self.finished = False
+        self._vocabulary, self._format, self._grammars, self._parser = vocabulary, format, grammars, parser
+        self._may_think = may_think
+        self._tools = callable_tools(request)
+        self._must_call = bool(self._tools) and request.tool_choice != "auto"
+        self._answer_schema = None if self._must_call else request.response_schema
+        # llama.cpp may count a marker such as Harmony's <|end|> as an end, though more messages follow it.
+        self._ends = vocabulary.end_tokens - {vocabulary.markers.get(format.thinking[1])}
+        self._triggers = [text.encode() for text in (*format.openers, *(() if self._tools else format.refused))]
+        self._first_triggers = [text.encode() for text in format.refused_first if request.tools and not self._tools]
+        self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+        self._tail = b""
+        self._matcher: LLMatcher | None = None
+        self._guided: tuple[str, int] | None = None
+        self._notices: list[Notice] = []
+        if self._answer_schema is not None:
+            self._note_loosened("the answer", grammars.answer(self._answer_schema))
+        self._follow()
+
+    def accept(self, token: int) -> list[Piece | Notice]:
+        if token in self._ends:
+            self.finished = True
+            return []
+        piece = self._vocabulary.piece(token)
+        self._tail = (self._tail + piece)[-64:]
+        if self._matcher is not None and not self._matcher.consume_token(token):
+            self._matcher = None
+            self._notices.append(Notice("The grammar gave up on this reply, so the model finished it unguided."))
+        pieces = self._parser.feed(self._decoder.decode(piece))
+        self._follow()
+        return self._events(pieces)
+
+    def finish(self, cut: bool) -> list[Piece | Notice]:
+        self.finished = True
+        return self._events(self._parser.finish(cut))
+
+    def allows(self, token: int) -> bool:
+        if token in self._ends:
+            return self._may_end()
+        if self._matcher is not None:
+            return self._matcher.validate_tokens([token]) == 1
+        return self._allows_freely(self._vocabulary.piece(token))
+
+    def mask(self) -> NDArray[np.bool_]:
+        """``allows`` for every token. Needed only when the model's own choice was refused."""
+        if self._matcher is not None:
+            mask = np.frombuffer(self._matcher.compute_logit_bias(), np.uint8)[: self._vocabulary.size] != 0
+        else:
+            mask = np.ones(self._vocabulary.size, np.bool_)
+            if self._watching:
+                mask[self._refused_freely()] = False
+        mask[list(self._ends)] = self._may_end() or not mask.any()
+        return mask
+
+    def forced(self) -> list[int]:
+        return [] if self._matcher is None or self.finished else self._matcher.compute_ff_tokens()
+
+    def likely(self) -> list[int]:
+        """Text that must come next, but that is not forced because its last token might run on into what follows."""
+        if self._matcher is None or self.finished:
+            return []
+        return self._grammars.tokenize(self._matcher.compute_ff_bytes().decode(errors="ignore"))
+
+    def steer(self, logits: NDArray[np.float32]) -> None:
+        """Leans on the model's choice where it decides whether to call."""
+
+    @property
+    def _owes_form(self) -> bool:
+        """The request demands a call or a JSON answer, and the reply has neither yet."""
+        return (self._must_call or self._answer_schema is not None) and not self._parser.calls
+
+    @property
+    def _watching(self) -> bool:
+        return self._parser.state == "text" and not self._parser.in_code
+
+    def _follow(self) -> None:
+        """Starts or ends the grammar, to match where the parser now is."""
+        parser = self._parser
+        self.finished = self.finished or parser.done
+        place = None
+        if parser.state != "thinking" and (self._owes_form or (parser.state == "call" and self._in_form)):
+            place = ("form", parser.answer_start)
+        elif parser.state == "call" and self._tools:
+            place = ("call", parser.call_start)
+        if place != self._guided:
+            self._guided = place
+            self._matcher = place and self._start(*place)
+        if self._in_form and self._matcher and parser.answering and self._matcher.is_stopped():
+            self.finished = True
+
+    @property
+    def _in_form(self) -> bool:
+        return self._guided is not None and self._guided[0] == "form"
+
+    def _start(self, kind: str, start: int) -> LLMatcher | None:
+        tools = list(self._tools.values())
+        if kind == "call":
+            matcher = self._grammars.matcher(tools)
+        else:
+            think = self._may_think and not start
+            matcher = self._grammars.matcher(tools, answer=self._answer_schema, thought=start > 0, think=think)
+        if matcher.is_error():
+            self._notices.append(
+                Notice("The tools' schemas are too complex for the grammar, so the model is unguided.")
+            )
+        # A call that began in a way that the grammar does not know is left to the parser.
+        return matcher if matcher.consume_tokens(self._grammars.tokenize(self._parser.text[start:])) else None
+
+    def _may_end(self) -> bool:
+        if self._matcher is None:
+            return not (self._owes_form and self._parser.state == "thinking")
+        # A model that has closed its call inside a string will not find its way out. Let it end, and tell it.
+        closer = self._format.closer.encode()
+        return self._matcher.is_accepting() or (bool(closer) and self._tail.endswith(closer))
+
+    def _allows_freely(self, piece: bytes) -> bool:
+        """Refuses a token that opens a call when none may open, or that runs on past the opener wrongly."""
+        text = self._tail + piece
+        if not self._parser.text.strip() and any(piece.startswith(first) for first in self._first_triggers):
+            return False
+        for trigger in self._triggers:
+            at = text.find(trigger, max(0, len(self._tail) - len(trigger) + 1))
+            if at >= 0 and self._watching:
+                return bool(self._tools) and (text.endswith(trigger) or self._starts_call(text[at:]))
+        return True
+
+    def _starts_call(self, text: bytes) -> bool:
+        tokens = self._grammars.tokenize(text.decode(errors="replace"))
+        return self._grammars.matcher(list(self._tools.values())).validate_tokens(tokens) == len(tokens)
+
+    def _refused_freely(self) -> list[int]:
+        endings = [trigger[-1:] for trigger in self._triggers] + [first[-1:] for first in self._first_triggers]
+        suspects = bytes({ending[0] for ending in endings})
+        return [
+            token
+            for token, piece in enumerate(self._vocabulary.pieces)
+            if piece.translate(None, suspects) != piece and not self._allows_freely(piece)
+        ]
+
+    def _events(self, pieces: list[Piece]) -> list[Piece | Notice]:
+        for piece in pieces:
+            if isinstance(piece, Call) and piece.name in self._tools:
+                self._note_loosened(piece.name, self._grammars.tool(self._tools[piece.name]))
+        notices, self._notices = self._notices, []
+        return [*notices, *(replace(piece, id=new_id()) if isinstance(piece, Call) else piece for piece in pieces)]
+
+    def _note_loosened(self, subject: str, compiled: Compiled) -> None:
+        if compiled.loosened and compiled not in self._grammars.reported:
+            self._grammars.reported.add(compiled)
+            what = ", ".join(compiled.loosened)
+            self._notices.append(
+                Notice(f"The grammar for {subject} is looser than its schema: it cannot enforce {what}.")
+            )
