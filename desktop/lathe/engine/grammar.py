@@ -63,7 +63,8 @@ class Grammars:
                 vocabulary = self._vocabulary
                 barred = {token for marker, token in vocabulary.markers.items() if marker not in self.markers}
                 tokens = _Tokens(vocabulary, barred | vocabulary.end_tokens, self.tokenize)
-                self._tokenizer = LLTokenizer(TokenizerWrapper(tokens))
+                # Slices would more than double the time, to speed up masks, which are rarely needed.
+                self._tokenizer = LLTokenizer(TokenizerWrapper(tokens), slices=[])
             return self._tokenizer
 
     def tokenize(self, text: str) -> list[int]:

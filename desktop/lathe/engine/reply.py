@@ -1,6 +1,7 @@
 """One step of a model's output: what its tokens say, and which tokens may or must come next."""
 
 import codecs
+from collections.abc import Callable, Set
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +22,31 @@ def callable_tools(request: Request) -> dict[str, Definition]:
     choice = request.tool_choice
     tools = {} if choice == "none" else {tool.name: tool for tool in (*request.unlisted_tools, *request.tools)}
     return {name: tool for name, tool in tools.items() if not isinstance(choice, Named) or name == choice.name}
+
+
+class Lookahead:
+    """Tries tokens on a copy of a reply's grammar, for drafting. Where it is wrong, that costs only speed."""
+
+    def __init__(self, matcher: LLMatcher | None, opened_by: Callable[[int], LLMatcher | None], ends: Set[int]) -> None:
+        self._matcher, self._opened_by, self._ends = matcher, opened_by, ends
+
+    @property
+    def in_call(self) -> bool:
+        return self._matcher is not None
+
+    def step(self, token: int) -> list[int] | None:
+        """The tokens that would be forced after this one, or ``None`` if it is refused or ends the reply."""
+        if token in self._ends:
+            return None
+        if (matcher := self._matcher or self._opened_by(token)) is None:
+            return []
+        if not matcher.try_consume_tokens([token]):
+            return None
+        forced: list[int] = []
+        while (more := matcher.compute_ff_tokens()) and matcher.consume_tokens(more):
+            forced += more
+        self._matcher = None if matcher.is_stopped() else matcher
+        return forced
 
 
 class Reply:
@@ -95,9 +121,17 @@ class Reply:
 
     def likely(self) -> list[int]:
         """Text that must come next, but that is not forced because its last token might run on into what follows."""
-        if self._matcher is None or self.finished:
-            return []
-        return self._grammars.tokenize(self._matcher.compute_ff_bytes().decode(errors="ignore"))
+        if self._matcher is not None:
+            return self._grammars.tokenize(self._matcher.compute_ff_bytes().decode(errors="ignore"))
+        between_calls = self._parser.calls and self._parser.text.endswith(self._format.closer + "\n")
+        return self._grammars.tokenize(self._format.openers[0]) if between_calls else []
+
+    @property
+    def in_call(self) -> bool:
+        return self._matcher is not None
+
+    def ahead(self) -> Lookahead:
+        return Lookahead(self._matcher and self._matcher.deep_copy(), self._opened_by, self._ends)
 
     def steer(self, logits: NDArray[np.float32]) -> None:
         """Leans on the model's choice where it decides whether to call."""
@@ -143,6 +177,10 @@ class Reply:
             )
         # A call that began in a way that the grammar does not know is left to the parser.
         return matcher if matcher.consume_tokens(self._grammars.tokenize(self._parser.text[start:])) else None
+
+    def _opened_by(self, token: int) -> LLMatcher | None:
+        opens = self._tools and self._parser.state != "thinking" and self._vocabulary.piece(token) in self._triggers
+        return self._grammars.matcher(list(self._tools.values())) if opens else None
 
     def _may_end(self) -> bool:
         if self._matcher is None:

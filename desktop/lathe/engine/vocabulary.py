@@ -6,33 +6,33 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 
-import llama_cpp
+from lathe.engine.binding import llama
 
-_CONTROL = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_UNKNOWN
-_SPECIAL = _CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
+_CONTROL = llama.LLAMA_TOKEN_ATTR_CONTROL | llama.LLAMA_TOKEN_ATTR_UNKNOWN
+_SPECIAL = _CONTROL | llama.LLAMA_TOKEN_ATTR_USER_DEFINED
 
 
 class Vocabulary:
     """Valid for as long as the model that it was made from."""
 
-    def __init__(self, model: llama_cpp.llama_model_p) -> None:
-        vocab = llama_cpp.llama_model_get_vocab(model)
+    def __init__(self, model: llama.llama_model_p) -> None:
+        vocab = llama.llama_model_get_vocab(model)
         assert vocab is not None
         self._vocab = vocab
-        self.size: int = llama_cpp.llama_vocab_n_tokens(vocab)
-        self.bos: int = llama_cpp.llama_vocab_bos(vocab)
-        self.eos: int = llama_cpp.llama_vocab_eos(vocab)
-        self.wants_bos: bool = llama_cpp.llama_vocab_get_add_bos(vocab) and self.bos >= 0
+        self.size: int = llama.llama_vocab_n_tokens(vocab)
+        self.bos: int = llama.llama_vocab_bos(vocab)
+        self.eos: int = llama.llama_vocab_eos(vocab)
+        self.wants_bos: bool = llama.llama_vocab_get_add_bos(vocab) and self.bos >= 0
         self.markers = dict(self._read_markers())
         """The tokens that give a prompt its structure, by their text."""
         self.end_tokens = frozenset(
-            token for token in {*self.markers.values(), self.eos} - {-1} if llama_cpp.llama_vocab_is_eog(vocab, token)
+            token for token in {*self.markers.values(), self.eos} - {-1} if llama.llama_vocab_is_eog(vocab, token)
         )
         self._marker_lengths = sorted({len(marker) for marker in self.markers}, reverse=True)
         self._marker_start = re.compile("|".join({re.escape(marker[:2]) for marker in self.markers}) or "(?!)")
 
     def _read_markers(self) -> Iterator[tuple[str, int]]:
-        attributes, vocab = llama_cpp.llama_vocab_get_attr, self._vocab
+        attributes, vocab = llama.llama_vocab_get_attr, self._vocab
         for token in range(self.size):
             if (attribute := attributes(vocab, token)) & _SPECIAL:
                 text = self.decode([token])
@@ -45,14 +45,19 @@ class Vocabulary:
         size = 64
         while True:
             buffer = ctypes.create_string_buffer(size)
-            written = llama_cpp.llama_token_to_piece(self._vocab, token, buffer, size, 0, True)
+            written = llama.llama_token_to_piece(self._vocab, token, buffer, size, 0, True)
             if written >= 0:
                 return buffer.raw[:written]
             size = -written
 
     @cached_property
     def pieces(self) -> list[bytes]:
-        return [self.piece(token) for token in range(self.size)]
+        """Every token's bytes."""
+        write, vocab, buffer = llama.llama_token_to_piece, self._vocab, ctypes.create_string_buffer(64)
+        return [
+            buffer.raw[:size] if (size := write(vocab, token, buffer, 64, 0, True)) >= 0 else self.piece(token)
+            for token in range(self.size)
+        ]
 
     def decode(self, tokens: Iterable[int]) -> str:
         return b"".join(map(self.piece, tokens)).decode(errors="replace")
@@ -95,8 +100,8 @@ class Vocabulary:
         data = text.encode(errors="replace")
         size = len(data) + 8
         while True:
-            tokens = (llama_cpp.llama_token * size)()
-            count = llama_cpp.llama_tokenize(self._vocab, data, len(data), tokens, size, False, True)
+            tokens = (llama.llama_token * size)()
+            count = llama.llama_tokenize(self._vocab, data, len(data), tokens, size, False, True)
             if count >= 0:
                 return tokens[:count]
             size = -count
