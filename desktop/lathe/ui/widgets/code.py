@@ -1,0 +1,98 @@
+"""Read-only text in the fixed font."""
+
+import asyncio
+import math
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
+
+from lathe.core.escaping import printable
+from lathe.ui import theme
+from lathe.ui.widgets import highlight
+from lathe.ui.widgets.tasks import spawn
+
+
+class CodeView(QPlainTextEdit):
+    """As tall as its text, up to ``max_lines``, and then it scrolls. With ``None`` it fills the room it is given.
+
+    ``language`` is a Pygments name (``python``, ``json``, ``diff``) or a file extension.
+    """
+
+    def __init__(self, text: str = "", language: str = "", *, max_lines: int | None = 16, wrap: bool = False) -> None:
+        super().__init__()
+        self._max_lines = max_lines
+        self._language = language
+        self._lexer: Any = None
+        self._colouring: asyncio.Task[None] | None = None
+        self.setReadOnly(True)
+        self.setUndoRedoEnabled(False)
+        self.setTabChangesFocus(True)
+        self.setTextInteractionFlags(
+            Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
+        self.setAccessibleName(f"{language} code" if language else "Text")
+        self.setFont(theme.font(fixed=True))
+        self.setTabStopDistance(4 * self.fontMetrics().horizontalAdvance(" "))
+        self.setLineWrapMode(self.LineWrapMode.WidgetWidth if wrap else self.LineWrapMode.NoWrap)
+        if max_lines:
+            self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            self.document().documentLayout().documentSizeChanged.connect(self._fit)
+            self.horizontalScrollBar().rangeChanged.connect(self._fit)
+        theme.notifier().changed.connect(self.recolour)
+        self.set_text(text)
+
+    def set_text(self, text: str, language: str | None = None) -> None:
+        if language is not None:
+            self._language, self._lexer = language, None
+        self.setPlainText(printable(text))
+        self.recolour()
+
+    def append_text(self, text: str) -> None:
+        """New lines are coloured without regard to those before, so call ``recolour`` after the last."""
+        bar = self.verticalScrollBar()
+        following = bar.value() == bar.maximum()
+        first = self.document().lastBlock()
+        cursor = QTextCursor(first)
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        cursor.insertText(printable(text))
+        if self._lexer and self.document().characterCount() < highlight.MOST_CHARACTERS:
+            for _ in highlight.colour(self._lexer, first):
+                pass
+        if following:
+            bar.setValue(bar.maximum())
+
+    def recolour(self) -> None:
+        if self._colouring:
+            self._colouring.cancel()
+        if self._language and self.document().characterCount() < highlight.MOST_CHARACTERS:
+            self._colouring = spawn(self._colour(), self)
+
+    def sizeHint(self) -> QSize:
+        if not self._max_lines:
+            return super().sizeHint()
+        lines = min(max(self.document().lineCount(), 1), self._max_lines)
+        line_height = self.blockBoundingRect(block := self.document().firstBlock()).height()
+        if not block.next().isValid():
+            line_height -= self.document().documentMargin()
+        line_height /= max(block.lineCount(), 1)
+        bar = self.horizontalScrollBar()
+        edges = 2 * (self.frameWidth() + self.document().documentMargin()) + 2
+        return QSize(320, math.ceil(lines * line_height + edges) + (bar.sizeHint().height() if bar.maximum() else 0))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(80, self.sizeHint().height()) if self._max_lines else super().minimumSizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        if self._max_lines and self.sizeHint().height() != self.height():
+            self.updateGeometry()
+
+    async def _colour(self) -> None:
+        self._lexer = self._lexer or await highlight.find_lexer(self._language)
+        if self._lexer:
+            await highlight.in_slices(highlight.colour(self._lexer, self.document().firstBlock()))

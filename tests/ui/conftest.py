@@ -1,0 +1,117 @@
+"""Every test here is ``async`` and runs on Qt's event loop, as the window does.
+
+Wait with ``await ui.until(...)``. ``qtbot.wait*``, ``exec()`` and ``processEvents()`` nest a second loop, and fail.
+"""
+
+import asyncio
+import time
+
+import pytest
+import qasync
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QPlainTextEdit, QTextEdit
+from shiboken6 import isValid
+
+from lathe.ui import theme
+from lathe.ui.widgets.tasks import cancel_all
+
+
+class Loop(qasync.QEventLoop):
+    """Qt also delivers events between a fixture and its test, when asyncio believes that no loop is running."""
+
+    def call_later(self, delay, callback, *args, context=None):
+        def run():
+            before = asyncio._get_running_loop()
+            asyncio._set_running_loop(self)
+            try:
+                callback(*args)
+            finally:
+                asyncio._set_running_loop(before)
+
+        return super().call_later(delay, run, context=context)
+
+
+def application():
+    if not QApplication.instance():
+        QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+        application.kept = QApplication(["lathe"])
+        application.kept.setQuitOnLastWindowClosed(False)
+        theme.apply("light")
+    return QApplication.instance()
+
+
+def pytest_asyncio_loop_factories(config, item):
+    return {"qt": lambda: Loop(application())}
+
+
+@pytest.fixture(scope="session")
+def qapp():
+    return application()
+
+
+class Driver:
+    """Does what a person would, and reads what they would see."""
+
+    def __init__(self):
+        self.shown = []
+
+    def show(self, widget, width=900, height=700):
+        self.shown.append(widget)
+        widget.resize(width, height)
+        widget.show()
+        widget.activateWindow()
+        return widget
+
+    async def until(self, condition, timeout=30):
+        """Returns the condition's first true value."""
+        deadline = time.monotonic() + timeout
+        while not (value := condition()):
+            assert time.monotonic() < deadline, "the window never got there"
+            await asyncio.sleep(0.01)
+        return value
+
+    async def dialog(self, kind=QDialog, timeout=30):
+        """The next dialog to open."""
+        return (await self.until(lambda: self.dialogs(kind), timeout))[-1]
+
+    def dialogs(self, kind=QDialog):
+        return [w for w in QApplication.topLevelWidgets() if isinstance(w, kind) and w.isVisible()]
+
+    def find(self, root, kind):
+        return [widget for widget in root.findChildren(kind) if widget.isVisibleTo(root)]
+
+    def button(self, root, name):
+        """The last visible button with this text or accessible name, or ``None``."""
+        named = [b for b in self.find(root, QAbstractButton) if name in (b.text(), b.accessibleName())]
+        return named[-1] if named else None
+
+    def click(self, root, name=None):
+        target = self.button(root, name) if name else root
+        assert target and target.isEnabled(), f"no enabled button {name!r} in: {self.text(root)}"
+        QTest.mouseClick(target, Qt.MouseButton.LeftButton)
+
+    def type(self, widget, text):
+        QTest.keyClicks(widget, text)
+
+    def press(self, widget, key, modifier=Qt.KeyboardModifier.NoModifier):
+        QTest.keyClick(widget, key, modifier)
+
+    def text(self, root):
+        """All the text in its visible labels, buttons and text views."""
+        texts = [widget.text() for kind in (QLabel, QAbstractButton) for widget in self.find(root, kind)]
+        texts += [widget.toPlainText() for kind in (QPlainTextEdit, QTextEdit) for widget in self.find(root, kind)]
+        return "\n".join(filter(None, texts))
+
+
+@pytest.fixture
+async def ui(app, qtbot):
+    """Takes ``app`` so that widgets go before it closes, and ``qtbot`` so that a slot's exception fails the test."""
+    driver = Driver()
+    yield driver
+    await cancel_all()
+    for widget in (*driver.dialogs(), *driver.shown):
+        if isValid(widget):
+            widget.hide()
+            widget.deleteLater()
+    await asyncio.sleep(0.01)
