@@ -30,6 +30,7 @@ _PARTIAL = llama.LLAMA_STATE_SEQ_FLAGS_PARTIAL_ONLY
 _ABORTED = 2
 _BYTES = ctypes.POINTER(ctypes.c_uint8)
 _NO_DEVICES = (ctypes.c_void_p * 1)()
+_SKIP_GRAPH = llama.ggml_backend_sched_eval_callback(lambda tensor, ask, _: ask)
 
 # llama.cpp asks whether to abort after every operation of a pass. A Python callback would wait for the GIL
 # each time, so C's strlen answers instead, from the flag in a Stop.
@@ -75,8 +76,11 @@ class Weights:
 class Context:
     """One sequence of tokens, processed."""
 
-    def __init__(self, weights: Weights, size: int, tuning: Tuning) -> None:
+    def __init__(self, weights: Weights, size: int, tuning: Tuning, *, pretend: bool = False) -> None:
+        """A pretend context takes note of tokens but computes nothing: a quick way to a long state, for timing."""
         params = llama.llama_context_default_params()
+        if pretend:
+            params.cb_eval = _SKIP_GRAPH
         params.n_ctx = size
         params.n_batch = params.n_ubatch = tuning.batch_size
         params.n_outputs_max = MOST_OUTPUTS
@@ -92,7 +96,9 @@ class Context:
         memory = llama.llama_get_memory(pointer)
         if not memory:
             self.close()
-            raise ModelError("This model cannot chat: it is an embedding model, or of another kind that keeps no state.")
+            raise ModelError(
+                "This model cannot chat: it is an embedding model, or of another kind that keeps no state."
+            )
         self._memory = memory
         self.weights = weights
         self.size = size
@@ -152,7 +158,9 @@ class Context:
         return data
 
     def restore(self, data: Snapshot) -> bool:
-        return llama.llama_state_seq_set_data_ext(self._pointer, data.ctypes.data_as(_BYTES), data.size, 0, _PARTIAL) > 0
+        return (
+            llama.llama_state_seq_set_data_ext(self._pointer, data.ctypes.data_as(_BYTES), data.size, 0, _PARTIAL) > 0
+        )
 
     def save(self, path: Path) -> bool:
         return llama.llama_state_seq_save_file(self._pointer, os.fsencode(path), 0, (llama.llama_token * 1)(), 0) > 0

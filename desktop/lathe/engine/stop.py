@@ -17,6 +17,10 @@ class Stop:
     def set(self) -> None:
         self._flag.value = b"!"
 
+    @property
+    def is_set(self) -> bool:
+        return bool(self._flag.value)
+
     def check(self) -> None:
-        if self._flag.value:
+        if self.is_set:
             raise Stopped

@@ -46,7 +46,11 @@ class Crowd:
         return time.monotonic() - self._start
 
     def free_processors(self) -> float:
-        return len(_processors()) - (_seconds_used_by_others() - self._others) / self.seconds
+        return len(_processors()) - (_seconds_used_by_others() - self._others) / max(self.seconds, 0.01)
+
+    def quiet(self) -> bool:
+        """Whether a timing taken meanwhile can be trusted."""
+        return self.free_processors() > 0.8 * len(_processors())
 
 
 def _seconds_used_by_others() -> float:

@@ -1,0 +1,20 @@
+"""What a forward pass costs on this machine."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Costs:
+    """In units of a pass over one token. The defaults are those of a slow processor, so they draft little."""
+
+    pair: float = 1.5
+    """A pass over two tokens."""
+    token: float = 0.3
+    """Each further token."""
+    output: float = 0.05
+    """Each row of logits after the first."""
+    snapshot: float = 0.1
+    """Copying recurrent state, so that a pass can be taken back."""
+
+    def of(self, tokens: int, outputs: int = 1) -> float:
+        return 1.0 if tokens == 1 else self.pair + self.token * (tokens - 2) + self.output * (outputs - 1)

@@ -1,0 +1,34 @@
+"""Loading a model where it fits in the memory that is free now."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from lathe.core.errors import ModelError
+from lathe.engine.devices import devices, gpus
+from lathe.engine.fit import Placement, place
+from lathe.engine.native import Context, Weights
+from lathe.engine.profile import Profile
+from lathe.system import hardware
+from lathe.system.settings import ModelSettings
+
+
+def free_gpu_memory() -> list[int]:
+    return [gpu.free for gpu in gpus(devices())]
+
+
+def load(
+    path: Path,
+    settings: ModelSettings,
+    profile: Profile,
+    use_gpu: bool,
+    progress: Callable[[float], bool] = lambda fraction: True,
+) -> tuple[Context, Placement]:
+    tuning = profile.tuning.overridden(settings)
+    free = free_gpu_memory() if use_gpu else []
+    placement = place(profile.shape, tuning.kv_type, settings, hardware.memory().available, free)
+    weights = Weights(path, placement.gpu_layers if free else None, progress)
+    try:
+        return Context(weights, placement.context_size, tuning), placement
+    except ModelError:
+        weights.close()
+        raise

@@ -1,0 +1,175 @@
+"""A GGUF file as a ``Model``. llama.cpp runs on one worker thread, which takes jobs in the order they came."""
+
+import asyncio
+import threading
+from collections.abc import AsyncGenerator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from lathe.core.errors import ModelError
+from lathe.core.events import ModelEvent, Status
+from lathe.core.model import Request
+from lathe.engine.crashes import Crashes
+from lathe.engine.stop import Stop, Stopped
+from lathe.system.settings import ModelSettings
+
+if TYPE_CHECKING:
+    from lathe.engine.runner import Runner
+
+T = TypeVar("T")
+
+REST_SECONDS = 5.0
+WARM_DELAY_SECONDS = 0.03
+"""Most tools answer sooner than this, and then one pass over their results is quicker than two."""
+
+
+class LocalModel:
+    def __init__(self, path: Path, name: str, settings: ModelSettings, cache: Path) -> None:
+        self.path, self.name, self.settings = path, name, settings
+        self._cache = cache
+        self._crashes = Crashes(cache, path)
+        self._worker = ThreadPoolExecutor(1, "lathe-engine")
+        self._runner: Runner | None = None
+        self._counting = threading.Lock()
+        """Held while another thread tokenises, so that the model is not freed under it."""
+        self._loading = Stop()
+        self._warming = Stop()
+        self._streams: dict[Stop, Callable[[ModelEvent], None]] = {}
+        self._resting: threading.Timer | None = None
+
+    @property
+    def loaded(self) -> bool:
+        return self._runner is not None
+
+    async def load(self) -> None:
+        if not self.loaded:
+            await self._run(lambda runner: None)
+
+    async def stream(self, request: Request) -> AsyncGenerator[ModelEvent, None]:
+        loop = asyncio.get_running_loop()
+        events: asyncio.Queue[ModelEvent | None] = asyncio.Queue()
+        stop = Stop()
+
+        def emit(event: ModelEvent) -> None:
+            try:
+                loop.call_soon_threadsafe(events.put_nowait, event)
+            except RuntimeError:  # the reader's loop has closed
+                stop.set()
+
+        def step(runner: "Runner") -> None:
+            stop.check()
+            runner.step(request, stop, emit)
+            self._crashes.forgive()
+
+        if self._streams or not self.loaded:
+            emit(Status(f"Waiting for {self.name}" if self.loaded else f"Loading {self.name}"))
+        self._warming.set()
+        self._streams[stop] = emit
+        job = self._submit(step)
+        job.add_done_callback(lambda _: events.put_nowait(None))
+        try:
+            while (event := await events.get()) is not None:
+                yield event
+            await self._result(job)
+        finally:
+            stop.set()
+            del self._streams[stop]
+            if not job.cancel() and not job.cancelled():
+                job.exception()  # mark it as seen, if the reader left early
+            self._rest_later()
+
+    async def warm(self, request: Request) -> None:
+        """Read ahead a request that ends in a draft, or in empty answers. Any other request cuts this short."""
+        self._warming.set()
+        self._warming = stop = Stop()
+
+        def read_ahead(runner: "Runner") -> None:
+            stop.check()
+            runner.warm(request, stop)
+
+        try:
+            await asyncio.sleep(WARM_DELAY_SECONDS)
+            if not stop.is_set:
+                with suppress(ModelError):  # the real request will report it
+                    await self._run(read_ahead)
+        finally:
+            stop.set()
+
+    async def context_size(self) -> int:
+        return await self._look(lambda runner: runner.memory.context.size)
+
+    async def count(self, content: Request | str) -> int:
+        if isinstance(content, str):
+            return await self._look(lambda runner: len(runner.vocabulary.tokenize(content)))
+        return await self._look(lambda runner: len(runner.render(content).tokens))
+
+    async def close(self) -> None:
+        """End any replies, save the latest chat's state and unload. A later request loads the model again."""
+        for stop in (self._loading, self._warming, *self._streams):
+            stop.set()
+        self._loading = Stop()
+        if self._resting:
+            self._resting.cancel()
+        await asyncio.shield(asyncio.wrap_future(self._worker.submit(self._unload)))
+
+    def _submit(self, work: Callable[["Runner"], T]) -> "asyncio.Future[T]":
+        loading = self._loading
+
+        def job() -> T:
+            from lathe.engine.start import start
+
+            loading.check()
+            with self._crashes.watching():
+                if self._runner is None:
+                    self._runner = start(self.path, self.name, self.settings, self._cache, loading, self._report)
+                return work(self._runner)
+
+        return asyncio.wrap_future(self._worker.submit(job))
+
+    async def _result(self, job: "asyncio.Future[T]") -> T:
+        try:
+            return await job
+        except Stopped:
+            raise ModelError(f"{self.name} was unloaded.") from None
+
+    async def _run(self, work: Callable[["Runner"], T]) -> T:
+        return await self._result(self._submit(work))
+
+    async def _look(self, read: Callable[["Runner"], T]) -> T:
+        """Use the text side of the model without waiting for the worker."""
+
+        def locked() -> T:
+            with self._counting:
+                if self._runner is None:
+                    raise ModelError(f"{self.name} was unloaded.")
+                return read(self._runner)
+
+        await self.load()
+        return await asyncio.to_thread(locked)
+
+    def _report(self, status: Status) -> None:
+        for emit in list(self._streams.values()):
+            emit(status)
+
+    def _rest_later(self) -> None:
+        def rest() -> None:
+            if self._runner and not self._streams:
+                self._runner.rest()
+
+        def queue() -> None:
+            with suppress(RuntimeError):  # the interpreter is exiting
+                self._worker.submit(rest)
+
+        if self._resting:
+            self._resting.cancel()
+        self._resting = threading.Timer(REST_SECONDS, queue)
+        self._resting.daemon = True
+        self._resting.start()
+
+    def _unload(self) -> None:
+        with self._counting:
+            runner, self._runner = self._runner, None
+        if runner:
+            runner.close()

@@ -1,0 +1,49 @@
+"""The throwaway process that first loads a model, so that a native crash cannot take Lathe with it.
+
+Its arguments are the model's path, its settings as JSON, and ``gpu`` or ``cpu``. It prints a profile as soon as
+the model has run, and a better one after tuning. A refusal goes to standard error, with status ``REFUSED``.
+"""
+
+import sys
+from contextlib import closing
+from pathlib import Path
+
+from lathe.core.errors import ModelError
+from lathe.engine.profile import Profile
+from lathe.system import hardware
+from lathe.system.settings import ModelSettings
+
+REFUSED = 65
+
+
+def probe(path: Path, settings: ModelSettings, use_gpu: bool) -> None:
+    import numpy as np
+
+    from lathe.engine import tune
+    from lathe.engine.load import free_gpu_memory, load
+    from lathe.engine.native import Weights
+
+    crowd = hardware.Crowd()
+    with closing(Weights(path, None)) as weights:
+        shape = tune.measure_shape(weights)
+    on_gpu = use_gpu and bool(free_gpu_memory())
+    profile = Profile(shape, tune.first_choice(on_gpu))
+    context, placement = load(path, settings, profile, use_gpu)
+    with closing(context):
+        for tokens in ([0, 1][: context.batch_size], [2]):
+            if np.isnan(context.process(tokens, [len(tokens) - 1])).any():
+                raise ModelError(f"{path.name} computes nonsense: its weights are damaged.")
+    print(profile.to_json().decode(), flush=True)
+    if crowd.quiet():
+        crowd = hardware.Crowd()
+        profile = tune.tuned(context.weights, profile, settings, on_gpu=placement.gpu_layers > 0)
+        if crowd.quiet():
+            print(profile.to_json().decode(), flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        probe(Path(sys.argv[1]), ModelSettings.model_validate_json(sys.argv[2]), sys.argv[3] == "gpu")
+    except ModelError as error:
+        sys.stderr.buffer.write(f"\n{error}".encode(errors="replace"))
+        sys.exit(REFUSED)

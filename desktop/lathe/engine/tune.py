@@ -1,0 +1,169 @@
+"""Timing a model on this machine, in the throwaway process, to choose how to run it."""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lathe.core.errors import ModelError
+from lathe.engine.binding import llama
+from lathe.engine.costs import Costs
+from lathe.engine.fit import Shape, Tuning
+from lathe.engine.memory import Memory
+from lathe.engine.native import Context, Weights
+from lathe.engine.profile import Profile
+from lathe.system import hardware
+from lathe.system.settings import ModelSettings
+
+BUDGET_SECONDS = 10
+"""No trial starts that is expected to end after this."""
+DEPTH = 1024
+"""Tokens already in the context, as they are once tools are defined. Attention's share of a pass grows with it."""
+MARGIN = 0.92
+"""A setting must win clearly, since one timing is noisy."""
+RUN = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    """In seconds."""
+
+    single: float
+    run: float
+    """A pass over ``RUN`` tokens."""
+    prompt_token: float
+
+    @property
+    def batches(self) -> float:
+        return 6 * self.run + 150 * self.prompt_token
+
+    @property
+    def turn(self) -> float:
+        """A typical tool turn: a call, its result, and a short answer."""
+        return 50 * self.single + self.batches
+
+
+def first_choice(on_gpu: bool) -> Tuning:
+    cores = hardware.cores()
+    if on_gpu:
+        return Tuning(cores, cores)
+    return Tuning(cores, cores, batch_size=128, flash_attention=False)
+
+
+def measure_shape(weights: Weights) -> Shape:
+    """Reads the cache's size off two real states, so it holds for every architecture."""
+    cores = hardware.cores()
+    with closing(Context(weights, 256, Tuning(cores, cores, batch_size=1))) as context:
+        sizes = []
+        for _ in range(2):
+            context.process([0])
+            sizes.append((context.state_size(partial=False), context.state_size(partial=True)))
+    (whole, partial), (next_whole, next_partial) = sizes
+    window_per_token = next_partial - partial
+    return Shape(
+        layers=llama.llama_model_n_layer(weights.pointer) + llama.llama_model_n_layer_nextn(weights.pointer) + 1,
+        weights=llama.llama_model_size(weights.pointer),
+        trained_context=llama.llama_model_n_ctx_train(weights.pointer),
+        cache_per_token=next_whole - whole - window_per_token,
+        cache_fixed=partial + window_per_token * (weights.window + 512),
+    )
+
+
+def tuned(weights: Weights, profile: Profile, settings: ModelSettings, *, on_gpu: bool) -> Profile:
+    """Try one change at a time, the most promising first, and keep each that wins."""
+    started = time.monotonic()
+    best = profile.tuning.overridden(settings)
+    prompt = 1024 if on_gpu else 64
+    with _deep(weights, best, on_gpu) as memory:
+        timing = _time(memory, prompt)
+    trial_seconds = time.monotonic() - started
+    for change in _changes(on_gpu):
+        rival = change(best).overridden(settings)
+        if rival == best or time.monotonic() + trial_seconds > started + BUDGET_SECONDS:
+            continue
+        try:
+            with _deep(weights, rival, on_gpu) as memory:
+                challenge = _time(memory, prompt)
+        except ModelError:  # this model or device does not support it
+            continue
+        if rival.threads == best.threads:
+            if challenge.turn < MARGIN * timing.turn:
+                best, timing = rival, challenge
+            continue
+        # One token is bound by memory, and a batch by arithmetic, so each has its own best number of threads.
+        if challenge.single < MARGIN * timing.single:
+            best, timing = replace(best, threads=rival.threads), replace(timing, single=challenge.single)
+        if challenge.batches < MARGIN * timing.batches:
+            best, timing = replace(best, batch_threads=rival.batch_threads), replace(challenge, single=timing.single)
+    with _deep(weights, best, on_gpu) as memory:
+        return Profile(profile.shape, best, _costs(memory, timing), tuned=True)
+
+
+def _changes(on_gpu: bool) -> Iterator[Callable[[Tuning], Tuning]]:
+    def to(**values: object) -> Callable[[Tuning], Tuning]:
+        return lambda tuning: replace(tuning, **values)  # type: ignore[arg-type]
+
+    if on_gpu:
+        yield to(batch_size=1024)
+        yield to(flash_attention=False)
+    else:
+        yield to(flash_attention=None, batch_size=512)
+    cores = hardware.cores()
+    for threads in sorted({cores - 1, cores // 2} - {0}):
+        yield to(threads=threads, batch_threads=threads)
+    yield to(kv_type="q8_0")
+
+
+@contextmanager
+def _deep(weights: Weights, tuning: Tuning, on_gpu: bool) -> Iterator[Memory]:
+    """A memory that holds ``DEPTH`` tokens. A processor would take long to read them, so it only pretends to."""
+    with closing(Context(weights, 3 * DEPTH, tuning)) as context, tempfile.TemporaryDirectory() as folder:
+        memory, state = Memory(context), Path(folder, "state")
+        if on_gpu:
+            _read(memory, DEPTH)
+        else:
+            with closing(Context(weights, DEPTH, tuning, pretend=True)) as pretence:
+                _read(Memory(pretence), DEPTH)
+                if not (pretence.save(state) and context.load(state)):
+                    raise ModelError("There is no room for a temporary file.")
+            memory.adopt([0] * DEPTH, {})
+        yield memory
+
+
+def _read(memory: Memory, count: int, outputs: int = 0) -> None:
+    tokens = [(7919 * index) % memory.context.weights.vocabulary_size for index in range(count)]
+    size = memory.context.batch_size
+    for start in range(0, count, size):
+        piece = tokens[start : start + size]
+        memory.process(piece, range(len(piece))[:outputs])
+
+
+def _fastest(work: Callable[[], object], repeats: int) -> float:
+    seconds = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work()
+        seconds.append(time.perf_counter() - started)
+    return min(seconds)
+
+
+def _time(memory: Memory, prompt: int) -> Timing:
+    return Timing(
+        _fastest(lambda: _read(memory, 1, 1), 4),
+        _fastest(lambda: _read(memory, RUN, 1), 2),
+        _fastest(lambda: _read(memory, prompt), 1) / prompt,
+    )
+
+
+def _costs(memory: Memory, timing: Timing) -> Costs:
+    pair = max(1.0, _fastest(lambda: _read(memory, 2, 1), 3) / timing.single)
+    checked = _fastest(lambda: _read(memory, RUN, RUN), 2)
+    snapshot = _fastest(memory.context.snapshot, 2) if memory.context.weights.recurrent else 0.0
+    return Costs(
+        pair=pair,
+        token=max(0.01, (timing.run / timing.single - pair) / (RUN - 2)),
+        output=max(0.0, (checked - timing.run) / timing.single / (RUN - 1)),
+        snapshot=snapshot / timing.single,
+    )
