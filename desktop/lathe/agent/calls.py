@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from lathe.agent.gate import Gate
 from lathe.agent.hooks import Hooks, settled
+from lathe.agent.paging import READ_MORE
 from lathe.core.errors import Denied
 from lathe.core.events import Approval, ToolResult
 from lathe.core.messages import Call
@@ -67,7 +68,7 @@ class CallRunner:
             self._gate.record(Approval(call.id, "deny", "caller"))
             return Result(error=f"The call was denied. {denial}".strip())
         if isinstance(chosen, Result):
-            self._gate.record(Approval(call.id, "deny", "caller, who supplied the result"))
+            self._gate.record(Approval(call.id, "allow", "caller, who supplied the result"))
             return chosen
         if isinstance(chosen, Call) and chosen.arguments != call.arguments:
             self._gate.record(Approval(call.id, "allow", "caller, who changed it", chosen.arguments))
@@ -77,5 +78,5 @@ class CallRunner:
     def _unknown(self, name: str) -> str:
         if not self._tools:
             return "No tools are switched on. Answer without one."
-        names = difflib.get_close_matches(name, self._tools, MOST_NAMES, cutoff=0)
+        names = difflib.get_close_matches(name[:80], self._tools.keys() - {READ_MORE.name}, MOST_NAMES, cutoff=0)
         return f"No tool named {name[:80]!r} is switched on. Use one of: {', '.join(names)}."

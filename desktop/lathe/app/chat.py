@@ -62,6 +62,8 @@ class Chat:
         """The caller's own tools, offered beside those that the setup names."""
         self.state: dict[str, Any] = {}
         """Whatever tools and services keep for this chat while Lathe runs."""
+        self.failure: BaseException | None = None
+        """What ended the last turn, if it ended with an ``Error``."""
         self.happened: Signal[Event] = Signal()
         """Each event, once it is stored."""
         self.changed: Signal[Chat] = Signal()
@@ -257,11 +259,11 @@ class Chat:
 
     def _finish(self, task: asyncio.Task[Done], ended: asyncio.Future[Done]) -> None:
         last: list[Event] = []
+        self.failure = error = None if task.cancelled() else task.exception()
         if task.cancelled():
             done = Done("stopped")
-        elif error := task.exception():
-            if not isinstance(error, LatheError):
-                logger.error("A turn failed", exc_info=error)
+        elif error:
+            logger.info("A turn failed", exc_info=error)
             last.append(Error(str(error) if isinstance(error, LatheError) else f"{type(error).__name__}: {error}"))
             done = Done("error")
         else:

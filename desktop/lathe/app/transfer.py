@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from markdown_it import MarkdownIt
 from pydantic import TypeAdapter
 
 from lathe.agent.transcript import split_turns, to_messages
@@ -30,7 +31,7 @@ def export_json(chat: Chat) -> str:
 
 
 def export_markdown(chat: Chat) -> str:
-    """Replies are Markdown already. Everything else is fenced, so that it stays text."""
+    """Replies keep their formatting. Everything else is fenced, so that it stays text."""
     blocks = [f"# {_inline(chat.title)}"]
     for turn in chat.turns(0, chat.turn_count):
         results = {event.id: event.result for event in turn if isinstance(event, ToolResult)}
@@ -40,7 +41,7 @@ def export_markdown(chat: Chat) -> str:
                 blocks += [f"Attached {_inline(name)}:\n\n{_fenced(text)}" for name, text in event.attachments.items()]
                 blocks.append("## Assistant")
             elif isinstance(event, Text):
-                blocks.append(event.text.strip())
+                blocks.append(_reply(event.text.strip()))
             elif isinstance(event, Thinking):
                 blocks.append(f"Thinking:\n\n{_fenced(event.text.strip())}")
             elif isinstance(event, Call):
@@ -84,6 +85,14 @@ def _checked(data: dict[str, Any]) -> Event:
 @cache
 def _adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
+
+
+def _reply(text: str) -> str:
+    """Markdown as it is, unless a viewer would run or fetch something in it, or it would swallow what follows."""
+    tokens = MarkdownIt().parse(f"{text}\n\n# Next")
+    kinds = {part.type for token in tokens for part in (token, *(token.children or ()))}
+    harmless = tokens[-1].type == "heading_close" and not kinds & {"html_block", "html_inline", "image"}
+    return text if harmless else _fenced(text, "markdown")
 
 
 def _fenced(text: str, language: str = "") -> str:
