@@ -16,7 +16,7 @@ from lathe.system.key_names import HUB
 from lathe.system.settings import ModelSettings, Provider
 
 if TYPE_CHECKING:
-    from lathe.providers.connection import Connection
+    from lathe.providers.service import Service
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,22 +31,16 @@ class Destination:
 class Providers:
     def __init__(self, app: App) -> None:
         self._app = app
-        self._connections: dict[Endpoint, Connection] = {}
+        self._services: dict[Endpoint, Service] = {}
 
     def all(self) -> list[Endpoint]:
         """The four that need no settings, then the user's own."""
-        built_in = {kind: Endpoint(kind, kind, url) for kind, url in DEFAULT_URLS.items()}
-        own = {name: Endpoint.of(name, each) for name, each in self._app.settings.load().providers.items()}
-        return list((built_in | own).values())
+        built_in = {kind: Provider.model_validate({"kind": kind}) for kind in DEFAULT_URLS}
+        return [Endpoint(name, each) for name, each in (built_in | self._app.settings.load().providers).items()]
 
     def ready(self) -> list[Endpoint]:
-        """Those worth asking for their models: with a key, in the settings, or on this machine."""
-        own = self._app.settings.load().providers
-        return [
-            each
-            for each in self.all()
-            if each.name in own or each.on_this_machine or self._app.keychain.source(each.name)
-        ]
+        """Those worth asking for their models: all but the ones that lack a key that they need."""
+        return [each for each in self.all() if not each.needs_key or self._app.keychain.source(each.name)]
 
     def serves(self, name: str) -> bool:
         """Whether this is ``provider/model``, for a provider that exists."""
@@ -58,13 +52,11 @@ class Providers:
         from lathe.providers.remote import RemoteModel
 
         provider, _, model = name.partition("/")
-        return RemoteModel(self._connection(provider), model, settings.context_size if settings else None)
+        return RemoteModel(self._service(provider), model, settings.context_size if settings else None)
 
     async def list_models(self, provider: str) -> list[str]:
-        """Each as ``provider/model``. Raises ``ModelError`` if the provider cannot say."""
-        from lathe.providers.remote import list_models
-
-        return [f"{provider}/{model}" for model in await list_models(self._connection(provider))]
+        """Each as ``provider/model``. Raises a ``LatheError`` if the provider cannot say."""
+        return [f"{provider}/{model}" for model in await self._service(provider).models()]
 
     def destination(self, name: str) -> Destination | None:
         """``None`` for a model that Lathe runs itself."""
@@ -72,15 +64,18 @@ class Providers:
             return None
         provider, _, model = name.partition("/")
         endpoint = self._endpoint(provider)
-        if endpoint.on_this_machine and model.endswith((":cloud", "-cloud")):  # a local Ollama passes these on
-            return Destination(provider, "ollama.com", leaves_machine=True)
-        return Destination(provider, endpoint.host, leaves_machine=not endpoint.on_this_machine)
+        if not endpoint.on_this_machine:
+            return Destination(provider, endpoint.host, leaves_machine=True)
+        relay = self._services[endpoint].relays.get(model) if endpoint in self._services else None
+        if model.endswith((":cloud", "-cloud")):  # Ollama's mark for the models that it passes on
+            relay = relay or "ollama.com"
+        return Destination(provider, relay or endpoint.host, leaves_machine=relay is not None)
 
-    def add(self, name: str, settings: Provider) -> None:
-        """Save ``[providers.NAME]``."""
+    def save(self, name: str, settings: Provider) -> None:
+        """Add or replace ``[providers.NAME]``."""
         if name == HUB or not re.fullmatch("[a-z0-9][a-z0-9_-]{0,39}", name):
             raise SettingsError("A provider's name is up to 40 lower-case letters, digits, - and _, such as work.")
-        Endpoint.of(name, settings).host  # noqa: B018
+        Endpoint(name, settings).check()
         with self._app.settings.edit() as document:
             providers = document.setdefault("providers", tomlkit.table(is_super_table=True))
             providers[name] = settings.model_dump(exclude_none=True)
@@ -89,9 +84,14 @@ class Providers:
         with self._app.settings.edit() as document:
             document.get("providers", {}).pop(name, None)
 
+    def key_names(self) -> list[str]:
+        """Every key that is set, the environment's for the user's own providers included."""
+        keychain = self._app.keychain
+        return sorted({*keychain.names(), *(each.name.lower() for each in self.all() if keychain.source(each.name))})
+
     async def close(self) -> None:
-        while self._connections:
-            await self._connections.popitem()[1].close()
+        while self._services:
+            await self._services.popitem()[1].connection.close()
 
     def _endpoint(self, provider: str) -> Endpoint:
         endpoints = {each.name: each for each in self.all()}
@@ -99,10 +99,10 @@ class Providers:
             raise ModelError(f"There is no provider {provider!r}. The providers are: {', '.join(endpoints)}.")
         return endpoints[provider]
 
-    def _connection(self, provider: str) -> Connection:
-        from lathe.providers.connection import Connection
+    def _service(self, provider: str) -> Service:
+        from lathe.providers.service import Service
 
         endpoint = self._endpoint(provider)
-        if endpoint not in self._connections:
-            self._connections[endpoint] = Connection(endpoint, self._app.keychain)
-        return self._connections[endpoint]
+        if endpoint not in self._services:
+            self._services[endpoint] = Service(endpoint, self._app.keychain)
+        return self._services[endpoint]

@@ -1,6 +1,7 @@
-"""Where a provider is."""
+"""Where a provider is, and which API it speaks."""
 
 import ipaddress
+import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -20,40 +21,58 @@ DEFAULT_URLS = {
 class Endpoint:
     name: str
     """Also the name of its key."""
-    kind: str
-    url: str
-    context_size: int | None = None
+    settings: Provider
 
-    @classmethod
-    def of(cls, name: str, settings: Provider) -> "Endpoint":
-        url = (settings.base_url or DEFAULT_URLS[settings.kind]).strip().rstrip("/")
-        return cls(name, settings.kind, url, settings.context_size)
+    @property
+    def url(self) -> str:
+        """With or without the API's version, as each one's own SDK takes it."""
+        url = (self.settings.base_url or DEFAULT_URLS[self.settings.kind]).strip().rstrip("/")
+        versioned = re.search(r"/v\d\w*$", url)
+        match self.settings.kind:
+            case "anthropic" if not versioned:
+                return f"{url}/v1"
+            case "gemini" if not versioned:
+                return f"{url}/v1beta"
+            case "ollama":
+                return re.sub(r"(?<!/)/(v1|api)$", "", url)
+        return url
 
     @property
     def host(self) -> str:
-        """Raises ``SettingsError`` if the address cannot be used."""
+        """Empty if the address has none. ``check`` says why."""
         try:
-            parts = urlsplit(self.url)
-            usable = parts.scheme in ("http", "https") and parts.port != 0
+            return urlsplit(self.url).hostname or ""
         except ValueError:
-            usable = False
-        if not (usable and parts.hostname):
-            raise SettingsError(f"The base_url of {self.name} must be an address like http://127.0.0.1:8000/v1.")
-        if "@" in parts.netloc or parts.query or parts.fragment:
-            raise SettingsError(
-                f"The base_url of {self.name} may hold no password or query. Save a key with: lathe keys set {self.name}"
-            )
-        return parts.hostname
+            return ""
 
     @property
     def on_this_machine(self) -> bool:
-        host = self.host
         try:
-            return ipaddress.ip_address(host).is_loopback
+            return ipaddress.ip_address(self.host).is_loopback
         except ValueError:
-            return host == "localhost"
+            return self.host == "localhost"
 
     @property
-    def official(self) -> bool:
-        """At the address of the company that defined its API."""
-        return self.kind != "ollama" and self.host == urlsplit(DEFAULT_URLS[self.kind]).hostname
+    def needs_key(self) -> bool:
+        """True at the address of the company that defined the API. Any other server speaks for itself."""
+        return not self.on_this_machine and self.host == urlsplit(DEFAULT_URLS[self.settings.kind]).hostname
+
+    @property
+    def api(self) -> str:
+        """OpenAI's own reasoning models take tools only through Responses. Other servers know Chat Completions."""
+        if self.settings.kind != "openai":
+            return self.settings.kind
+        return getattr(self.settings, "api", None) or ("responses" if self.needs_key else "chat")
+
+    def check(self) -> None:
+        """The address is left out of each message, as it may hold a key."""
+        problem = f"The base_url of {self.name} must be an address like http://127.0.0.1:8000/v1."
+        try:
+            parts = urlsplit(self.url)
+            usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            raise SettingsError(problem) from None
+        if not usable or re.search(r"\s", self.url):
+            raise SettingsError(problem)
+        if "@" in parts.netloc or parts.query or parts.fragment:
+            raise SettingsError(f"{problem} It may hold no password or query: use lathe keys set {self.name}.")

@@ -28,6 +28,7 @@ MASK = "[key hidden]"
 LONGEST_KEY = 8192
 SHORTEST_MASKED = 8
 """Anything shorter is a stand-in such as ``none``, and masking it would garble ordinary text."""
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 
 
 class KeychainError(LatheError):
@@ -75,7 +76,7 @@ class Keychain:
 
     def set(self, name: str, key: str, *, or_memory: bool = True) -> str | None:
         """Save a key. Returns a notice for the user if it will not last, or will not be the one used."""
-        name, key = checked_name(name), _checked_key(key)
+        name, key = checked_name(name), checked_key(key)
         variable = variable_for(name)
         self._seen.add(key)
         try:
@@ -141,6 +142,10 @@ class Keychain:
             text = text.replace(form, MASK)
         return text
 
+    def redact_json(self, text: str) -> str:
+        """Masks only inside strings, so that JSON stays JSON even if a key looks like a number."""
+        return text if self.redact(text) == text else _JSON_STRING.sub(lambda found: self.redact(found[0]), text)
+
     def _ask(self, question: Callable[[KeyringBackend], T]) -> T:
         answer: Future[T] = Future()
 
@@ -170,7 +175,7 @@ def _backend() -> KeyringBackend:
     return best
 
 
-def _checked_key(key: str) -> str:
+def checked_key(key: str) -> str:
     key = key.strip()
     if not key:
         raise LatheError("The key is empty.")

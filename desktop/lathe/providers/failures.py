@@ -1,0 +1,76 @@
+"""What a provider's errors mean, and whether to try again."""
+
+import email.utils
+import json
+import re
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from lathe.core.errors import ModelError
+from lathe.providers.address import Endpoint
+from lathe.system.key_names import variable_for
+
+LONGEST_DETAIL = 600
+_PASSING_STATUSES = {408, 409, 429, 500, 502, 503, 504, 529}
+_PASSING_IN_STREAM = re.compile(r"overloaded|rate.limit|server_error|api_error|UNAVAILABLE")
+
+
+class Failure(ModelError):
+    """``status`` is ``None`` unless the provider answered with an HTTP error."""
+
+    def __init__(self, message: str, *, status: int | None = None, passing: bool = False, wait: float = 0) -> None:
+        super().__init__(message)
+        self.status = status
+        self.passing = passing
+        """The same request may succeed later."""
+        self.wait = wait
+        """The seconds that the provider asked for before that."""
+
+
+def refusal(endpoint: Endpoint, status: int, headers: Mapping[str, str], body: str) -> Failure:
+    name = endpoint.name
+    try:
+        detail = _detail(json.loads(body))
+    except (ValueError, RecursionError):
+        detail = "" if body.lstrip().startswith("<") else _detail(body)
+    if status in (401, 403):
+        advice = f"Check its key. {how_to_set_key(name)}"
+    elif status == 404:
+        advice = f"Check the model's name, and the address {endpoint.url}."
+    elif 300 <= status < 400:
+        advice = (
+            f"It redirects to {headers.get('location', 'another address')}. If that is right, make it the base_url."
+        )
+    else:
+        advice = ""
+    message = " ".join(filter(None, [f"{name} answered with HTTP {status}{':' if detail else '.'}", detail, advice]))
+    passing = status in _PASSING_STATUSES and "insufficient_quota" not in body
+    return Failure(message, status=status, passing=passing, wait=_asked_wait(headers, body))
+
+
+def failure_in_stream(provider: str, error: Any) -> Failure:
+    return Failure(f"{provider} failed: {_detail(error)}", passing=bool(_PASSING_IN_STREAM.search(str(error))))
+
+
+def how_to_set_key(name: str) -> str:
+    return f"Set one under Providers in the settings, with `lathe keys set {name.lower()}`, or in {variable_for(name)}."
+
+
+def _detail(error: Any) -> str:
+    """The words in an error, however deep its server nests them."""
+    match error:
+        case {"message": inner} | {"error": inner} | {"detail": inner} | [inner]:
+            return _detail(inner)
+    text = " ".join(str(error or "").split())[:LONGEST_DETAIL]
+    return text + "." if text[-1:].isalnum() else text
+
+
+def _asked_wait(headers: Mapping[str, str], body: str) -> float:
+    if in_body := re.search(r'"retryDelay":\s*"(\d+(\.\d+)?)s"', body):  # Gemini sends no header
+        return float(in_body[1])
+    value = headers.get("retry-after", "")
+    if re.fullmatch(r"\d+(\.\d+)?", value):
+        return float(value)
+    date = email.utils.parsedate_tz(value)
+    return max(0, email.utils.mktime_tz(date) - time.time()) if date else 0

@@ -1,0 +1,108 @@
+"""OpenAI's Responses API, used so that OpenAI stores nothing."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from lathe.core.messages import Answer, Call, Message, Opaque, Text, Thinking
+from lathe.core.model import Named, Request
+from lathe.providers.connection import Connection
+from lathe.providers.dialect import Dialect, Draft, Facts, Json, Reader, Written, as_text, given, system_text
+from lathe.providers.openai_chat import answer_format
+
+_NOT_FOR_CHAT = re.compile(
+    r"embedding|moderation|whisper|tts|transcribe|audio|realtime|image|dall-e|sora|davinci|babbage|turbo-instruct"
+)
+"""The list of models does not say what each is for."""
+
+
+class ResponsesReader(Reader):
+    def read(self, piece: Json) -> Iterator[Written]:
+        match piece["type"]:
+            case "response.output_text.delta" | "response.refusal.delta":
+                yield Text(piece["delta"])
+            case "response.reasoning_summary_text.delta" | "response.reasoning_text.delta":
+                yield Thinking(piece["delta"])
+            case "response.reasoning_summary_part.added" if piece["summary_index"]:
+                yield Thinking("\n\n")
+            case "response.output_item.added" if piece["item"]["type"] == "function_call":
+                self._drafts.append(Draft(piece["item"]["call_id"], piece["item"]["name"]))
+            case "response.output_item.done":
+                yield from self._read_item(piece["item"])
+            case "response.completed" | "response.incomplete":
+                self._end(piece["response"])
+
+    def _read_item(self, item: Json) -> Iterator[Written]:
+        match item:
+            case {"type": "function_call"}:
+                self._drafts = [draft for draft in self._drafts if draft.id != item["call_id"]]
+                draft = Draft(item["call_id"], item["name"], item["arguments"])
+                yield draft.finished(cut_off=item.get("status") == "incomplete")
+            case {"type": "reasoning", "encrypted_content": str()}:
+                yield Opaque(self.owner, {key: item[key] for key in ("type", "id", "summary", "encrypted_content")})
+            case {"type": "message", "phase": str(phase)}:
+                yield Opaque(self.owner, {"phase": phase})
+
+    def _end(self, response: Json) -> None:
+        reason = (response.get("incomplete_details") or {}).get("reason")
+        self.ended = True
+        self.cut_off = reason == "max_output_tokens"
+        self.blocked = None if self.cut_off else reason
+        if usage := response.get("usage"):
+            self.prompt_tokens, self.output_tokens = usage["input_tokens"], usage["output_tokens"]
+            self.cached_tokens = (usage.get("input_tokens_details") or {}).get("cached_tokens") or 0
+
+    def rest(self) -> Iterator[Written]:
+        """A call that was begun and never closed has no arguments that can be trusted."""
+        return (draft.finished(cut_off=True) for draft in self._drafts)
+
+
+class Responses(Dialect):
+    reader = ResponsesReader
+
+    async def models(self, connection: Connection) -> dict[str, Facts]:
+        entries = sorted((await connection.fetch("/models"))["data"], key=lambda entry: -entry.get("created", 0))
+        return {entry["id"]: Facts() for entry in entries if not _NOT_FOR_CHAT.search(entry["id"])}
+
+    async def facts(self, connection: Connection, model: str) -> Facts:
+        return Facts()  # OpenAI publishes none through its API
+
+    def path(self, model: str) -> str:
+        return "/responses"
+
+    def body(self, model: str, request: Request, facts: Facts) -> Json:
+        options, choice, schema = request.options, request.tool_choice, request.response_schema
+        wire_choice = {"type": "function", "name": choice.name} if isinstance(choice, Named) else choice
+        reasoning = {None: None, True: {"effort": "medium", "summary": "auto"}, False: {"effort": "none"}}
+        return given(
+            model=model,
+            instructions=system_text(request),
+            input=[item for message in request.messages if message.role != "system" for item in _items(message)],
+            tools=[{"type": "function", **asdict(tool), "strict": False} for tool in request.tools],
+            tool_choice=wire_choice if request.tools else None,
+            text=schema and {"format": {"type": "json_schema", **answer_format(schema)}},
+            reasoning=reasoning[options.thinking],
+            temperature=options.temperature,
+            top_p=options.top_p,
+            max_output_tokens=options.max_tokens,
+            store=False,
+            stream=True,
+        )
+
+
+def _items(message: Message) -> list[Json]:
+    items: list[Json] = []
+    for part in message.parts:
+        match part:
+            case Text():
+                items.append({"type": "message", "role": message.role, "content": part.text})
+            case Call():
+                arguments = as_text(part.arguments)
+                items.append({"type": "function_call", "call_id": part.id, "name": part.name, "arguments": arguments})
+            case Answer():
+                items.append({"type": "function_call_output", "call_id": part.id, "output": part.text})
+            case Opaque(data={"type": "reasoning"}):
+                items.append(part.data)
+            case Opaque(data={"phase": phase}) if items and items[-1]["type"] == "message":
+                items[-1]["phase"] = phase
+    return items
