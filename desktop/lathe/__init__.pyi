@@ -8,6 +8,8 @@ from .app.blocking import get_model as get_model
 from .core.approval import Decision as Decision
 from .core.approval import Question as Question
 from .core.context import Context as Context
+from .core.context import Finished as Finished
+from .core.context import Response as Response
 from .core.effects import Effect as Effect
 from .core.effects import Reach as Reach
 from .core.effects import Read as Read
@@ -29,8 +31,15 @@ from .core.tools import Definition as Definition
 from .core.tools import Tool as Tool
 from .plugins.functions import tool as tool
 from .plugins.signature import ResolvedPath as ResolvedPath
+from .plugins.toolbox import Toolbox as Toolbox
+from .system.addresses import reach as reach
 from .system.documents import TextFile as TextFile
+from .system.documents import decode_text as decode_text
+from .system.documents import pdf_text as pdf_text
 from .system.documents import read_document as read_document
 from .system.documents import read_text_file as read_text_file
+from .system.processes import start_process as start_process
+from .system.relaunch import module_command as module_command
+from .system.threads import in_thread as in_thread
 
 __version__: str

@@ -35,6 +35,8 @@ def evaluate(expression: str) -> Any:
     if len(expression) > LONGEST_EXPRESSION:
         raise ToolError(f"The expression is too long. The limit is {LONGEST_EXPRESSION} characters.")
     text = " ".join(expression.translate(_SPELLINGS).split())
+    if not re.search(r"\w\s*\(", text):  # with no function, a comma cannot be between arguments
+        text = re.sub(r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?![\d,])", lambda number: number[0].replace(",", ""), text)
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
     try:

@@ -1,11 +1,14 @@
 """Reading, changing and finding files."""
 
+import io
 from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 from lathe import Context, Read, ResolvedPath, Result, ToolError, Write, read_document, tool
 from lathe_tools._edits import edited, rewritten
+from lathe_tools._search import MOST_MATCHES, search
 
 MOST_ENTRIES = 1000
 _HERE = Path()
@@ -23,14 +26,12 @@ def read_file(
     text = read_document(path)
     if start in (0, 1) and stop in (0, -1):
         return text
-    lines = text.removesuffix("\n").split("\n")
+    lines = io.StringIO(text).readlines()
     first = max(start - 1 if start >= 0 else len(lines) + start, 0)
     last = stop if stop > 0 else len(lines) + min(stop + 1, 0)
     if first >= min(last, len(lines)):
         raise ToolError(f"No lines from {start} to {stop}. The file has lines 1 to {len(lines)}.")
-    return "".join(line + "\n" for line in lines[first:last]).removesuffix(
-        "\n" if last >= len(lines) and not text.endswith("\n") else ""
-    )
+    return "".join(lines[first:last])
 
 
 @tool(effects=lambda path: [Write(path)], preview=lambda path, content: rewritten(path, content).diff)
@@ -64,9 +65,10 @@ def list_dir(context: Context, path: ResolvedPath = _HERE) -> str:
     """List the files in a folder."""
     _must_be_folder(path, context)
     children = sorted(path.iterdir(), key=lambda child: child.name.casefold())
-    shown = [child.name + "/" * child.is_dir() for child in children[:MOST_ENTRIES] if _visible(child, context)]
-    if len(children) > MOST_ENTRIES:
-        shown.append(f"[Only the first {MOST_ENTRIES} are listed.]")
+    visible = islice((child for child in children if _visible(child, context)), MOST_ENTRIES + 1)
+    shown = [child.name + "/" * child.is_dir() for child in visible]
+    if len(shown) > MOST_ENTRIES:
+        shown[MOST_ENTRIES] = f"[Only the first {MOST_ENTRIES} are listed.]"
     return "\n".join(shown) or "The folder is empty."
 
 
@@ -90,6 +92,28 @@ def change_dir(context: Context, path: ResolvedPath) -> str:
 def current_dir(context: Context) -> str:
     """Get the current folder."""
     return str(context.workspace.current)
+
+
+def _search_effects(path: Path) -> list[Read]:
+    if path == path.parent:
+        raise ToolError("The file system's root cannot be searched. Give a smaller folder.")
+    return [Read(path)]
+
+
+@tool(effects=_search_effects)
+async def search_files(
+    context: Context, patterns: Annotated[list[str], "Words or regular expressions"], path: ResolvedPath = _HERE
+) -> str:
+    """Find text inside files."""
+    if not any(patterns):
+        raise ToolError('Give something to search for, such as ["TODO"].')
+    _must_exist(path, context)
+    if not (path.is_dir() or path.is_file()):
+        raise ToolError(f"{context.workspace.name(path)} is a device, pipe or socket, not a file.")
+    found = await search([pattern for pattern in patterns if pattern], path, context)
+    if len(found) > MOST_MATCHES:
+        found[MOST_MATCHES] = "[There are more. Narrow the search.]"
+    return "\n".join(found) or "No matches."
 
 
 def _visible(path: Path, context: Context) -> bool:

@@ -1,12 +1,12 @@
 """What a tool is handed when it has a parameter of type ``Context``."""
 
 import threading
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
-from lathe.core.effects import Effect
+from lathe.core.effects import Effect, Run
 
 
 @dataclass(slots=True)
@@ -48,6 +48,59 @@ class Finished:
     """Standard output and standard error, in the order written."""
 
 
+class Programs(Protocol):
+    """Programs, run in the OS sandbox where there is one. The tool declares the ``Run`` effect itself."""
+
+    def find(self, name: str) -> Path | None: ...
+
+    async def run(
+        self,
+        run: Run,
+        *,
+        script: str | None = None,
+        timeout: float | None = None,
+        environment: Mapping[str, str] = {},
+        readable: Iterable[Path] = (),
+        changes_repository: bool = False,
+        on_output: Callable[[str], None] = ...,
+    ) -> Finished:
+        """``script`` is saved to a file, whose path becomes the last argument.
+
+        ``readable`` is shown inside the sandbox besides the usual. ``changes_repository`` lets the program
+        write inside ``.git``, so it must be one that runs nothing else.
+        """
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    url: str
+    """After any redirects."""
+    status: int
+    media_type: str
+    charset: str | None
+    content: bytes
+    truncated: bool
+
+
+class Http(Protocol):
+    """Requests whose every hop is judged, with the host's key added if the user has saved one."""
+
+    async def request(
+        self, url: str, *, method: str = "GET", body: bytes | None = None, headers: Mapping[str, str] = {}
+    ) -> Response: ...
+
+
+class Memory(Protocol):
+    """Notes that last across chats. Keys are told apart without regard to case."""
+
+    def all(self) -> dict[str, str]:
+        """The newest first."""
+
+    def put(self, key: str, value: str) -> None: ...
+
+    def remove(self, key: str) -> bool: ...
+
+
 @dataclass(frozen=True, slots=True)
 class CallScope:
     """The gate's side of one running call."""
@@ -73,6 +126,10 @@ class Context:
     state: dict[str, Any]
     """Kept for the chat while Lathe runs. A value with a ``close`` method is closed with the chat."""
     user: str
+    programs: Programs
+    http: Http
+    memory: Memory
+    searxng_url: str | None = None
 
     def progress(self, text: str) -> None:
         self.scope.progress(text)

@@ -14,8 +14,8 @@ LARGEST_PDF = 50_000_000
 """Both in bytes."""
 MOST_PAGES = 500
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_MARKS = {"utf-8": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,15 +43,21 @@ def read_document(path: Path) -> str:
 
 
 def read_text_file(path: Path) -> TextFile:
-    from charset_normalizer import from_bytes
+    return decode_text(_read(path, LARGEST_TEXT), path.name)
 
-    data = _read(path, LARGEST_TEXT)
-    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False).best()
-    if found is None or "\0" in str(found):
-        raise ToolError(f"{path.name} is a binary file ({len(data):,} bytes), not text.")
-    if found.bom:
-        return next(TextFile(str(found), name, mark) for name, mark in _MARKS.items() if data.startswith(mark))
-    return TextFile(str(found), found.encoding)
+
+def decode_text(data: bytes, name: str) -> TextFile:
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=LARGEST_TEXT, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise ToolError(f"{name} is a binary file ({len(data):,} bytes), not text.")
+    mark = next(filter(data.startswith, _MARKS), b"")
+    encoding = _MARKS.get(mark, encoding.replace("ascii", "utf-8"))
+    try:
+        return TextFile(data.removeprefix(mark).decode(encoding), encoding, mark)
+    except UnicodeDecodeError as error:
+        raise ToolError(f"{name} is not valid {encoding} text at byte {error.start:,}.") from None
 
 
 def pdf_text(data: bytes, name: str) -> str:

@@ -54,6 +54,28 @@ def kill_tree(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)  # those whose parent has already gone
 
 
+def start_process(
+    command: Sequence[str],
+    *,
+    folder: Path | None = None,
+    environment: Mapping[str, str] | None = None,
+    stdin: int = subprocess.DEVNULL,
+) -> "subprocess.Popen[bytes]":
+    """Start a program outside the sandbox, with its output and its errors on one pipe."""
+    try:
+        return subprocess.Popen(
+            command,
+            cwd=folder,
+            env=scrubbed_environment() if environment is None else environment,
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            **DETACHED,
+        )
+    except (OSError, ValueError) as error:
+        raise ToolError(f"Cannot start {Path(command[0]).name}: {getattr(error, 'strerror', error)}.") from None
+
+
 async def run_process(
     command: Sequence[str],
     *,
@@ -63,19 +85,7 @@ async def run_process(
     on_output: Callable[[str], None] = lambda text: None,
 ) -> Finished:
     """Run a program to its end. Cancelling ends it too. ``on_output`` is called from another thread."""
-    try:
-        process = subprocess.Popen(
-            command,
-            cwd=folder,
-            env=scrubbed_environment() if environment is None else environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            bufsize=0,
-            **DETACHED,
-        )
-    except (OSError, ValueError) as error:
-        raise ToolError(f"Cannot start {Path(command[0]).name}: {getattr(error, 'strerror', error)}.") from None
+    process = start_process(command, folder=folder, environment=environment)
     # Threads, because the window's event loop cannot watch child processes on every platform.
     output = _Output(process, on_output)
     output.start()
@@ -86,12 +96,12 @@ async def run_process(
                 code = await in_thread(process.wait)
     finally:
         kill_tree(process.pid)
-        await in_thread(lambda: output.join(2))  # the pipe closes when the last of them has gone
+        await in_thread(lambda: (process.wait(), output.join(2)))  # the pipe closes when the last of them has gone
     return Finished(code, output.text)
 
 
 class _Output(threading.Thread):
-    def __init__(self, process: "subprocess.Popen[Any]", show: Callable[[str], None]) -> None:
+    def __init__(self, process: "subprocess.Popen[bytes]", show: Callable[[str], None]) -> None:
         super().__init__(daemon=True)
         self._process = process
         self._show = show
@@ -108,7 +118,7 @@ class _Output(threading.Thread):
         assert self._process.stdout
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         with self._process.stdout as pipe:
-            while data := pipe.read(65536):
+            while data := os.read(pipe.fileno(), 65536):
                 self._add(decoder.decode(data))
         self._add(decoder.decode(b"", final=True))
 

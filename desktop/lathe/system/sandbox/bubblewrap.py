@@ -1,0 +1,64 @@
+"""The sandbox on Linux."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from lathe.system.sandbox.policy import Policy
+
+# Not /run or /var: a socket there, such as Docker's or the desktop's, works even on a read-only mount.
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/sys", "/nix/store", "/home/linuxbrew")
+_ROOT_ONLY = ("/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssh", "/etc/ssl/private")
+# Root keeps its capabilities, and could undo the mounts, unless they are dropped.
+_ISOLATION = ("--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session")
+
+
+def arguments(policy: Policy) -> list[str]:
+    """What goes between ``bwrap`` and the program."""
+    layers = sorted(_layers(policy), key=lambda layer: len(layer[0].parts))  # a deeper mount covers a shallower one
+    # /proc/sys is checked by user id alone, so root could write to it even without capabilities.
+    words = [*_ISOLATION, *["--share-net"] * policy.network, "--dev", "/dev", "--proc", "/proc"]
+    words += ["--ro-bind", "/proc/sys", "/proc/sys"]
+    for path, options in layers:
+        words += [*options, str(path)]
+    for path in (*(path for path in _masked(policy) if path.is_dir()), Path("/")):
+        words += ["--remount-ro", str(path)]
+    return [*words, "--chdir", str(policy.folder), "--"]
+
+
+def _layers(policy: Policy) -> Iterator[tuple[Path, list[str]]]:
+    for path in {Path("/tmp"), Path.home().resolve()} - {Path("/")}:
+        yield path, ["--tmpfs"]
+    for path in _shown(policy):
+        yield path, ["--ro-bind", str(path)]
+    yield policy.scratch, ["--bind", str(policy.scratch)]
+    for path in (policy.workspace, *policy.pinned):
+        yield path, ["--bind" if policy.writes else "--ro-bind", str(path)]
+    for path in policy.locked:
+        yield path, ["--ro-bind", str(path)]
+    for path in _masked(policy):
+        yield path, ["--tmpfs"] if path.is_dir() else ["--ro-bind", "/dev/null"]
+
+
+def _shown(policy: Policy) -> list[Path]:
+    """Each path that no other already shows."""
+    name_servers = [Path("/etc/resolv.conf").resolve()] * policy.network
+    wanted = {path for path in (*map(Path, _SYSTEM), *policy.readable, *name_servers) if path.exists()}
+    home = Path.home().resolve()
+    shown: list[Path] = []
+    for path in sorted(wanted):
+        # One that holds the home folder is covered there, so it does not show what is inside.
+        showing = [other for other in shown if not (home.is_relative_to(other) and path.is_relative_to(home))]
+        if not any(map(path.is_relative_to, (*showing, policy.workspace))):
+            shown.append(path)
+    return shown
+
+
+def _masked(policy: Policy) -> list[Path]:
+    """Each hidden path that would otherwise be seen."""
+    seen = (policy.workspace, *_shown(policy))
+    masked: list[Path] = []
+    for path in sorted({*policy.hidden, *(path for path in map(Path, _ROOT_ONLY) if path.exists())}):
+        covering = [other for other in masked if other not in policy.workspace.parents]
+        if any(map(path.is_relative_to, seen)) and not any(map(path.is_relative_to, covering)):
+            masked.append(path)
+    return masked

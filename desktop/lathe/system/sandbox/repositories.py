@@ -1,0 +1,96 @@
+"""Keeping a sandboxed program from leaving something that git would later run outside the sandbox."""
+
+import os
+import re
+import shutil
+import stat
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from lathe.system.processes import DETACHED, scrubbed_environment
+
+_POINTERS = r"^(core\.hookspath|include\.path|includeif\..*\.path)$"
+_HARMLESS = re.compile(
+    r"""\s*( \[ (core|user|extensions|remote|branch) (\ "[\w./-]+")? \]
+           | (repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|autocrlf
+              |objectformat|refstorage|name|email|fetch|remote|merge) \s*= [^\\]*
+           | url \s*=\s* (https://|ssh://|git@|/) [\w./:@~+-]+
+           )?\s*""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+class Repositories:
+    """The repositories in a workspace, as they are before a program runs."""
+
+    def __init__(self, workspace: Path) -> None:
+        self._workspace = workspace
+        self.own = set(_find(workspace, set(), enter=False))
+        """Git's own folders, and the files that point to one."""
+        named = {path.resolve() for found in self.own for path in _named_by(found)}
+        named = {path for path in named if workspace in path.parents and not any(map(path.is_relative_to, self.own))}
+        self.named = {path for path in named if path.exists()}
+        """Hooks and configuration that the repositories keep among the working files."""
+        self._missing = named - self.named
+
+    def disarm(self) -> list[Path]:
+        """Rename each hook and risky configuration that has appeared since, and say which."""
+        risky = [path for found in _find(self._workspace, self.own, enter=True) for path in _risks(found)]
+        risky += [path for path in self._missing if os.path.lexists(path)]
+        for path in sorted(risky, reverse=True):
+            names = (path.with_name(f"{path.name}.disabled{number or ''}") for number in range(10**6))
+            path.parent.chmod(path.parent.stat().st_mode | stat.S_IRWXU)
+            path.rename(next(name for name in names if not os.path.lexists(name)))
+        return risky
+
+
+def _find(workspace: Path, known: set[Path], *, enter: bool) -> Iterator[Path]:
+    for folder, folders, files in os.walk(workspace):
+        names = {name.lower(): name for name in (*folders, *files)}
+        is_git = os.path.basename(folder).lower() == ".git"  # noqa: PTH119 (a Path for every folder is slow)
+        if is_git or ("head" in names and ("commondir" in names or {"refs", "objects"} <= names.keys())):
+            if Path(folder) not in known:
+                yield Path(folder)
+            if Path(folder) in known or not enter:
+                folders.clear()
+                continue
+        if ".git" in names:
+            pointer = Path(folder, names[".git"])
+            if (pointer.is_symlink() or not pointer.is_dir()) and pointer not in known:
+                yield pointer
+
+
+def _named_by(repository: Path) -> Iterator[Path]:
+    yield from (repository / "hooks").glob("*")  # a hook may be a link to a working file
+    if git := shutil.which("git"):
+        command = [git, f"--git-dir={repository}", "config", "-z", "--type=path", "--get-regexp", _POINTERS]
+        listed = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, env=scrubbed_environment(), timeout=20, **DETACHED
+        )
+        for entry in os.fsdecode(listed.stdout).split("\0")[:-1]:
+            key, _, value = entry.partition("\n")
+            yield (repository.parent if key == "core.hookspath" else repository) / value
+
+
+def _risks(found: Path) -> Iterator[Path]:
+    if found.is_symlink() or not found.is_dir():
+        yield found
+        return
+    yield from filter(os.path.lexists, (found / "commondir", found / "config.worktree"))
+    hooks, config = found / "hooks", found / "config"
+    if os.path.lexists(hooks) and not _only_samples(hooks):
+        yield hooks
+    if os.path.lexists(config) and not _harmless(config):
+        yield config
+
+
+def _only_samples(hooks: Path) -> bool:
+    listable = not hooks.is_symlink() and hooks.is_dir() and os.access(hooks, os.R_OK)
+    return listable and all(hook.suffix == ".sample" for hook in hooks.iterdir())
+
+
+def _harmless(config: Path) -> bool:
+    if config.is_symlink() or not config.is_file() or config.stat().st_size > 10_000 or not os.access(config, os.R_OK):
+        return False
+    return all(map(_HARMLESS.fullmatch, config.read_text("latin-1").split("\n")))
