@@ -103,21 +103,18 @@ class Dialect:
 
     def reply(self, request: Request) -> Reply:
         opener, closer = self.format.thinking
-        may_think = opener in self.format.template and closer not in self._lead_in(request)
+        may_think = opener in self.format.template and not self._ends_with(request, closer)
         parser = self._parser(request)
         return Reply(self._vocabulary, self.format, self._grammars, request, parser, may_think=may_think)
 
     def _parser(self, request: Request) -> Parser:
         tools = {name: tool.parameters for name, tool in callable_tools(request).items()}
-        thinking = self._lead_in(request).rstrip().endswith(self.format.thinking[0])
-        return Parser(self.format, tools, thinking=thinking, hidden=self._hidden)
+        thinking = self._ends_with(request, self.format.thinking[0])
+        verbatim = request.response_schema is not None
+        return Parser(self.format, tools, thinking=thinking, verbatim=verbatim, hidden=self._hidden)
 
-    def _lead_in(self, request: Request) -> str:
-        """What the template writes for the model at the start of its reply."""
-        traced = self._trace(request)
-        ends = [start + len(marker) for start, marker in traced.markers if marker in self._ends]
-        closed = bool(ends) and ends[-1] > max(traced.labels, default=(0, ""))[0]
-        return traced.text[ends[-1] :] if closed else traced.text[-len(self.format.thinking[0]) - 1 :]
+    def _ends_with(self, request: Request, marker: str) -> bool:
+        return self._trace(request).text.rstrip().endswith(marker)
 
     def _trace(self, request: Request) -> Traced:
         latest = self._latest

@@ -87,7 +87,7 @@ class Grammars:
             parts.append(self.answer(answer))
             options.append(f"{literal(format.answer_opener) if format.answer_opener else ''} {parts[-1].rule}")
         if think:
-            options.append(literal(format.thinking[0]))
+            options.append(rf"{literal(format.thinking[0])} /\n/?")
         lines.append(f"start: {format.after_thinking if thought else ''} {either(options)}")
         return self._matcher("\n".join([*lines, *dict.fromkeys(part.lark for part in parts)])).deep_copy()
 

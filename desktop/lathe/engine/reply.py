@@ -17,6 +17,9 @@ from lathe.engine.formats.parser import Parser, Piece
 from lathe.engine.grammar import Compiled, Grammars
 from lathe.engine.vocabulary import Vocabulary
 
+_TAIL = 64
+"""Bytes of the reply to remember: more than any marker has."""
+
 
 def callable_tools(request: Request) -> dict[str, Definition]:
     choice = request.tool_choice
@@ -86,7 +89,7 @@ class Reply:
             self.finished = True
             return []
         piece = self._vocabulary.piece(token)
-        self._tail = (self._tail + piece)[-64:]
+        self._tail = (self._tail + piece)[-_TAIL:]
         if self._matcher is not None and not self._matcher.consume_token(token):
             self._matcher = None
             self._notices.append(Notice("The grammar gave up on this reply, so the model finished it unguided."))
@@ -192,7 +195,7 @@ class Reply:
     def _allows_freely(self, piece: bytes) -> bool:
         """Refuses a token that opens a call when none may open, or that runs on past the opener wrongly."""
         text = self._tail + piece
-        if not self._parser.text.strip() and any(piece.startswith(first) for first in self._first_triggers):
+        if any(len(self._tail) < len(first) and text.startswith(first) for first in self._first_triggers):
             return False
         for trigger in self._triggers:
             at = text.find(trigger, max(0, len(self._tail) - len(trigger) + 1))

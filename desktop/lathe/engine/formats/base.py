@@ -105,17 +105,18 @@ def read_json_call(scanner: Scanner) -> Wait[Call]:
     return Call(written_id if isinstance(written_id, str) else "", name, arguments)
 
 
-def starts_json_call(scanner: Scanner, tools: Tools) -> Wait[bool]:
-    """Whether an object starts here that names an offered tool, or has a name and then arguments."""
-    if not tools or not (yield from scanner.take("{")):
-        return False
+def read_json_name(scanner: Scanner) -> Wait[str | None]:
+    """The name at the start of a JSON call, if that is what starts here."""
+    if not (yield from scanner.take("{")):
+        return None
     key = yield from read_key(scanner)
     if key == "type" and (yield from read_value(scanner)) == "function":
         yield from scanner.expect(",")
         key = yield from read_key(scanner)
-    if key != "name" or not isinstance(name := (yield from read_value(scanner)), str):
-        return False
-    if name in tools:
-        return True
+    name = (yield from read_value(scanner)) if key == "name" else None
+    return name if isinstance(name, str) else None
+
+
+def arguments_follow(scanner: Scanner) -> Wait[bool]:
     yield from scanner.expect(",")
     return (yield from read_key(scanner)) in ARGUMENT_KEYS

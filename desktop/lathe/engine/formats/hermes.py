@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from lathe.core.messages import Call
-from lathe.engine.formats.base import Calls, Format, Tools, read_json_call, starts_json_call, to_json
+from lathe.engine.formats.base import Calls, Format, Tools, arguments_follow, read_json_call, read_json_name, to_json
 from lathe.engine.formats.rules import Rules, literal
 from lathe.engine.formats.scanner import Scanner, Wait
 
@@ -22,7 +22,7 @@ class Hermes(Format):
         return tagged or ("named SmolLM" in template and "/no_think" in template)
 
     def opens_bare(self, scanner: Scanner, tools: Tools) -> Wait[bool]:
-        return starts_json_call(scanner, tools)
+        return (yield from read_json_name(scanner)) in tools and (yield from arguments_follow(scanner))
 
     def read(self, scanner: Scanner, tools: Tools) -> Calls:
         tagged = yield from scanner.take(*self.openers)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lathe.core.messages import Call
-from lathe.engine.formats.base import Calls, Format, Tools, read_json_call, starts_json_call, to_json
+from lathe.engine.formats.base import Calls, Format, Tools, arguments_follow, read_json_call, read_json_name, to_json
 from lathe.engine.formats.rules import Rules, literal
 from lathe.engine.formats.scanner import Scanner, Wait
 
@@ -20,7 +20,8 @@ class Llama3(Format):
         return "ipython<|end_header_id|>" in template and '"parameters": ' in template
 
     def opens_bare(self, scanner: Scanner, tools: Tools) -> Wait[bool]:
-        return starts_json_call(scanner, tools)
+        name = yield from read_json_name(scanner)
+        return name is not None and (name in tools or (yield from arguments_follow(scanner)))
 
     def read(self, scanner: Scanner, tools: Tools) -> Calls:
         yield from scanner.take(*self.openers)
@@ -34,4 +35,6 @@ class Llama3(Format):
         return literal(f'{to_json(name)}, "parameters": ') + rules.arguments()
 
     def calls_rule(self, call: str) -> str:
-        return rf'/(<\|python_tag\|>)?\{{\s{{0,5}}("type": ?"function",\s{{0,5}})?"name": ?/ {call} "}}"'
+        # In the pieces that a JSON answer also has: llguidance's lexer cannot go back once they differ.
+        kind = r'/"type": ?/ /"function"/ /,\s{0,5}/'
+        return rf'"<|python_tag|>"? "{{" /\s{{1,5}}/? ({kind})? /"name": ?/ {call} "}}"'

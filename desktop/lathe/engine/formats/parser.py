@@ -57,10 +57,18 @@ class _Prose:
 class Parser:
     """Calls keep the id that the model wrote, which is mostly none.
 
-    ``hidden`` markers, like the format's own, are shown only in code.
+    ``hidden`` markers, like the format's own, are shown only in code, or in an answer that is ``verbatim``.
     """
 
-    def __init__(self, format: Format, tools: Tools, *, thinking: bool = False, hidden: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        format: Format,
+        tools: Tools,
+        *,
+        thinking: bool = False,
+        verbatim: bool = False,
+        hidden: Iterable[str] = (),
+    ) -> None:
         self.state: Literal["text", "thinking", "call"] = "thinking" if thinking else "text"
         self.calls = 0
         self.call_start = -1
@@ -68,7 +76,7 @@ class Parser:
         self.answer_start = 0
         """Where in ``text`` the latest thinking ends."""
         self.done = False
-        self._format, self._tools = format, tools
+        self._format, self._tools, self._verbatim = format, tools, verbatim
         self._scanner = Scanner()
         self._out: list[Piece] = []
         self._text, self._thinking = _Prose(Text, self._out), _Prose(Thinking, self._out)
@@ -90,7 +98,7 @@ class Parser:
 
     @property
     def in_code(self) -> bool:
-        return self._text.in_code
+        return self._text.in_code or (self._verbatim and self.answering)
 
     def feed(self, text: str) -> list[Piece]:
         self._scanner.text += text
@@ -130,7 +138,7 @@ class Parser:
             scanner.at += len(marker)
             self.state, self.answer_start = "text", scanner.at
             self._thinking.write("\n\n")
-        elif (self._thinking if thinking else self._text).in_code:
+        elif self._thinking.in_code if thinking else self.in_code:
             self._show(marker)
         elif marker in format.openers:
             yield from self._draft(marker) if thinking else self._call()
@@ -160,11 +168,13 @@ class Parser:
         return cut
 
     def _opens_bare(self) -> Wait[bool]:
+        if not self._tools:
+            return False
         start = self._scanner.at
         try:
             opens = yield from self._format.opens_bare(self._scanner, self._tools)
         except Malformed as error:
-            named = '"name"' in self.text[start:]
+            named = any(f'"{name}"' in self.text[start:] for name in self._tools)
             opens = isinstance(error, Unfinished) and self._scanner.cut and named
         self._scanner.at = start
         return opens

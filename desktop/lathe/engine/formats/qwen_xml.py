@@ -107,7 +107,7 @@ def _constraints(schema: Schema) -> Schema:
 def _value_rule(schema: Any, rules: Rules) -> str:
     """From the end of a parameter's opening tag to the end of its closing one."""
     options = []
-    for branch in schemas.branches(schema, rules.root):
+    for branch in rules.branches(schema):
         if choices := rules.choices(branch):
             options += [literal(f"\n{choice}{_VALUE_END}") for choice in choices if isinstance(choice, str)]
             if not (others := [choice for choice in choices if not isinstance(choice, str)]):

@@ -28,6 +28,9 @@ _FORMATS = {
     "ipv4": r"\d{1,3}(\.\d{1,3}){3}",
     "uuid": r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
 }
+_INTEGER = r"-?(0|[1-9]\d{0,99})"
+_NUMBERS = {"integer": _INTEGER, "number": _INTEGER + r"(\.\d{1,40})?([eE][+-]?\d{1,2})?"}
+"""Bounded, so that every number is finite and a model that repeats a digit is stopped."""
 _MAX_ORDERED = 63  # a rule's parameter has 64 bits, one for each key seen so far
 _MAX_DEPTH = 40
 
@@ -103,22 +106,27 @@ class Rules:
 
     def value(self, schema: Any) -> str:
         def make() -> str:
-            return either(self.branch(branch) for branch in schemas.branches(schema, self.root))
+            return either(map(self.branch, self.branches(schema)))
 
         if self._depth > _MAX_DEPTH and schema:
             self.loosened.add("nesting")
             schema = {}
         return self._define(json.dumps(schema), make)
 
+    def branches(self, schema: Any) -> list[Schema]:
+        found = schemas.branches(schema, self.root)
+        self.loosened.update(key for branch in found for key in _UNCHECKED if branch.get(key))
+        return found
+
     def branch(self, schema: Schema) -> str:
-        self.loosened.update(key for key in _UNCHECKED if schema.get(key))
         if choices := self.choices(schema):
             return either(map(self._constant, choices))
         match schema.get("type"):
             case "string":
                 return self.notation.string(self, self.limits(schema))
             case "number" | "integer" as kind:
-                return self.json({"type": kind, **self.limits(schema)})
+                limits = self.limits(schema)
+                return self.json({"type": kind, **limits}) if limits else self.terminal(regex(_NUMBERS[kind]))
             case "boolean":
                 return either(map(self._constant, (True, False)))
             case "null":
