@@ -23,6 +23,7 @@ from lathe.core.model import Model
 from lathe.core.signal import Signal
 from lathe.library import names
 from lathe.library.facts import check_model
+from lathe.library.fit import USUAL_CONTEXT, Machine
 from lathe.library.found import find_models
 from lathe.library.index import Entry, Index
 from lathe.system.settings import ModelSettings, Sampling
@@ -30,7 +31,6 @@ from lathe.system.threads import in_thread
 
 if TYPE_CHECKING:
     from lathe.app.downloads import Downloads
-    from lathe.library.fit import Machine
 
 logger = logging.getLogger(__name__)
 LISTING_SECONDS = 5
@@ -62,7 +62,7 @@ class Models:
         """By name, GGUF path or ``provider/model``; ``None`` is the default. It loads on first use."""
         name = name or self.default() or await self._only_model()
         settings = self._app.settings.load()
-        if self.providers.serves(name) and not _as_file(name) and not self._known(name):
+        if self._is_remote(name):
             return self.providers.model(name, settings.for_model(name).overridden(overrides or {}))
         entry = await self.find(name)
         if not _as_file(str(entry.path)):
@@ -96,6 +96,16 @@ class Models:
             return chosen
         added = (entry.name for entry in self.index.models() if _as_file(str(entry.path)))
         return next(added, self._found[0].name if len(self._found) == 1 else None)
+
+    def has_any(self) -> bool:
+        """Whether a chat that names no model has one to use."""
+        return self.default() is not None
+
+    def remote_host(self, name: str | None) -> str | None:
+        """Where a chat with this model is sent, if it leaves this machine. ``None`` is the default model."""
+        name = name or self.default() or ""
+        destination = self.providers.destination(name) if self._is_remote(name) else None
+        return destination.host if destination and destination.leaves_machine else None
 
     async def local(self) -> list[Entry]:
         """Those that were downloaded or added, then those in other programs' folders, which it looks through."""
@@ -138,7 +148,7 @@ class Models:
 
     async def add(self, path: Path) -> Entry:
         """Use a GGUF where it is. For a split model, any part will do."""
-        path = names.first_part(path.expanduser()) if path.name else path
+        path = names.first_part(path.expanduser())
         await in_thread(lambda: check_model(path))
         found = next((entry.name for entry in await self.local() if entry.path == path), None)
         entry = self.index.add_file(path, found or names.stem(path.name))
@@ -201,11 +211,18 @@ class Models:
             self._machine = await in_thread(_measure_machine)
         return self._machine
 
+    def usual_context(self) -> int:
+        """The context size to judge a model's fit at."""
+        return self._app.settings.load().engine.context_size or USUAL_CONTEXT
+
     async def close(self) -> None:
         if "downloads" in vars(self):
             await self.downloads.close()
         await self._slot.close()
         await self.providers.close()
+
+    def _is_remote(self, name: str) -> bool:
+        return self.providers.serves(name) and not _as_file(name) and not self._known(name)
 
     def _entries(self) -> list[Entry]:
         known = self.index.models()
@@ -246,7 +263,6 @@ def _hub_names(entry: Entry) -> list[str]:
 
 def _measure_machine() -> Machine:
     from lathe.engine.devices import devices
-    from lathe.library.fit import Machine
     from lathe.system.hardware import memory
 
     try:

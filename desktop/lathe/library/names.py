@@ -35,7 +35,7 @@ def part_names(name: str) -> list[str]:
 
 
 def parts(path: Path) -> list[Path]:
-    return [path.with_name(name) for name in part_names(path.name)]
+    return [path.parent / name for name in part_names(path.name)]
 
 
 def first_part(path: Path) -> Path:

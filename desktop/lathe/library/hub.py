@@ -1,0 +1,141 @@
+"""Looking models up on the Hugging Face hub."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, TypeVar
+
+from lathe.core.errors import ModelError
+from lathe.library import names
+from lathe.library.plan import HubFile, Plan
+from lathe.library.reference import Reference, endpoint
+from lathe.library.retry import patiently, refusal, unreachable
+from lathe.system.threads import in_thread
+
+if TYPE_CHECKING:
+    from huggingface_hub import ModelInfo
+
+T = TypeVar("T")
+
+TIMEOUT_SECONDS = 20
+MOST_HITS = 30
+_PREFERRED = ("Q4_K_M", "MXFP4", "Q4_K_S", "Q4_K_XL", "IQ4_XS", "Q4_0", "Q5_K_M", "Q6_K", "Q8_0")
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    repo: str
+    downloads: int
+
+
+@dataclass(frozen=True, slots=True)
+class Repo:
+    name: str
+    licence: str
+    gated: bool
+    plans: list[Plan]
+    """One for each model in it, smallest first. Never empty."""
+
+    def choose(self, choice: str = "") -> Plan:
+        """By file, quantisation or folder. With no choice, the usual balance of size and quality."""
+        if choice.lower() in ("", "latest"):
+            preferred = (plan for quant in _PREFERRED for plan in self.plans if _plain(plan.quant) == quant)
+            return next(preferred, self.plans[0])
+        wanted = choice.upper()
+        tests: list[Callable[[Plan], bool]] = [
+            lambda plan: any(file.path.upper() == wanted for file in plan.files),
+            lambda plan: wanted in (plan.name.upper(), *(file.name.upper() for file in plan.files)),
+            lambda plan: plan.quant == wanted,
+            lambda plan: _plain(plan.quant) == wanted or plan.files[0].path.upper().startswith(f"{wanted}/"),
+        ]
+        matches = next((found for test in tests if (found := list(filter(test, self.plans)))), [])
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            files = ", ".join(plan.files[0].path for plan in matches)
+            raise ModelError(f"{self.name} has several files for {choice}. Put one after the colon: {files}.")
+        offered = ", ".join(dict.fromkeys(plan.quant or plan.name for plan in self.plans))
+        raise ModelError(f"{self.name} has no {choice}. It has: {offered}.")
+
+
+async def look_up(reference: Reference, token: str | None) -> Repo:
+    def ask() -> Repo:
+        from huggingface_hub import HfApi
+
+        api = HfApi(endpoint(), token=token or False)
+        info = api.model_info(reference.repo, revision=reference.revision, files_metadata=True, timeout=TIMEOUT_SECONDS)
+        card = info.card_data or {}
+        licence = str(card.get("license_name") or card.get("license") or "")
+        return Repo(reference.repo, licence, bool(info.gated), _plans(reference, info))
+
+    return await _ask(ask, reference.repo, token)
+
+
+async def search(words: str, token: str | None) -> list[Hit]:
+    """Repositories of GGUFs, the most downloaded first."""
+
+    def ask() -> list[Hit]:
+        from huggingface_hub import get_session
+        from huggingface_hub.utils import build_hf_headers, hf_raise_for_status
+
+        # HfApi.list_models has no timeout, and goes on retrying for half a minute when offline.
+        response = get_session().get(
+            f"{endpoint()}/api/models",
+            params={"search": words.strip()[:200], "filter": "gguf", "sort": "downloads", "limit": MOST_HITS},
+            headers=build_hf_headers(token=token or False),
+            timeout=TIMEOUT_SECONDS,
+        )
+        hf_raise_for_status(response)
+        return [Hit(str(each["id"]), int(each.get("downloads") or 0)) for each in response.json()[:MOST_HITS]]
+
+    return await _ask(ask, "search", token)
+
+
+async def _ask(question: Callable[[], T], repo: str, token: str | None) -> T:
+    def explained() -> T:
+        from huggingface_hub import constants, errors
+        from huggingface_hub.utils import httpx
+
+        constants.HF_HUB_DISABLE_TELEMETRY = True
+        try:
+            return question()
+        except errors.HfHubHTTPError as error:
+            raise refusal(error.response.status_code, error.response.headers, repo, with_token=bool(token)) from None
+        except errors.OfflineModeIsEnabled:
+            raise ModelError("HF_HUB_OFFLINE is set, so the hub cannot be asked.") from None
+        except errors.HFValidationError:
+            raise ModelError(f"{repo} is not a valid name for a repository.") from None
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise unreachable(error) from None
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise ModelError(
+                f"{endpoint()} did not answer as a hub does: {error}. Check HF_ENDPOINT, and any proxy or login page."
+            ) from None
+
+    return await patiently(lambda: in_thread(explained), tries=3, longest_wait=10)
+
+
+def _plans(reference: Reference, info: ModelInfo) -> list[Plan]:
+    """Files without a checksum are left out, and so are split models with a part missing."""
+    files = {
+        each.rfilename: HubFile(each.rfilename, each.lfs.size, each.lfs.sha256.lower())
+        for each in info.siblings or ()
+        if each.lfs and names.is_model_file(PurePosixPath(each.rfilename).name)
+    }
+    commit = info.sha or reference.revision or "main"
+    plans = [
+        Plan(reference.repo, commit, tuple(files[part] for part in parts))
+        for path in files
+        if (parts := names.part_names(path))[0] == path and all(part in files for part in parts)
+    ]
+    if not plans:
+        raise ModelError(
+            f"{reference.repo} holds no whole GGUF model with a checksum. Look for a repository with GGUF in its name."
+        )
+    return sorted(plans, key=lambda plan: plan.size)
+
+
+def _plain(quant: str) -> str:
+    return quant.removeprefix("UD-").removesuffix("_MOE")
