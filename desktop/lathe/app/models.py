@@ -114,7 +114,13 @@ class Models:
         if found != self._found:
             self._found = found
             self.changed.emit(None)
-        return self._entries()
+        return self.entries()
+
+    def entries(self) -> list[Entry]:
+        """Like ``local``, with what it found last time."""
+        known = self.index.models()
+        paths = {entry.path for entry in known}
+        return known + [entry for entry in self._found if entry.path not in paths]
 
     async def remote(self) -> list[str]:
         """Each as ``provider/model``. A provider that does not answer soon is left out."""
@@ -206,10 +212,17 @@ class Models:
         await self._slot.unload()
 
     async def machine(self) -> Machine:
-        """The memory that models can have here. The first call starts llama.cpp's drivers."""
+        """The memory that models can have here."""
+        from lathe.app.machine import measure_machine
+
         if self._machine is None:
-            self._machine = await in_thread(_measure_machine)
+            self._machine = await in_thread(measure_machine)
         return self._machine
+
+    def call_formats(self) -> list[str]:
+        from lathe.engine.formats import FORMATS
+
+        return list(FORMATS)
 
     def usual_context(self) -> int:
         """The context size to judge a model's fit at."""
@@ -224,13 +237,8 @@ class Models:
     def _is_remote(self, name: str) -> bool:
         return self.providers.serves(name) and not _as_file(name) and not self._known(name)
 
-    def _entries(self) -> list[Entry]:
-        known = self.index.models()
-        paths = {entry.path for entry in known}
-        return known + [entry for entry in self._found if entry.path not in paths]
-
     def _known(self, name: str) -> Entry | None:
-        entries, path = self._entries(), _as_file(name)
+        entries, path = self.entries(), _as_file(name)
         by_name = (entry for entry in entries if entry.name.casefold() == name.casefold())
         by_origin = (entry for entry in entries if entry.path == path or name.casefold() in _hub_names(entry))
         return next(by_name, None) or next(by_origin, None)
@@ -259,14 +267,3 @@ def _as_file(name: str) -> Path | None:
 def _hub_names(entry: Entry) -> list[str]:
     plan = entry.plan
     return [plan.repo.casefold(), f"{plan.repo}:{plan.quant}".casefold()] if plan else []
-
-
-def _measure_machine() -> Machine:
-    from lathe.engine.devices import devices
-    from lathe.system.hardware import memory
-
-    try:
-        gpus = [device for device in devices() if device.kind == "gpu"]
-    except ModelError:  # loading a model will say why; choosing one need not wait for that
-        gpus = []
-    return Machine(memory().total, sum(gpu.total for gpu in gpus), any(gpu.backend == "MTL" for gpu in gpus))

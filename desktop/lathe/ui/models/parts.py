@@ -1,0 +1,50 @@
+"""What the Models page and the first-run view share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from lathe.library.fit import Fit, Machine
+from lathe.library.units import size_text
+from lathe.system.threads import in_thread
+from lathe.ui.theme import Tone
+from lathe.ui.widgets import Badge, alert, ask_text, confirm, pick_file, set_tip
+
+if TYPE_CHECKING:
+    from lathe.app import App
+
+_FIT_TONES: dict[Fit, Tone] = {Fit.GPU: "success", Fit.RAM: "success", Fit.TIGHT: "warning", Fit.NO: "danger"}
+
+
+class FitBadge(Badge):
+    def show_fit(self, machine: Machine, needed: int, context: int) -> None:
+        fit = machine.fit(needed)
+        self.setText(fit.value)
+        self.set_tone(_FIT_TONES[fit])
+        set_tip(self, f"Needs about {size_text(needed)} at a context of {context:,}. This machine has {machine}.")
+
+
+async def add_file(app: App, parent: QWidget) -> None:
+    if path := await pick_file(parent, "Add a model", "Models (*.gguf);;All files (*)"):
+        await app.models.add(path)
+
+
+async def accepts_licence(parent: QWidget, repo: str) -> bool:
+    """Asks only if the catalogue has something to say about it."""
+    from lathe.library.catalogue import caution_for
+
+    caution = caution_for(repo)
+    return not caution or await confirm(parent, "Before you download", caution, "Download")
+
+
+async def ask_for_token(app: App, parent: QWidget) -> bool:
+    """Whether one was given."""
+    from lathe.system.key_names import HUB
+
+    text = "Gated and private repositories need an access token from your Hugging Face account's settings."
+    token = await ask_text(parent, "Hub token", text, secret=True)
+    if token and (notice := await in_thread(lambda: app.keychain.set(HUB, token))):
+        await alert(parent, "Hub token", notice)
+    return bool(token)
