@@ -20,6 +20,7 @@ from .core.errors import LatheError as LatheError
 from .core.errors import ModelError as ModelError
 from .core.errors import ToolError as ToolError
 from .core.messages import Call as Call
+from .core.model import Named as Named
 from .core.results import Code as Code
 from .core.results import Diff as Diff
 from .core.results import File as File
@@ -27,6 +28,7 @@ from .core.results import Html as Html
 from .core.results import Image as Image
 from .core.results import Result as Result
 from .core.results import Table as Table
+from .core.rules import Rule as Rule
 from .core.tools import Definition as Definition
 from .core.tools import Tool as Tool
 from .plugins.functions import tool as tool

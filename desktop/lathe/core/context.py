@@ -114,7 +114,11 @@ class CallScope:
     cancelled: threading.Event = field(default_factory=threading.Event)
     """Set on a timeout or Stop. A thread cannot be killed, so a long sync tool should watch it."""
     hidden: Callable[[], Iterable[Path]] = tuple
-    """The files and folders that may never be read, for the sandbox to hide."""
+    """The files and folders that may never be read, for the sandbox to hide. May be slow."""
+    read_only: Callable[[], Iterable[Path]] = tuple
+    """The files and folders that may never be written. May be slow."""
+    extend: Callable[[float], None] = lambda seconds: None
+    """This call needs so many seconds from now, in place of the usual limit. Safe from any thread."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,6 +50,6 @@ def state() -> State:
 def confined(command: Sequence[str], policy: Policy) -> list[str]:
     if sys.platform == "darwin":
         return ["/usr/bin/sandbox-exec", *seatbelt.arguments(policy), *command]
-    # The system's own copy first: a folder earlier on PATH may be one that a sandboxed program can write to.
-    program = shutil.which("bwrap", path="/usr/bin:/bin") or "bwrap"
+    # Not from PATH, where a folder may be one that a sandboxed program can write to.
+    program = shutil.which("bwrap", path="/usr/bin:/bin:/usr/local/bin:/run/current-system/sw/bin") or "/usr/bin/bwrap"
     return [program, *bubblewrap.arguments(policy), *command]

@@ -1,6 +1,5 @@
 """What a sandboxed program may touch, whichever sandbox holds it."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,13 +36,8 @@ class Policy:
         )
 
 
-def search_path() -> list[Path]:
-    """The folders on ``PATH``, but for relative ones: a file in the workspace must not stand in for a program."""
-    return [folder for folder in map(Path, os.get_exec_path()) if folder.is_absolute()]
-
-
-def installed_programs() -> list[Path]:
+def installed(search_path: list[Path]) -> list[Path]:
     """Where the user's programs are, so that they still start with the rest of home hidden."""
     home = Path.home()
-    folders = [*search_path(), *(home / name for name in _TOOLCHAINS)]
+    folders = [*search_path, *(home / name for name in _TOOLCHAINS)]
     return [folder for folder in folders if not home.resolve().is_relative_to(folder.resolve())]

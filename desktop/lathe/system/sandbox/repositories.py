@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import stat
 import subprocess
 from collections.abc import Iterator
@@ -24,19 +23,24 @@ _HARMLESS = re.compile(
 class Repositories:
     """The repositories in a workspace, as they are before a program runs."""
 
-    def __init__(self, workspace: Path) -> None:
+    def __init__(self, workspace: Path, git: Path | None) -> None:
         self._workspace = workspace
-        self.own = set(_find(workspace, set(), enter=False))
-        """Git's own folders, and the files that point to one."""
-        named = {path.resolve() for found in self.own for path in _named_by(found)}
-        named = {path for path in named if workspace in path.parents and not any(map(path.is_relative_to, self.own))}
-        self.named = {path for path in named if path.exists()}
+        self._own = {path: _target(path) for path in _find(workspace, set(), enter=False)}
+        """Git's own folders, and the files and links that point to one."""
+        named = {path.resolve() for found in self._own for path in _named_by(found, git)}
+        named = {path for path in named if workspace in path.parents and not any(map(path.is_relative_to, self._own))}
+        self._named = {path for path in named if path.exists()}
         """Hooks and configuration that the repositories keep among the working files."""
-        self._missing = named - self.named
+        self._missing = named - self._named
+
+    def locked(self, *, own: bool) -> set[Path]:
+        """What the program must not change, with or without git's own folders."""
+        return {*self._named, *(self._own if own else ())}
 
     def disarm(self) -> list[Path]:
         """Rename each hook and risky configuration that has appeared since, and say which."""
-        risky = [path for found in _find(self._workspace, self.own, enter=True) for path in _risks(found)]
+        known = {path for path, target in self._own.items() if _target(path) == target}  # a link cannot be locked
+        risky = [path for found in _find(self._workspace, known, enter=True) for path in _risks(found)]
         risky += [path for path in self._missing if os.path.lexists(path)]
         for path in sorted(risky, reverse=True):
             names = (path.with_name(f"{path.name}.disabled{number or ''}") for number in range(10**6))
@@ -61,10 +65,14 @@ def _find(workspace: Path, known: set[Path], *, enter: bool) -> Iterator[Path]:
                 yield pointer
 
 
-def _named_by(repository: Path) -> Iterator[Path]:
+def _target(path: Path) -> Path | None:
+    return path.readlink() if path.is_symlink() else None
+
+
+def _named_by(repository: Path, git: Path | None) -> Iterator[Path]:
     yield from (repository / "hooks").glob("*")  # a hook may be a link to a working file
-    if git := shutil.which("git"):
-        command = [git, f"--git-dir={repository}", "config", "-z", "--type=path", "--get-regexp", _POINTERS]
+    if git:
+        command = [str(git), f"--git-dir={repository}", "config", "-z", "--type=path", "--get-regexp", _POINTERS]
         listed = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, env=scrubbed_environment(), timeout=20, **DETACHED
         )
