@@ -115,3 +115,21 @@ async def ui(app, qtbot):
             widget.hide()
             widget.deleteLater()
     await asyncio.sleep(0.01)
+
+
+@pytest.fixture
+def open_window(app, ui):
+    """Opens the real main window. ``model`` stands in for the first chat's."""
+
+    async def open_window(model=None, width=1100, height=760):
+        from lathe.server.service import ApiServer
+        from lathe.ui.window import MainWindow
+
+        window = ui.show(MainWindow(app, ApiServer), width, height)
+        await window.start()
+        if model:
+            window.view.chat.model = model
+            window.view.chat.configure()
+        return window
+
+    return open_window

@@ -63,6 +63,12 @@ class CodeView(QPlainTextEdit):
         if following:
             bar.setValue(bar.maximum())
 
+    def remove_last(self, count: int) -> None:
+        cursor = QTextCursor(self.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        for _ in range(count):
+            cursor.deletePreviousChar()
+
     def recolour(self) -> None:
         if self._colouring:
             self._colouring.cancel()

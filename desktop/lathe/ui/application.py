@@ -1,0 +1,103 @@
+"""The window's life, from making the application to closing the services."""
+
+import asyncio
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable
+from types import TracebackType
+from typing import Any
+
+from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from lathe.app import App
+from lathe.ui import icons, theme, views
+from lathe.ui.instance import Instance
+from lathe.ui.requirements import NO_DISPLAY
+from lathe.ui.saved import SavedLayout
+from lathe.ui.widgets import spawn
+from lathe.ui.widgets.tasks import cancel_all
+from lathe.ui.window import MainWindow
+
+logger = logging.getLogger(__name__)
+SWITCH_SECONDS = 0.001
+"""Each call into Qt gives up the interpreter's lock, and gets it back from a busy thread only after this long."""
+
+
+def run(api_server: Callable[..., Any]) -> int:
+    import qasync  # after PySide6, so that it picks that binding
+
+    app = App()
+    application = make_application()
+    instance = Instance(app.paths)
+    if not instance.claim():
+        instance.knock()
+        print("Lathe is already open on this data folder.", file=sys.stderr)
+        return 0
+    theme.apply(SavedLayout(app.paths).appearance)
+    with qasync.QEventLoop(application) as loop:
+        asyncio.set_event_loop(loop)
+        living = loop.create_task(_live(app, api_server, instance))
+        living.add_done_callback(lambda _: loop.stop())
+        while not living.done():  # the desktop may end Qt's loop first, as at log-out
+            loop.run_forever()
+            QApplication.closeAllWindows()
+        living.result()
+    return 0
+
+
+def make_application() -> QApplication:
+    views.prepare()
+    qInstallMessageHandler(_explain_no_display)
+    application = QApplication(["lathe"])
+    qInstallMessageHandler(None)
+    application.setApplicationName("Lathe")
+    application.setDesktopFileName("lathe")
+    application.setWindowIcon(icons.app_icon())
+    application.setQuitOnLastWindowClosed(False)
+    sys.setswitchinterval(SWITCH_SECONDS)
+    return application
+
+
+async def _live(app: App, api_server: Callable[..., Any], instance: Instance) -> None:
+    async with app:
+        window = MainWindow(app, api_server)
+        window.show()
+        _report_faults_in(window)
+        if sys.platform != "win32":
+            for number in (signal.SIGINT, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(number, window.close)
+        spawn(_start(window, instance), window)
+        await window.closed.wait()
+        await window.shut_down()
+        await cancel_all()
+    window.deleteLater()
+    await asyncio.sleep(0.01)  # web pages must be deleted while the loop still runs
+    instance.release()
+
+
+async def _start(window: MainWindow, instance: Instance) -> None:
+    await window.painted.wait()
+    instance.listen(window.come_forward)
+    await window.start()
+
+
+def _report_faults_in(window: MainWindow) -> None:
+    """A desktop program has no terminal, so a fault would otherwise look like a button that does nothing."""
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        logger.error("Unexpected failure", exc_info=(kind, error, trace))
+        if not window.closed.is_set():
+            window.toast.show_message(f"Something went wrong. {kind.__name__}: {error}")
+
+    sys.excepthook = report
+
+
+def _explain_no_display(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    """Qt aborts after a fatal message, and advises reinstalling."""
+    if kind == QtMsgType.QtFatalMsg:
+        print(f"Error: {NO_DISPLAY}", file=sys.stderr, flush=True)
+        os._exit(1)
+    print(message, file=sys.stderr)

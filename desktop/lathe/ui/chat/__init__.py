@@ -1,0 +1,1 @@
+"""One chat on screen: its header, timeline and composer."""

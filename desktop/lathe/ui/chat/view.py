@@ -1,0 +1,221 @@
+"""The page that shows a chat. It is built before any service is, so that the window appears at once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
+
+from lathe.core.errors import LatheError
+from lathe.core.events import Event, Prompt, Step
+from lathe.ui.chat.composer import Composer, Draft, local_files
+from lathe.ui.chat.start import Start, Suggestion
+from lathe.ui.chat.status import DestinationBadge, StatusLine
+from lathe.ui.chat.timeline import COLUMN_WIDTH, Timeline
+from lathe.ui.theme import XL, XS, L, S
+from lathe.ui.widgets import (
+    Banner,
+    ElidedLabel,
+    IconButton,
+    centred,
+    column,
+    holding,
+    listen,
+    perform,
+    pick_folder,
+    row,
+)
+
+if TYPE_CHECKING:
+    from lathe.app import App
+    from lathe.app.chat import Chat
+    from lathe.app.providers import Destination
+    from lathe.core.approval import Approver
+    from lathe.ui.chat.turns import Turns
+
+WARM_AFTER_MS = 400
+
+
+class ChatView(QWidget):
+    models_requested = Signal()
+    chat: Chat
+    turns: Turns
+    """Both are there once ``start`` has been called."""
+
+    def __init__(self, app: App) -> None:
+        super().__init__()
+        self._app = app
+        self._drafts: dict[str, Draft] = {}
+        self._disconnects: list[Callable[[], None]] = []
+        self._welcome: QWidget | None = None
+        self._local = False
+        self._turn_destinations: dict[str, Destination | None] = {}
+        self._title = ElidedLabel("New chat", bold=True)
+        self._destination = DestinationBadge()
+        self._destination.hide()
+        self.header = row(self._title, self._destination, IconButton("settings", "Chat settings", self.edit_setup))
+        self.header.setContentsMargins(L, S, S, S)
+        self.timeline = Timeline(lambda item: self.turns.make_row(item))
+        self._start = Start(self._suggest)
+        self._middle = QStackedWidget()
+        self._middle.addWidget(self._start)
+        self._middle.addWidget(self.timeline)
+        self._problem = Banner()
+        self.composer = Composer()
+        self._status = StatusLine(self.change_folder)
+        self._bottom = centred(holding(column(self._problem, self.composer, self._status, spacing=XS)), COLUMN_WIDTH)
+        self._bottom.setContentsMargins(XL, XS, XL, S)
+        layout = column(self.header, self._middle, self._bottom, spacing=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.setFocusProxy(self.composer)
+        self._pause = QTimer(self, singleShot=True, interval=WARM_AFTER_MS)
+        self._pause.timeout.connect(self._warm)
+
+    def start(self, chat: Chat, approver: Approver) -> None:
+        from lathe.ui.chat.turns import Turns
+        from lathe.ui.models.picker import ModelPicker
+        from lathe.ui.tools.selector import ToolSelector
+
+        self.turns = Turns(self._app, self, approver)
+        self.picker, self.selector = ModelPicker(self._app), ToolSelector(self._app)
+        self.picker.manage_requested.connect(self.models_requested)
+        self.composer.choices.addWidget(self.picker)
+        self.composer.choices.addWidget(self.selector)
+        self.composer.send_requested.connect(lambda: perform(self.turns.send, self))
+        self.composer.stop_requested.connect(lambda: perform(self.chat.stop, self))
+        self.composer.changed.connect(self._pause.start)
+        listen(self._app.models.changed, self._show_state, self)
+        listen(self._app.settings.changed, self._show_state, self)
+        disconnects = self._disconnects
+        self.destroyed.connect(lambda: _disconnect(disconnects))
+        self.setAcceptDrops(True)
+        self._drafts[chat.id] = self.composer.draft  # it may have been typed in already
+        self._attach(chat)
+
+    def set_chat(self, chat: Chat) -> None:
+        self._drafts[self.chat.id] = self.composer.draft
+        self._attach(chat)
+
+    async def edit_setup(self) -> None:
+        from lathe.ui.chat.setup import edit_setup
+
+        await edit_setup(self._app, self.chat, self)
+
+    async def change_folder(self) -> None:
+        if folder := await pick_folder(self, "Choose the workspace folder", self.chat.workspace.root):
+            self.chat.configure(workspace=str(folder))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if local_files(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.composer.attach(local_files(event.mimeData()))
+        self.composer.setFocus()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Rows are made in whatever order they scroll into view, so Tab's order is worked out when it is needed."""
+        stops = sorted(filter(_takes_tab, self.findChildren(QWidget)), key=self._reading_order)
+        for first, second in pairwise(stops):
+            QWidget.setTabOrder(first, second)
+        moved = super().focusNextPrevChild(forwards)
+        if focused := QApplication.focusWidget():
+            self.timeline.reveal(focused)
+        return moved
+
+    def _reading_order(self, widget: QWidget) -> tuple[int, int, int]:
+        part = 2 if self._bottom.isAncestorOf(widget) else 1 if self._middle.isAncestorOf(widget) else 0
+        middle = widget.mapTo(self, widget.rect().center())
+        return (part, -(2**31), 0) if widget is self.timeline else (part, (middle.y() + 1) // S, middle.x())
+
+    def _attach(self, chat: Chat) -> None:
+        _disconnect(self._disconnects)
+        self.chat = chat
+        self._disconnects += [
+            chat.happened.connect(self._on_event),
+            chat.changed.connect(self._show_state),
+            chat.rewound.connect(self._show_turns),
+        ]
+        self.picker.set_chat(chat)
+        self.selector.set_chat(chat)
+        self.composer.set_draft(self._drafts.pop(chat.id, Draft()))
+        self._show_turns()
+
+    def _show_turns(self, _: object = None) -> None:
+        self.timeline.set_chat(self.chat)
+        steps = self.timeline.latest.summary.steps if self.timeline.latest else []
+        self._status.show_step(steps[-1] if steps else None)
+        self._show_state()
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, Prompt) and self.chat.turn_count != self.timeline.turn_count + 1:
+            self._show_turns()  # another process has added to this chat
+            return
+        self.timeline.add(event)
+        if isinstance(event, Step):
+            self._status.show_step(event)
+
+    def _show_state(self, _: object = None) -> None:
+        chat = self.chat
+        self._title.setText(chat.title or "New chat")
+        self.composer.set_running(chat.running)
+        self._status.show_folder(chat.workspace.root, chat.workspace.current)
+        try:
+            model = chat.setup.model or self._app.models.default()
+            destination = self._app.models.providers.destination(model) if model else None
+        except LatheError as error:
+            self._local = False
+            self._destination.hide()
+            self._problem.show_message(str(error))
+            return
+        self._problem.show_message("")
+        ready = bool(model or chat.model)
+        self._local = ready and destination is None
+        self._destination.show_destination(self._furthest(destination))
+        self._destination.setVisible(ready)
+        self._middle.setCurrentWidget(
+            self.timeline if self.timeline.latest else self._start if ready else self._first_run()
+        )
+        self._bottom.setVisible(ready or self.timeline.latest is not None)
+
+    def _furthest(self, chosen: Destination | None) -> Destination | None:
+        """A running turn keeps the model that it started with, whichever has been picked since."""
+        if not self.chat.running:
+            self._turn_destinations.pop(self.chat.id, None)
+            return chosen
+        running = self._turn_destinations.setdefault(self.chat.id, chosen)
+        return running if running and running.leaves_machine else chosen
+
+    def _first_run(self) -> QWidget:
+        from lathe.ui.models.welcome import Welcome
+
+        if self._welcome is None:
+            self._welcome = welcome = Welcome(self._app)
+            welcome.manage_requested.connect(self.models_requested)
+            self._middle.addWidget(welcome)
+        return self._welcome
+
+    def _suggest(self, suggestion: Suggestion) -> None:
+        if suggestion.group not in self.chat.setup.tools:
+            self.chat.configure(tools=(*self.chat.setup.tools, suggestion.group))
+        self.composer.set_draft(Draft(suggestion.prompt, self.composer.draft.attachments))
+        self.composer.setFocus()
+
+    def _warm(self) -> None:
+        """A draft is never sent to a provider."""
+        if self._local and not self.turns.warm():
+            self._pause.start()
+
+
+def _disconnect(disconnects: list[Callable[[], None]]) -> None:
+    while disconnects:
+        disconnects.pop()()
+
+
+def _takes_tab(widget: QWidget) -> bool:
+    return widget.isVisible() and bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus) and not widget.focusProxy()

@@ -1,0 +1,77 @@
+"""What the menus and the sidebar do to chats."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Literal
+
+from lathe.core.errors import LatheError
+from lathe.system.threads import in_thread
+from lathe.ui.widgets import ask_text, pick_file, pick_save_path
+
+if TYPE_CHECKING:
+    from lathe.app import App
+    from lathe.store.setup import Setup
+    from lathe.ui.window import MainWindow
+
+
+class ChatCommands:
+    """Where a ``chat_id`` is left out, the chat on screen is meant."""
+
+    def __init__(self, app: App, window: MainWindow) -> None:
+        self._app = app
+        self._window = window
+        self.deleted: list[str] = []
+
+    def new(self, preset: Setup | None = None) -> None:
+        """An empty chat that is on screen already is kept, with its draft and settings."""
+        chat = self._window.view.chat
+        self._window.show_chat(self._app.chats.new(preset) if preset or chat.turn_count or chat.title else chat)
+
+    def open(self, chat_id: str, *, focus: bool = True) -> None:
+        self._window.show_chat(self._app.chats.open(chat_id), focus=focus)
+
+    def open_neighbour(self, step: int) -> None:
+        ids, current = self._window.sidebar.list.ids(), self._window.view.chat.id
+        if ids:
+            self.open(ids[(ids.index(current) + step) % len(ids) if current in ids else 0])
+
+    async def rename(self, chat_id: str = "") -> None:
+        chat = self._app.chats.open(chat_id or self._window.view.chat.id)
+        if title := await ask_text(self._window, "Rename chat", "Title", chat.title, "Rename"):
+            chat.rename(title)
+
+    async def delete(self, chat_id: str = "") -> None:
+        chat = self._app.chats.open(chat_id or self._window.view.chat.id)
+        if chat is self._window.view.chat:
+            self._window.show_chat(self._app.chats.new(), focus=not chat_id)
+        await self._app.chats.delete(chat.id)
+        self.deleted.append(chat.id)
+        self._window.menus.update()
+        self._window.toast.show_message(f"Deleted “{chat.title}”", self.restore)
+
+    def restore(self) -> None:
+        chat_id = self.deleted.pop()
+        self._window.toast.hide()
+        self._app.chats.restore(chat_id)
+        self.open(chat_id)
+
+    async def export(self, suffix: Literal["md", "json"], chat_id: str = "") -> None:
+        from lathe.app.transfer import export_json, export_markdown
+        from lathe.system.atomic import write_atomically
+
+        chat = self._app.chats.open(chat_id or self._window.view.chat.id)
+        kind, export = ("JSON", export_json) if suffix == "json" else ("Markdown", export_markdown)
+        name = " ".join(re.findall(r"[\w-]+", chat.title))[:60] or "chat"
+        if path := await pick_save_path(self._window, f"Export as {kind}", f"{name}.{suffix}", f"{kind} (*.{suffix})"):
+            try:
+                await in_thread(lambda: write_atomically(path, export(chat).encode(errors="backslashreplace")))
+            except OSError as error:
+                raise LatheError(f"Cannot write {path}: {error.strerror}.") from None
+            self._window.toast.show_message(f"Exported to {path}")
+
+    async def import_file(self) -> None:
+        from lathe.app.transfer import import_json
+
+        if path := await pick_file(self._window, "Import a chat", "Chats exported as JSON (*.json);;All files (*)"):
+            self._window.show_chat(import_json(self._app, path))

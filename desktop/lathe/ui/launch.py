@@ -1,0 +1,18 @@
+"""Opening the window. Qt is imported only once it is known to be able to start."""
+
+from collections.abc import Callable
+from typing import Any
+
+from lathe.core.errors import LatheError
+from lathe.ui import requirements
+
+
+def launch(api_server: Callable[..., Any]) -> int:
+    requirements.check()
+    try:
+        from lathe.ui.application import run
+    except ImportError as error:
+        if not (error.path or "").endswith((".so", ".pyd")):
+            raise
+        raise LatheError(f"Qt cannot be loaded: {error}. Install the system package that has that library.") from None
+    return run(api_server)

@@ -1,0 +1,1 @@
+"""Replies as they are shown. Markdown never passes through HTML, so it cannot load or run anything."""

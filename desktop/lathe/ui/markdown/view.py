@@ -1,0 +1,98 @@
+"""A reply: prose, with each piece of code in a box of its own."""
+
+from itertools import groupby
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from lathe.ui.markdown.blocks import Block, Fence, Grid, Paragraph, Reader, Rule
+from lathe.ui.markdown.prose import Prose
+from lathe.ui.theme import XS, M, Tone
+from lathe.ui.widgets import CodeView, CopyButton, Divider, ElidedLabel, column, row
+
+Section = list[Paragraph] | Fence | Grid | Rule
+MOST_LINES = 500
+
+
+class MarkdownView(QWidget):
+    def __init__(self, tone: Tone = "text") -> None:
+        super().__init__()
+        self._tone = tone
+        self._reader = Reader()
+        self._parts: list[tuple[Section, QWidget]] = []
+        self._column = column(spacing=M)
+        self.setLayout(self._column)
+
+    def show_text(self, text: str) -> None:
+        """Each call's text must begin with the one before."""
+        sections = _sections(self._reader.read(text))
+        for index, section in enumerate(sections):
+            if index < len(self._parts) and type(self._parts[index][0]) is not type(section):
+                self._drop_from(index)
+            if index == len(self._parts):
+                self._add(section)
+            elif self._parts[index][0] != section:
+                self._parts[index] = (section, _fill(self._parts[index][1], section))
+        self._drop_from(len(sections))
+
+    def finish(self) -> None:
+        """The text is whole, so code that arrived in pieces can be coloured as one."""
+        for block in self.findChildren(CodeBlock):
+            block.view.recolour()
+
+    def _add(self, section: Section) -> None:
+        widget: QWidget
+        if isinstance(section, Fence):
+            widget = CodeBlock(section)
+        else:
+            widget = Divider() if isinstance(section, Rule) else _fill(Prose(self._tone), section)
+        self._column.addWidget(widget)
+        widget.show()
+        self._parts.append((section, widget))
+
+    def _drop_from(self, index: int) -> None:
+        for _, widget in self._parts[index:]:
+            widget.hide()
+            widget.deleteLater()
+        del self._parts[index:]
+
+
+class CodeBlock(QFrame):
+    def __init__(self, fence: Fence) -> None:
+        super().__init__()
+        self._fence = fence
+        self._language = ElidedLabel(fence.language, tone="muted", size="small")
+        self.view = CodeView(fence.code, fence.language, max_lines=MOST_LINES)
+        heading = row(self._language, CopyButton(lambda: self._fence.code, "Copy code"))
+        heading.setContentsMargins(9, 0, 0, 0)  # in line with the code
+        self.setLayout(column(heading, self.view, spacing=0, margin=XS))
+
+    def show_fence(self, fence: Fence) -> None:
+        before, self._fence = self._fence, fence
+        if fence.language == before.language and fence.code.startswith(before.code):
+            self.view.append_text(fence.code[len(before.code) :])
+        elif fence.language == before.language and before.code.startswith(fence.code):  # the closing ticks
+            self.view.remove_last(len(before.code) - len(fence.code))
+        else:
+            self._language.setText(fence.language)
+            self.view.set_text(fence.code, fence.language)
+
+
+def _sections(blocks: list[Block]) -> list[Section]:
+    """Neighbouring paragraphs share a widget, so that a selection can span them."""
+    sections: list[Section] = []
+    for is_prose, run in groupby(blocks, lambda block: isinstance(block, Paragraph)):
+        if is_prose:
+            sections.append([block for block in run if isinstance(block, Paragraph)])
+        else:
+            sections += [block for block in run if not isinstance(block, Paragraph)]
+    return sections
+
+
+def _fill(widget: QWidget, section: Section) -> QWidget:
+    if isinstance(widget, CodeBlock) and isinstance(section, Fence):
+        widget.show_fence(section)
+    elif isinstance(widget, Prose) and isinstance(section, Grid):
+        widget.show_grid(section)
+    elif isinstance(widget, Prose) and isinstance(section, list):
+        widget.show_paragraphs(section)
+    return widget

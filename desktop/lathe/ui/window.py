@@ -1,0 +1,202 @@
+"""The main window."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QCloseEvent, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
+
+from lathe.core.errors import LatheError
+from lathe.system.threads import in_thread
+from lathe.ui import theme
+from lathe.ui.chat.view import ChatView
+from lathe.ui.commands import ChatCommands
+from lathe.ui.menus import Menus
+from lathe.ui.pages import SECTIONS, SectionView, make_page
+from lathe.ui.saved import SavedLayout
+from lathe.ui.sidebar import Sidebar
+from lathe.ui.toast import Toast
+from lathe.ui.widgets import Button, EmptyState, IconButton, listen, perform
+
+if TYPE_CHECKING:
+    from lathe.app import App
+    from lathe.app.chat import Chat
+    from lathe.core.approval import Approver
+
+SIDEBAR_WIDTH = 248
+NARROW = 780
+"""Below this width the sidebar hides itself."""
+
+
+class MainWindow(QMainWindow):
+    """Show it, and then ``start`` it."""
+
+    def __init__(self, app: App, api_server: Callable[..., Any]) -> None:
+        super().__init__()
+        self.app = app
+        self.painted = asyncio.Event()
+        self.closed = asyncio.Event()
+        self._api_server = api_server
+        self._approver: Approver | None = None
+        self._saved = SavedLayout(app.paths)
+        self._sections: dict[str, SectionView] = {}
+        self._sidebar_wanted = self._saved.get("sidebar", "shown") == "shown"
+        self.sidebar = Sidebar()
+        self.view = ChatView(app)
+        self.commands = ChatCommands(app, self)
+        self.menus = Menus(self)
+        self._stack = QStackedWidget()
+        self._add_view(self.view)
+        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self._splitter.addWidget(self.sidebar)
+        self._splitter.addWidget(self._stack)
+        self._splitter.setStretchFactor(1, 1)
+        self._splitter.setSizes([SIDEBAR_WIDTH, 800])
+        self.setCentralWidget(self._splitter)
+        self.toast = Toast(self._stack)
+        self.setWindowTitle("Lathe")
+        self.setMinimumSize(560, 440)
+        self.resize(1120, 780)
+        self.restoreGeometry(self._saved.get("geometry", QByteArray()))
+        self._splitter.restoreState(self._saved.get("splitter", QByteArray()))
+        self.view.setFocus()
+
+    @property
+    def started(self) -> bool:
+        return self._approver is not None
+
+    async def start(self) -> None:
+        """Load the services and the last chat. What is typed meanwhile is kept."""
+        await in_thread(_import_services)
+        try:
+            chat = self._last_chat()
+            self.app.models.default()
+        except LatheError as error:
+            self._show_failure(error)
+            return
+        from lathe.ui.control.approval import DialogApprover
+
+        self._approver = DialogApprover(self.app, self)
+        self.view.start(chat, self._approver)
+        self.sidebar.start(self.app.chats)
+        self.menus.fill()
+        self._connect()
+        self.show_chat(chat)
+
+    def show_chat(self, chat: Chat, *, focus: bool = True) -> None:
+        if chat is not self.view.chat:
+            self.view.set_chat(chat)
+        self._stack.setCurrentWidget(self.view)
+        self.sidebar.show_place(chat_id=chat.id)
+        self._saved.save(chat=chat.id)
+        self.menus.update()
+        if focus:
+            self.view.setFocus()
+
+    def show_section(self, name: str, page: str | None = None) -> None:
+        assert self._approver
+        if name not in self._sections:
+            maker = partial(make_page, app=self.app, api_server=self._api_server, approver=self._approver)
+            self._sections[name] = SectionView(SECTIONS[name], maker)
+            self._add_view(self._sections[name])
+        self.sidebar.show_place(section=name)
+        self._stack.setCurrentWidget(self._sections[name])
+        self._sections[name].setFocus()
+        self._sections[name].show_page(page)
+
+    def toggle_sidebar(self) -> None:
+        self._sidebar_wanted = self.sidebar.isHidden()
+        self.sidebar.setVisible(self._sidebar_wanted)
+
+    def focus_search(self) -> None:
+        self.sidebar.show()
+        self.sidebar.search.setFocus()
+        self.sidebar.search.selectAll()
+
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
+
+    async def shut_down(self) -> None:
+        """Stop the local API, if it was ever opened."""
+        if (section := self._sections.get("Local API")) and (page := section.pages.get("Local API")):
+            from lathe.ui.api import ApiPage
+
+            assert isinstance(page, ApiPage)
+            await page.shutdown()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.painted.set()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        before = event.oldSize().width()
+        if before < 0 or (before < NARROW) != (self.width() < NARROW):
+            self.sidebar.setVisible(self._sidebar_wanted and self.width() >= NARROW)
+        self.toast.place()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._saved.save(
+            geometry=self.saveGeometry(),
+            splitter=self._splitter.saveState(),
+            sidebar="shown" if self._sidebar_wanted else "hidden",
+            appearance=theme.notifier().mode,
+        )
+        self.closed.set()
+
+    def _add_view(self, view: ChatView | SectionView) -> None:
+        view.header.insertWidget(0, IconButton("sidebar", "Show or hide the sidebar", self.toggle_sidebar))
+        self._stack.addWidget(view)
+
+    def _connect(self) -> None:
+        commands, chats = self.commands, self.sidebar.list
+        for signal, command in (
+            (chats.chosen, partial(commands.open, focus=False)),
+            (chats.opened, commands.open),
+            (chats.rename_requested, commands.rename),
+            (chats.delete_requested, commands.delete),
+            (self.sidebar.section_chosen, self.show_section),
+        ):
+            signal.connect(partial(self._perform, command))
+        chats.menu_requested.connect(self.menus.pop_up_for)
+        self.sidebar.new_requested.connect(lambda: perform(commands.new, self))
+        self.view.models_requested.connect(lambda: self._perform(self.show_section, "Models"))
+        listen(self.app.chats.changed, lambda _: self.menus.update(), self)
+
+    def _perform(self, command: Callable[[str], object], argument: str) -> None:
+        perform(partial(command, argument), self)
+
+    def _last_chat(self) -> Chat:
+        chats = self.app.chats
+        try:
+            return chats.open(self._saved.get("chat", ""))
+        except LatheError:
+            return chats.new()
+
+    def _show_failure(self, error: LatheError) -> None:
+        """Such as a mistake in the settings file, or a database from a newer release."""
+
+        async def again() -> None:
+            self._stack.removeWidget(failure)
+            failure.deleteLater()
+            await self.start()
+
+        retry = Button("Try again", again, kind="primary")
+        failure = EmptyState("warning", "Lathe cannot start", str(error), retry, tone="danger")
+        self._stack.setCurrentIndex(self._stack.addWidget(failure))
+        retry.setFocus()
+
+
+def _import_services() -> None:
+    """The slow imports, none of which touches Qt, so that the window can respond meanwhile."""
+    import lathe.app.chats
+    import lathe.app.control
+    import lathe.app.models
+    import lathe.app.tools
+    import lathe.system.settings_file
+    import lathe.ui.markdown.blocks  # noqa: F401
