@@ -1,23 +1,56 @@
 """Writing a file so that a crash leaves the old bytes or the new ones, never a mix."""
 
 import os
+import re
 import secrets
-import shutil
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+_DRAFT = re.compile(r"\.lathe-([0-9]{1,9})-[0-9a-f]{12}\.tmp")
 
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Makes missing parents, keeps an existing file's mode, and writes through a link."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".lathe-{secrets.token_hex(6)}.tmp")
-    try:
-        with draft.open("xb") as file:
-            if path.exists():
-                shutil.copymode(path, draft)
+    replace_file(path, data, stat.S_IMODE(path.stat().st_mode) if path.exists() else None)
+
+
+def replace_file(path: Path, data: bytes, mode: int | None, *, durable: bool = True) -> None:
+    """Takes the place of whatever has this name, even a link. ``durable`` waits for the disk."""
+    private = 0o666 if mode is None else 0o600
+    with draft_for(path) as draft:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, private)) as file:
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        if sys.platform != "win32":
+            with suppress(FileNotFoundError, PermissionError):  # a new file, or an owner that we may not give
+                old = path.lstat()
+                os.chown(draft, old.st_uid, old.st_gid)
+        if mode is not None:
+            draft.chmod(mode)
+
+
+@contextmanager
+def draft_for(path: Path) -> Iterator[Path]:
+    """A name beside ``path``. What is made there takes the place of ``path`` in one step."""
+    draft = path.with_name(f".lathe-{os.getpid()}-{secrets.token_hex(6)}.tmp")
+    try:
+        yield draft
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_abandoned_drafts(folder: Path) -> None:
+    """Those of a Lathe that was killed while it wrote."""
+    for path in folder.glob(".lathe-*.tmp"):
+        import psutil
+
+        if (draft := _DRAFT.fullmatch(path.name)) and not psutil.pid_exists(int(draft[1])):
+            path.unlink(missing_ok=True)

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from lathe.core.errors import SettingsError
 from lathe.core.model import Options
+from lathe.core.rules import Rule
 
 
 class Section(BaseModel):
@@ -17,26 +18,19 @@ class Section(BaseModel):
 class Limits(Section):
     max_steps: int = Field(10, ge=1)
     timeout_seconds: float = Field(30, gt=0)
+    longest_timeout_seconds: float = Field(600, gt=0)
+    """The most that a call with its own ``timeout`` argument may ask for."""
     max_concurrent_calls: int = Field(5, ge=1)
-
-
-class Rule(Section):
-    action: Literal["allow", "ask", "deny"]
-    tool: str | None = Field(None, min_length=1)
-    path: str | None = Field(None, min_length=1)
-    host: str | None = Field(None, min_length=1)
-    command: tuple[str, ...] | None = Field(None, min_length=1)
-
-    @model_validator(mode="after")
-    def _one_target(self) -> Self:
-        if sum(target is not None for target in (self.path, self.host, self.command)) > 1:
-            raise ValueError("a rule takes only one of path, host and command")
-        return self
+    undo_megabytes: int = Field(200, ge=0)
+    undo_files: int = Field(20_000, ge=0)
+    """Undo covers what a program does only in a workspace within both of these."""
 
 
 class Provider(Section):
     kind: Literal["openai", "anthropic", "gemini", "ollama"]
     base_url: str | None = None
+    api: Literal["chat", "responses"] | None = None
+    """Which of OpenAI's two APIs to use. ``None`` picks by the address."""
     context_size: int | None = Field(None, ge=256)
 
 

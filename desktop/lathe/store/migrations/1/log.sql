@@ -5,10 +5,13 @@ CREATE TABLE calls (
     chat TEXT NOT NULL,
     at REAL NOT NULL,
     tool TEXT NOT NULL,
-    arguments TEXT NOT NULL,  -- JSON
+    fingerprint TEXT,  -- of the tool's definition
+    arguments TEXT NOT NULL,  -- JSON, as the model wrote them
+    changed_arguments TEXT,  -- JSON, if others ran instead
     decision TEXT,
     decided_by TEXT,
-    result TEXT,  -- JSON
-    seconds REAL
+    ok INTEGER,
+    seconds REAL,
+    result TEXT  -- JSON
 );
 CREATE INDEX calls_by_id ON calls (chat, id);

@@ -1,0 +1,73 @@
+"""``lathe logs``."""
+
+from __future__ import annotations
+
+import datetime
+import json
+import sys
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import click
+
+from lathe.cli.support import echo_table, json_option, with_app
+
+if TYPE_CHECKING:
+    from lathe.app import App
+    from lathe.store.log import Entry, Outcome
+
+SHOWN = 50
+
+
+@click.command("logs")
+@click.option("-q", "--search", default="", metavar="WORDS", help="Only calls that mention each of these.")
+@click.option("-T", "--tool", metavar="NAME", help="Only calls to this tool.")
+@click.option("--chat", metavar="ID", help="Only this chat's calls.")
+@click.option("--outcome", type=click.Choice(["ok", "failed", "denied", "unfinished"]))
+@click.option("--since", type=click.DateTime(), metavar="DATE", help="Such as 2026-03-01, in local time.")
+@click.option("-n", "--count", type=click.IntRange(0, 10**9), help=f"The latest this many; 0 for all. [table: {SHOWN}]")
+@json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@with_app
+async def command(
+    app: App,
+    search: str,
+    tool: str | None,
+    chat: str | None,
+    outcome: Outcome | None,
+    since: datetime.datetime | None,
+    count: int | None,
+    as_json: bool,
+    as_csv: bool,
+) -> None:
+    """Show tool calls, oldest first, with their results and who decided."""
+    from lathe.store.log import Filter, write_csv, write_json
+
+    if as_json and as_csv:
+        raise click.UsageError("Give --json or --csv, not both.")
+    if count is None and not (as_json or as_csv):
+        count = SHOWN
+    entries = list(islice(app.log.entries(Filter(search, tool, chat, outcome, since)), count or None))[::-1]
+    if as_json:
+        write_json(entries, sys.stdout)
+    elif as_csv:
+        write_csv(entries, sys.stdout)
+    elif entries:
+        echo_table(["When", "Chat", "Tool", "Arguments", "Outcome", "Result", "Took", "Decided by"], map(_row, entries))
+    else:
+        click.echo("No calls.", err=True)
+
+
+def _row(entry: Entry) -> list[str]:
+    cells = [
+        f"{entry.time:%Y-%m-%d %H:%M:%S}",
+        entry.chat_title or entry.chat,
+        entry.tool,
+        json.dumps(entry.arguments, ensure_ascii=False),
+        entry.outcome,
+        entry.result.text if entry.result else "",
+        "" if entry.seconds is None else f"{entry.seconds:.2f} s",
+        entry.by or "",
+    ]
+    lines = (" ".join(cell.split()) for cell in cells)
+    return [line if len(line) <= 80 else f"{line[:79]}…" for line in lines]

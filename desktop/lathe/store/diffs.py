@@ -1,0 +1,47 @@
+"""A journalled change, as text to review."""
+
+import difflib
+
+from lathe.core.errors import LatheError
+from lathe.store.journal import LARGEST_DIFFED
+from lathe.store.states import Copies, State
+from lathe.store.undo import Change
+from lathe.system.documents import decode_text
+
+MOST_LINES = 20_000
+
+
+def diff_of(change: Change, copies: Copies) -> str:
+    """A unified diff from before the turn to after it, or a sentence if there can be none."""
+    before, after = change.before, change.after
+    old, new = _lines(before, copies), _lines(after, copies)
+    if old is not None and new is not None:
+        name = str(change.path)
+        if diff := "\n".join(difflib.unified_diff(old, new, name, name, lineterm="")):
+            return diff
+        if before and after and before.content != after.content:
+            return "Only the line ends or the encoding changed."
+    return f"Before: {_describe(before, copies)}\nAfter: {_describe(after, copies)}"
+
+
+def _lines(state: State | None, copies: Copies) -> list[str] | None:
+    if state is None:
+        return []
+    if state.kind != "file" or (copies.size(state.content) or 0) > LARGEST_DIFFED:
+        return None
+    try:
+        lines = decode_text(copies.read(state.content), "").text.splitlines()
+    except LatheError:  # binary, or too large to have been copied
+        return None
+    return lines if len(lines) <= MOST_LINES else None
+
+
+def _describe(state: State | None, copies: Copies) -> str:
+    if state is None:
+        return "nothing"
+    if state.kind == "file":
+        size = copies.size(state.content)
+        return f"{'a large file' if size is None else f'a file of {size:,} bytes'}, mode {state.mode:o}"
+    return {"folder": "a folder", "link": f"a link to {state.content}", "other": "a special or very large file"}[
+        state.kind
+    ]
