@@ -62,7 +62,7 @@ class Endpoint:
         """OpenAI's own reasoning models take tools only through Responses. Other servers know Chat Completions."""
         if self.settings.kind != "openai":
             return self.settings.kind
-        return getattr(self.settings, "api", None) or ("responses" if self.needs_key else "chat")
+        return self.settings.api or ("responses" if self.needs_key else "chat")
 
     def check(self) -> None:
         """The address is left out of each message, as it may hold a key."""

@@ -49,6 +49,17 @@ class Connection:
                         await asyncio.wait_for(anext(pieces, None), 0.2)
                     return
 
+    async def key(self) -> str | None:
+        name = self.endpoint.name
+        try:
+            if key := await in_thread(lambda: self._keychain.read(name)):
+                return checked_key(key)
+        except LatheError as error:
+            raise ModelError(f"The key for {name} cannot be used. {error}") from None
+        if self.endpoint.needs_key:
+            raise ModelError(f"There is no key for {name}. {how_to_set_key(name)}")
+        return None
+
     async def close(self) -> None:
         if self._client:
             await self._client.aclose()
@@ -58,8 +69,10 @@ class Connection:
     async def _open(self, path: str, body: dict[str, Any] | None, seconds: float) -> AsyncIterator[httpx.Response]:
         self.endpoint.check()
         name, url = self.endpoint.name, self.endpoint.url
-        headers = self._headers(await self._key())
-        self._client = self._client or await in_thread(self._new_client)
+        headers = self._headers(await self.key())
+        if self._client is None:
+            client = await in_thread(self._new_client)
+            self._client = self._client or client  # another request may have got here first
         try:
             async with self._client.stream(
                 "GET" if body is None else "POST",
@@ -83,17 +96,6 @@ class Connection:
             raise Failure(f"{name} sent nothing for {seconds:g} seconds.") from None
         except httpx.RequestError as error:
             raise Failure(f"The connection to {name} broke ({self._why(error)}).", passing=True) from None
-
-    async def _key(self) -> str | None:
-        name = self.endpoint.name
-        try:
-            if key := await in_thread(lambda: self._keychain.read(name)):
-                return checked_key(key)
-        except LatheError as error:
-            raise ModelError(f"The key for {name} cannot be used. {error}") from None
-        if self.endpoint.needs_key:
-            raise ModelError(f"There is no key for {name}. {how_to_set_key(name)}")
-        return None
 
     def _new_client(self) -> httpx.AsyncClient:
         """Slow, as it reads the certificates. A proxy would carry a local chat off the machine, so that uses none."""

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import assert_never
+from typing import Any, assert_never
 
 from lathe.core.messages import Answer, Call, Message, Opaque, Part, Text, Thinking
 from lathe.core.model import Named, Request
@@ -27,7 +27,7 @@ def portable(request: Request, owner: str, keychain: Keychain) -> Request:
             case Text() | Thinking():
                 return replace(part, text=keychain.redact(part.text))
             case Call():
-                arguments = json.loads(keychain.redact_json(json.dumps(part.arguments)))
+                arguments = masked_arguments(part, keychain)
                 return replace(part, id=wire_id(part.id), name=wire_name(part.name), arguments=arguments)
             case Answer():
                 return replace(part, id=wire_id(part.id), name=wire_name(part.name), text=keychain.redact(part.text))
@@ -54,6 +54,10 @@ def without_opaque(request: Request, unwanted: Callable[[Opaque], bool]) -> Requ
         for message in request.messages
     ]
     return replace(request, messages=tuple(messages))
+
+
+def masked_arguments(call: Call, keychain: Keychain) -> dict[str, Any]:
+    return dict(json.loads(keychain.redact_json(json.dumps(call.arguments))))
 
 
 def wire_name(name: str) -> str:

@@ -17,7 +17,7 @@ from lathe.core.model import Request
 from lathe.providers.connection import END_OF_STREAM
 from lathe.providers.dialect import Facts, Reader, Written
 from lathe.providers.failures import Failure, failure_in_stream
-from lathe.providers.history import portable, wire_name
+from lathe.providers.history import masked_arguments, portable, wire_name
 from lathe.providers.service import Service
 
 RETRIES = 3
@@ -39,7 +39,6 @@ class RemoteModel:
         """Tries again only while nothing has been shown, so that no text or call ever comes twice."""
         facts = await self._facts()
         lessons = self._service.lessons[self._model]
-        names = {wire_name(tool.name): tool.name for tool in (*request.tools, *request.unlisted_tools)}
         retries = 0
         while True:
             sent = lessons.apply(portable(request, self.name, self._service.keychain))
@@ -48,9 +47,7 @@ class RemoteModel:
                 async with aclosing(self._attempt(sent, facts)) as events:
                     async for event in events:
                         shown = True
-                        yield (
-                            replace(event, name=names.get(event.name, event.name)) if isinstance(event, Call) else event
-                        )
+                        yield self._restored(event, request) if isinstance(event, Call) else event
                 return
             except Failure as failure:
                 if shown:
@@ -95,16 +92,20 @@ class RemoteModel:
         written: list[Written] = []
         started = time.monotonic()
         first_token = 0.0
-        async with aclosing(service.connection.stream(service.dialect.path(self._model), body)) as stream:
-            async for piece in stream:
-                pieces.append(piece)
-                with service.decoding():
-                    parts = list(_filled(self._read(reader, piece)))
-                if not first_token and (parts or reader.calling):
-                    first_token = time.monotonic() - started
-                written += parts
-                for part in parts:
-                    yield part
+        try:
+            async with aclosing(service.connection.stream(service.dialect.path(self._model), body)) as stream:
+                async for piece in stream:
+                    pieces.append(piece)
+                    with service.decoding():
+                        parts = list(_filled(self._read(reader, piece)))
+                    if not first_token and (parts or reader.calling):
+                        first_token = time.monotonic() - started
+                    written += parts
+                    for part in parts:
+                        yield part
+        except Failure:
+            if not reader.ended:  # a whole reply stands, whatever comes after it
+                raise
         if not reader.ended:
             raise Failure(f"The reply from {service.name} broke off before its end.", passing=True)
         for part in _filled(reader.rest()):
@@ -127,12 +128,17 @@ class RemoteModel:
         yield Trace(step.id, prompt, "\n".join(pieces), seconds_by_part=reader.seconds_by_part)
         yield step
 
+    def _restored(self, call: Call, request: Request) -> Call:
+        """Under its tool's real name. Masked again, since a key may have been split between pieces."""
+        names = (tool.name for tool in (*request.tools, *request.unlisted_tools) if wire_name(tool.name) == call.name)
+        return replace(call, name=next(names, call.name), arguments=masked_arguments(call, self._service.keychain))
+
     def _read(self, reader: Reader, piece: str) -> Iterable[Written]:
         if piece == END_OF_STREAM:
             reader.ended = True
             return ()
         data: dict[str, Any] = json.loads(piece)
-        error = data.get("error") or data.get("response", {}).get("error") or (data.get("type") == "error" and data)
+        error = data.get("error") or (data.get("response") or {}).get("error") or (data.get("type") == "error" and data)
         if error:
             raise failure_in_stream(self._service.name, error)
         return reader.read(data)

@@ -52,6 +52,7 @@ class Service:
         """Empty if the provider will not say. Whatever is wrong then, the request itself reports."""
         if model not in self._facts or self._facts[model][0] < time.monotonic():
             try:
+                await self.connection.key()  # once read, it is masked in the first request too
                 with self.decoding():
                     facts = await self.dialect.facts(self.connection, model)
             except LatheError as error:

@@ -1,0 +1,5 @@
+"""The settings page for providers and keys."""
+
+from lathe.ui.providers.page import ProvidersPage
+
+__all__ = ["ProvidersPage"]

@@ -1,0 +1,30 @@
+import pytest
+
+from lathe.providers import remote
+from lathe.system.key_names import variables_in_environment
+from tests.providers.apis import APIS
+from tests.providers.support import Server, Work
+
+
+@pytest.fixture(autouse=True)
+def no_keys(monkeypatch):
+    for variable in variables_in_environment():
+        monkeypatch.delenv(variable)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr(remote, "FIRST_WAIT_SECONDS", 0.001)
+    with Server() as server:
+        yield server
+
+
+@pytest.fixture
+def provider(app, server):
+    """Makes the provider ``work``, which speaks the named API."""
+    return lambda api: Work(app, server, APIS[api])
+
+
+@pytest.fixture(params=APIS)
+def work(request, provider):
+    return provider(request.param)
