@@ -128,6 +128,22 @@ async def test_a_gated_repository_takes_a_token_which_never_reaches_storage(app,
     assert TOKEN not in (app.paths.models / "library.json").read_text()
 
 
+async def test_the_token_does_not_follow_a_redirected_look_up_either(app, hub, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", TOKEN)
+    hub.api_faults, hub.faults = [Fault(307, {"Location": f"{hub.storage_url}/moved"})], [Fault(404)]
+    with pytest.raises(ModelError, match="does not have"):
+        await pull(app)
+    assert [seen.headers.get("authorization") for seen in hub.seen + hub.seen_by_storage] == [f"Bearer {TOKEN}", None]
+
+
+async def test_a_repositorys_name_does_not_remove_one_of_its_two_models(app, hub):
+    hub.publish("acme/two", {"two-Q4_0.gguf": CONTENT, "two-Q8_0.gguf": tiny_gguf(fill=2)})
+    entries = [await pull(app, f"acme/two:{quant}") for quant in ("Q4_0", "Q8_0")]
+    with pytest.raises(ModelError, match="There is no model"):
+        await app.models.remove("acme/two")
+    assert await app.models.remove("acme/two:Q8_0") == entries[1]
+
+
 async def test_a_garbled_token_is_refused_without_being_shown(app, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", f"{TOKEN}\nmore")
     with pytest.raises(ModelError, match="token") as raised:

@@ -43,10 +43,14 @@ def test_the_small_test_file_is_a_gguf_to_the_reference_reader(tmp_path):
     assert GGUFReader(path).tensors[0].data.tobytes() == path.read_bytes()[-4000:]
 
 
-def test_real_embedding_models_are_told_from_chat_models():
-    models = llama_source() / "models"
-    assert read_facts(models / "ggml-vocab-gemma-4.gguf").chats
-    assert not read_facts(models / "ggml-vocab-bert-bge.gguf").chats
+@pytest.fixture(scope="session")
+def vocabularies():
+    return llama_source() / "models"
+
+
+def test_real_embedding_models_are_told_from_chat_models(vocabularies):
+    assert read_facts(vocabularies / "ggml-vocab-gemma-4.gguf").chats
+    assert not read_facts(vocabularies / "ggml-vocab-bert-bge.gguf").chats
 
 
 @pytest.mark.parametrize(

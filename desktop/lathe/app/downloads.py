@@ -118,13 +118,10 @@ class Downloads:
             self._set(download, "paused")
 
     async def cancel(self, download: Download) -> None:
-        """Stop it and delete what it fetched, unless another process is fetching the same, or has finished."""
+        """Stop it, and delete what it fetched."""
         await self._stop(download)
         if download in self.items:
-            with suppress(Timeout), self._lock(download.plan):
-                if not self._index.entry_for(download.plan):
-                    download.plan.delete(self._index.folder)
-                self._index.drop_download(download.plan)
+            self._discard(download.plan)
             self._set(download, "cancelled")
 
     async def wait(self, download: Download) -> Entry:
@@ -152,12 +149,11 @@ class Downloads:
                 logger.exception("A download failed")
             download.error = error if isinstance(error, LatheError) else ModelError(f"The download failed: {error}")
             self._set(download, "failed")
-            with suppress(LatheError):
+            with suppress(LatheError, OSError):  # the first failure is the one to show
                 if download.received:
                     self._index.note_download(download.plan, paused=True)
                 else:
-                    download.plan.delete(self._index.folder)
-                    self._index.drop_download(download.plan)
+                    self._discard(download.plan)
         else:
             self._set(download, "done")
             self._app.models.changed.emit(None)
@@ -200,6 +196,13 @@ class Downloads:
             with suppress(OSError):  # Windows keeps a file that is loaded
                 replaced.delete(self._index.folder)
         return entry
+
+    def _discard(self, plan: Plan) -> None:
+        """Leaves the files if another process is fetching them, or has finished."""
+        with suppress(Timeout), self._lock(plan):
+            if not self._index.entry_for(plan):
+                plan.delete(self._index.folder)
+            self._index.drop_download(plan)
 
     async def _stop(self, download: Download) -> None:
         if task := download.task:

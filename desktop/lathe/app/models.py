@@ -22,7 +22,7 @@ from lathe.core.events import Status
 from lathe.core.model import Model
 from lathe.core.signal import Signal
 from lathe.library import names
-from lathe.library.facts import check_model
+from lathe.library.facts import check_model, read_facts
 from lathe.library.fit import USUAL_CONTEXT, Machine
 from lathe.library.found import find_models
 from lathe.library.index import Entry, Index
@@ -154,7 +154,9 @@ class Models:
 
     async def add(self, path: Path) -> Entry:
         """Use a GGUF where it is. For a split model, any part will do."""
-        path = names.first_part(path.expanduser())
+        path = names.first_part(Path(os.path.expanduser(path)))  # noqa: PTH111
+        if os.fsencode(path).decode(errors="replace") != str(path):
+            raise ModelError(f"The name of {path} is not valid UTF-8. Rename it, and add it again.")
         await in_thread(lambda: check_model(path))
         found = next((entry.name for entry in await self.local() if entry.path == path), None)
         entry = self.index.add_file(path, found or names.stem(path.name))
@@ -162,7 +164,11 @@ class Models:
         return entry
 
     async def set_default(self, name: str) -> str:
-        chosen = self.portable_name((await self.get(name)).name if not _as_file(name) else name)
+        """Returns the name that was saved."""
+        if not self._is_remote(name):
+            entry = await self.find(name)
+            await in_thread(lambda: read_facts(entry.path))
+        chosen = self.portable_name(name)
         with self._app.settings.edit() as document:
             document["default_model"] = chosen
         self.changed.emit(None)
@@ -200,6 +206,7 @@ class Models:
             with self._app.settings.edit() as document:
                 document.pop("default_model", None)
         self.index.remove(entry.name)
+        await self.local()
         self.changed.emit(None)
         return entry
 
@@ -240,8 +247,8 @@ class Models:
     def _known(self, name: str) -> Entry | None:
         entries, path = self.entries(), _as_file(name)
         by_name = (entry for entry in entries if entry.name.casefold() == name.casefold())
-        by_origin = (entry for entry in entries if entry.path == path or name.casefold() in _hub_names(entry))
-        return next(by_name, None) or next(by_origin, None)
+        by_origin = [entry for entry in entries if entry.path == path or name.casefold() in _hub_names(entry)]
+        return next(by_name, by_origin[0] if len(by_origin) == 1 else None)
 
     async def _only_model(self) -> str:
         entries = await self.local()

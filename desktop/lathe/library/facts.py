@@ -13,6 +13,8 @@ from lathe.library import names
 
 _SCALARS = dict(zip((0, 1, 2, 3, 4, 5, 6, 7, 10, 11, 12), "BbHhIif?Qqd", strict=True))
 _STRING, _ARRAY = 8, 9
+_POOLINGS = (1, 2, 3, 4)
+"""Those of embedding and ranking models. Some chat models carry 0 or -1."""
 _MOST_KEPT = 4096
 """Longer strings and arrays are skipped: no fact needs one."""
 _MOST_FIELDS = 100_000
@@ -46,7 +48,7 @@ def read_facts(path: Path) -> Facts:
         fields.get("general.type", "model") == "model"
         and _largest(own.get("block_count")) > 0
         and own.get("attention.causal", True) is True
-        and not own.get("pooling_type")
+        and own.get("pooling_type") not in _POOLINGS
     )
     return Facts(architecture, size, _largest(own.get("context_length")), _cache_per_token(own), chats)
 

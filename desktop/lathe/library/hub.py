@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 TIMEOUT_SECONDS = 20
-MOST_HITS = 30
+MOST_HITS = 20
 _PREFERRED = ("Q4_K_M", "MXFP4", "Q4_K_S", "Q4_K_XL", "IQ4_XS", "Q4_0", "Q5_K_M", "Q6_K", "Q8_0")
 
 
@@ -66,7 +66,7 @@ async def look_up(reference: Reference, token: str | None) -> Repo:
 
         api = HfApi(endpoint(), token=token or False)
         info = api.model_info(reference.repo, revision=reference.revision, files_metadata=True, timeout=TIMEOUT_SECONDS)
-        card = info.card_data or {}
+        card = info.card_data.to_dict() if info.card_data else {}
         licence = str(card.get("license_name") or card.get("license") or "")
         return Repo(reference.repo, licence, bool(info.gated), _plans(reference, info))
 
@@ -77,14 +77,13 @@ async def search(words: str, token: str | None) -> list[Hit]:
     """Repositories of GGUFs, the most downloaded first."""
 
     def ask() -> list[Hit]:
-        from huggingface_hub import get_session
-        from huggingface_hub.utils import build_hf_headers, hf_raise_for_status
+        from huggingface_hub import get_session, hf_raise_for_status
 
         # HfApi.list_models has no timeout, and goes on retrying for half a minute when offline.
         response = get_session().get(
             f"{endpoint()}/api/models",
             params={"search": words.strip()[:200], "filter": "gguf", "sort": "downloads", "limit": MOST_HITS},
-            headers=build_hf_headers(token=token or False),
+            headers={"authorization": f"Bearer {token}"} if token else {},
             timeout=TIMEOUT_SECONDS,
         )
         hf_raise_for_status(response)
@@ -96,7 +95,7 @@ async def search(words: str, token: str | None) -> list[Hit]:
 async def _ask(question: Callable[[], T], repo: str, token: str | None) -> T:
     def explained() -> T:
         from huggingface_hub import constants, errors
-        from huggingface_hub.utils import httpx
+        from huggingface_hub.utils import httpx  # type: ignore[attr-defined]  # the release that it uses
 
         constants.HF_HUB_DISABLE_TELEMETRY = True
         try:

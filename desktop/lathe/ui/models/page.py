@@ -14,9 +14,10 @@ from lathe.library.index import Entry
 from lathe.system.threads import in_thread
 from lathe.ui.models.installed import InstalledCard
 from lathe.ui.models.listing import ListingCard
-from lathe.ui.models.parts import add_file, ask_for_token
+from lathe.ui.models.parts import add_file, ask_for_token, order_tabs
 from lathe.ui.models.queue import Queue
 from lathe.ui.models.search import HubSearch
+from lathe.ui.theme import M
 from lathe.ui.widgets import Button, ElidedLabel, Label, Page, column, listen, row, spawn
 
 CONTEXTS = (4096, 8192, 16384, 32768, 65536, 131072)
@@ -33,9 +34,9 @@ class ModelsPage(Page):
         self.buttons.addWidget(Button("Add a file", lambda: add_file(app, self), icon="add"))
 
         self._installed = column()
-        self._empty = Label("None yet. Download one below, or add a GGUF file.", tone="muted", wrap=True)
+        self._empty = Label(tone="muted", wrap=True)
         self._queue = Queue(app, self)
-        self.add_section("On this machine")
+        self.add_section("Your models")
         self.body.addLayout(column(self._queue, self._empty, self._installed))
 
         self._hardware = ElidedLabel(tone="muted")
@@ -46,6 +47,13 @@ class ModelsPage(Page):
         self.add_section("Good at calling tools")
         self.body.addLayout(row(self._hardware, Label("Fit at a context of", tone="muted"), self._context))
         self.body.addLayout(column(*self._listings))
+
+        self._found = column()
+        self._found_heading = Label("Found in other folders, and used in place", bold=True)
+        self._found_heading.setContentsMargins(0, M, 0, 0)
+        self.body.addWidget(self._found_heading)
+        self.body.addLayout(self._found)
+        self._found_heading.hide()
 
         listen(app.models.changed, self._changed, self)
         listen(app.models.downloads.changed, self._download_changed, self)
@@ -84,7 +92,14 @@ class ModelsPage(Page):
         if items - self._seen:
             self.verticalScrollBar().setValue(0)
         self._seen = items
-        self._empty.setVisible(not items and not self._cards)
+        self._show_empty()
+
+    def _show_empty(self) -> None:
+        found = sum(bool(entry.found_in) for entry in self._cards)
+        others = "use one that was found on this machine, at the end of this page" if found else "add a GGUF file"
+        self._empty.setText(f"None yet. Download one below, or {others}.")
+        self._empty.setVisible(found == len(self._cards) and not self._app.models.downloads.items)
+        self._found_heading.setVisible(found > 0)
 
     async def _show(self) -> None:
         """Cards are kept and updated, so that the keyboard's focus stays where it is."""
@@ -95,12 +110,13 @@ class ModelsPage(Page):
         context = self._context.currentData()
         for gone in self._cards.keys() - entries:
             self._cards.pop(gone).deleteLater()
-        for position, entry in enumerate(entries):
+        for entry, its_facts in zip(entries, facts, strict=True):
             if entry not in self._cards:
                 self._cards[entry] = InstalledCard(self._app, entry, self)
-                self._installed.insertWidget(position, self._cards[entry])
-            self._cards[entry].refresh(facts[position], self._machine, context)
-        self._empty.setVisible(not entries and not self._app.models.downloads.items)
+                (self._found if entry.found_in else self._installed).addWidget(self._cards[entry])
+            self._cards[entry].refresh(its_facts, self._machine, context)
+        self._show_empty()
+        order_tabs(self.widget() or self)
         if self._machine:
             self._hardware.setText(f"This machine has {self._machine}.")
             best = recommend(self._machine, context)

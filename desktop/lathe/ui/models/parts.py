@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout, QWidget
 
 from lathe.library.fit import Fit, Machine
 from lathe.library.units import size_text
@@ -24,6 +27,21 @@ class FitBadge(Badge):
         self.setText(fit.value)
         self.set_tone(_FIT_TONES[fit])
         set_tip(self, f"Needs about {size_text(needed)} at a context of {context:,}. This machine has {machine}.")
+
+
+def order_tabs(root: QWidget) -> None:
+    """Tab goes from top to bottom. Qt would visit the widgets that came last, last."""
+    for first, second in pairwise(_tab_stops(root.layout())):
+        QWidget.setTabOrder(first, second)
+
+
+def _tab_stops(layout: QLayout | None) -> Iterator[QWidget]:
+    for item in filter(None, map(layout.itemAt, range(layout.count()))) if layout else ():
+        widget = item.widget()
+        if widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield widget
+        else:
+            yield from _tab_stops(widget.layout() if widget else item.layout())
 
 
 async def add_file(app: App, parent: QWidget) -> None:

@@ -48,8 +48,8 @@ class ModelPicker(Button):
 
     async def _start(self) -> None:
         models = self._app.models
-        for signal in (models.changed, self._app.settings.changed):
-            listen(signal, lambda _: self._show_current(), self)
+        listen(self._app.settings.changed, lambda _: self._show_current(), self)
+        listen(models.changed, lambda _: self._show_current(), self)
         listen(models.downloads.changed, lambda _: self._show_current(), self)
         with suppress(LatheError):  # the Models page says what is wrong
             models.downloads.restore()

@@ -6,7 +6,7 @@ from lathe.app import App
 from lathe.app.downloads import Download
 from lathe.library.retry import NeedsToken
 from lathe.library.units import size_text
-from lathe.ui.models.parts import ask_for_token
+from lathe.ui.models.parts import ask_for_token, order_tabs
 from lathe.ui.widgets import Button, Card, ElidedLabel, Label, column, confirm, listen, row
 
 
@@ -28,6 +28,7 @@ class Queue(QWidget):
         if download not in self._cards:
             self._cards[download] = _DownloadCard(self._app, download)
             self._column.addWidget(self._cards[download])
+            order_tabs(self.parentWidget() or self)
         self._cards[download].refresh()
         if download not in self._app.models.downloads.items:
             card = self._cards.pop(download)

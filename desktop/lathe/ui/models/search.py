@@ -15,10 +15,9 @@ from lathe.library.hub import Hit, Repo
 from lathe.library.plan import Plan
 from lathe.library.reference import Reference
 from lathe.library.units import size_text
+from lathe.ui.models.parts import order_tabs
 from lathe.ui.theme import XS, M
 from lathe.ui.widgets import Banner, Button, Card, Dialog, ElidedLabel, Label, clear, column, row, show_dialog, spawn
-
-MOST_SHOWN = 12
 
 
 class HubSearch(QWidget):
@@ -64,13 +63,14 @@ class HubSearch(QWidget):
 
     def _list(self, hits: list[Hit]) -> None:
         self._banner.show_message("" if hits else "No GGUF repository matches that. Try fewer words.", "muted")
-        for hit in hits[:MOST_SHOWN]:
+        for hit in hits:
             choose = Button("Choose…", partial(self._start, hit.repo))
             choose.setAccessibleName(f"Choose from {hit.repo}")
             downloads = Label(f"{hit.downloads:,} downloads", tone="muted", size="small")
             card = Card(row(ElidedLabel(hit.repo), downloads, choose))
             card.body.setContentsMargins(M, XS, XS, XS)
             self._hits.addWidget(card)
+        order_tabs(self)
 
     async def _offer(self, reference: Reference) -> None:
         models = self._app.models
@@ -85,7 +85,8 @@ class _RepoDialog(Dialog):
     def __init__(self, repo: Repo, choice: str, machine: Machine, context: int, parent: QWidget) -> None:
         super().__init__(parent, "Choose a quantisation", width=560)
         self._plans = repo.plans
-        self._table = table = QTreeWidget(rootIsDecorated=False)
+        self._table = table = QTreeWidget()
+        table.setRootIsDecorated(False)
         table.setAccessibleName("Quantisations")
         table.setHeaderLabels(["File", "Size", "On this machine"])
         table.setTextElideMode(Qt.TextElideMode.ElideLeft)
@@ -96,7 +97,10 @@ class _RepoDialog(Dialog):
             fit = machine.fit(memory_needed(plan.size, UNKNOWN_CACHE_PER_TOKEN, context))
             parts = f" in {len(plan.files)} parts" if len(plan.files) > 1 else ""
             table.addTopLevelItem(QTreeWidgetItem([plan.name, size_text(plan.size) + parts, fit.value]))
-        notes = [caution_for(repo.name), "It is gated: it needs a hub token." if repo.gated else ""]
+        notes = [
+            caution_for(repo.name),
+            "It is gated: accept its terms on the hub, and give Lathe a token." if repo.gated else "",
+        ]
         try:
             chosen = repo.choose(choice)
         except ModelError as error:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from lathe.core.errors import LatheError
-from lathe.ui.models.parts import add_file
+from lathe.ui.models.parts import add_file, order_tabs
 from lathe.ui.theme import XL, XS, M
 from lathe.ui.widgets import (
     STRETCH,
@@ -94,6 +94,9 @@ class Welcome(QWidget):
         self._offer.addWidget(card)
         self._offer.addWidget(Queue(self._app, self))
         card.setVisible(not models.downloads.items)
+        order_tabs(self)
+        if not self.window().focusWidget() or self.isAncestorOf(self.window().focusWidget()):
+            card.button.setFocus()
         listen(models.downloads.changed, lambda _: card.setVisible(not models.downloads.items), card)
 
     async def _show_found(self) -> None:
