@@ -76,7 +76,7 @@ def _value(node: ast.expr) -> Any:
 def _exact(number: int | float) -> int | Fraction:
     """Decimals are kept as fractions, so that 0.1 + 0.2 is 0.3."""
     _bounded(number)
-    return number if isinstance(number, int) else _bounded(Fraction(repr(number)))  # type: ignore[no-any-return]
+    return number if isinstance(number, int) else _bounded(Fraction(repr(number)))
 
 
 def _bounded(number: Any) -> Any:

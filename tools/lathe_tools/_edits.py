@@ -25,7 +25,7 @@ class Change:
 
     @property
     def diff(self) -> Diff:
-        old, new = self.old.text.splitlines(), self.text.splitlines()
+        old, new = _lines(self.old.text), _lines(self.text)
         if max(len(old), len(new)) <= LONGEST_COMPARED:
             return Diff("\n".join(difflib.unified_diff(old, new, self.name, self.name, lineterm="")))
         start = _shared(old, new)
@@ -61,6 +61,12 @@ def edited(path: Path, before: str, after: str, expected_count: int) -> Change:
 def _with_line_ends(text: str, like: str) -> str:
     end = re.search(_LINE_END, like)
     return re.sub(_LINE_END, end[0], text) if end else text
+
+
+def _lines(text: str) -> list[str]:
+    """Not ``splitlines``, which would pass other control characters off as line ends."""
+    lines = re.split(_LINE_END, text)
+    return lines if lines[-1] else lines[:-1]
 
 
 def _shared(old: list[str], new: list[str]) -> int:

@@ -75,7 +75,7 @@ def _only_lists(arguments: list[str]) -> bool:
 
 def _drivers_off(keys: list[str], *, changing: bool) -> dict[str, str]:
     """A change to a file that needs a filter fails, rather than store the file unfiltered."""
-    settings = {}
+    settings: dict[str, str] = {}
     for key in keys:
         if "\ufffd" in key:
             raise ToolError("This repository's configuration is not valid UTF-8, so it cannot be checked.")
@@ -83,10 +83,8 @@ def _drivers_off(keys: list[str], *, changing: bool) -> dict[str, str]:
         match key.partition(".")[0], step:
             case "filter", "clean" | "smudge" | "process":
                 settings |= {key: "", f"{driver}.required": str(changing).lower()}
-            case "diff", "textconv":
+            case ("diff", "textconv") | ("interactive", "difffilter"):
                 settings[key] = "cat"
             case ("diff", "command" | "external") | ("merge", "driver") | ("trailer", "cmd" | "command"):
                 settings[key] = "false"
-            case "interactive", "difffilter":
-                settings[key] = "cat"
     return settings

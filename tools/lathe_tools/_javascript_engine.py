@@ -5,7 +5,7 @@ import re
 import sys
 import time
 
-import quickjs
+import quickjs  # type: ignore[import-untyped]
 
 MEMORY = 128 * 2**20
 
@@ -74,15 +74,31 @@ def lasting(code: str) -> str:
 
 
 def main() -> None:
-    engine = quickjs.Context()
-    engine.eval(_PRELUDE)
+    engine = _engine()
     for line in sys.stdin.buffer:
         request = json.loads(line)
         failure = _run(engine, request["code"], request["seconds"])
         engine.set_memory_limit(2 * MEMORY)  # room to reply, even if the script filled its share
         engine.set_time_limit(request["seconds"])
         reply = json.loads(engine.eval("__lathe.reply()"))
+        if failure and _has_work_left(engine):  # it would hold up every later call
+            engine = _engine()
+            failure += " All variables are lost."
         print(json.dumps({**reply, "error": failure or reply["error"]}), flush=True)
+
+
+def _engine() -> quickjs.Context:
+    engine = quickjs.Context()
+    engine.eval(_PRELUDE)
+    return engine
+
+
+def _has_work_left(engine: quickjs.Context) -> bool:
+    engine.set_time_limit(0)
+    try:
+        return bool(engine.execute_pending_job())
+    except quickjs.JSException:
+        return True
 
 
 def _run(engine: quickjs.Context, code: str, seconds: float) -> str:

@@ -7,6 +7,7 @@ import shutil
 import sys
 import sysconfig
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from lathe import Context, Read, ToolError, in_thread, start_process
@@ -28,7 +29,7 @@ async def search(patterns: list[str], path: Path, context: Context) -> list[str]
         assert process.stdout
         with process:
             try:
-                found = await in_thread(lambda lines=process.stdout: _matches(lines, context))  # type: ignore[misc]
+                found = await in_thread(partial(_matches, process.stdout, context))
             finally:
                 process.kill()
         if found is not None:

@@ -6,7 +6,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import lathe
 from lathe import Code, Context, Read, ResolvedPath, Result, Table, Toolbox, ToolError, tool
@@ -54,6 +54,8 @@ class Datasette(Toolbox):
 
     def __init__(self, url: str) -> None:
         self.url = lathe.reach(url).url.partition("?")[0].rstrip("/").removesuffix(".json")
+        if not urlsplit(self.url).path:
+            raise ToolError(f"Give the address of one database, such as {self.url}/NAME.")
 
     @tool(effects=lambda self: [lathe.reach(self._address(_SCHEMA))])
     async def schema(self, context: Context) -> str:

@@ -18,7 +18,7 @@ def recall(context: Context, query: str = "") -> dict[str, str] | str:
     notes = context.memory.all()
     wanted = _stems(query)
     scores = {key: 2 * len(wanted & _stems(key)) + len(wanted & _stems(value)) for key, value in notes.items()}
-    found = [key for key in notes if scores[key] or not wanted or query.casefold() in f"{key} {notes[key]}".casefold()]
+    found = [key for key in notes if scores[key] or query.strip(" *").casefold() in f"{key} {notes[key]}".casefold()]
     found.sort(key=lambda key: -scores[key])
     return {key: notes[key] for key in found[:MOST_RECALLED]} or f"Nothing found. {_keys(notes)}"
 

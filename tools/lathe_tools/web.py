@@ -98,7 +98,9 @@ def _media_type(body: str | dict[str, Any]) -> str:
 def _answer(response: Response) -> str:
     if response.status >= 400:
         raise ToolError(f"HTTP {response.status}. {response.content[:LONGEST_ERROR].decode(errors='replace')}".strip())
-    if response.content.startswith(b"%PDF-") and not response.truncated:
+    if response.content.startswith(b"%PDF-"):
+        if response.truncated:
+            raise ToolError("The PDF is too large to fetch.")
         return lathe.pdf_text(response.content, "The answer")
     text = _text(response) or f"HTTP {response.status}, with no content."
     return text + "\n[The rest was too large to fetch.]" * response.truncated
@@ -108,7 +110,9 @@ def _text(response: Response) -> str:
     try:
         return response.content.decode(response.charset or "", "replace").removeprefix("\ufeff")
     except LookupError:  # the server names no encoding that exists
-        return lathe.decode_text(response.content, "The answer").text
+        # A body that was cut short may end in the middle of a character.
+        whole = response.content.rstrip(bytes(range(128, 256))) if response.truncated else response.content
+        return lathe.decode_text(whole, "The answer").text
 
 
 def _main_text(response: Response) -> str:

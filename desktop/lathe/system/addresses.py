@@ -1,6 +1,7 @@
 """Which host an address really names, and whether it is on the open internet."""
 
 import ipaddress
+import re
 import socket
 
 import httpx
@@ -10,6 +11,7 @@ from lathe.core.errors import ToolError
 
 LONGEST_URL = 8000
 
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d)", re.IGNORECASE)  # digits after the colon are a port
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _IPV4_COMPATIBLE = ipaddress.ip_network("::/96")
 
@@ -20,7 +22,7 @@ def reach(url: str, method: str = "GET") -> Reach:
     if len(url) > LONGEST_URL:
         raise ToolError(f"The URL is too long. The limit is {LONGEST_URL} characters.")
     try:
-        parsed = httpx.URL(url if "://" in url else f"https://{url}")
+        parsed = httpx.URL(url if _SCHEME.match(url) else f"https://{url}")
         host = parsed.raw_host.decode("ascii").lower().removesuffix(".")
     except (httpx.InvalidURL, UnicodeError) as error:
         raise ToolError(f"That is not a URL ({error}). Write it like https://example.org/page.") from None

@@ -4,6 +4,7 @@ import codecs
 import io
 import logging
 import stat
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,7 @@ LARGEST_PDF = 50_000_000
 """Both in bytes."""
 MOST_PAGES = 500
 
+_PDF = b"%PDF-"
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
@@ -37,7 +39,7 @@ class TextFile:
 
 def read_document(path: Path) -> str:
     """The text of a text file or a PDF, with every line ending in ``\\n``."""
-    if _read(path, LARGEST_PDF, first=5) == b"%PDF-":
+    if _read(path, LARGEST_PDF, first=len(_PDF)) == _PDF:
         return pdf_text(_read(path, LARGEST_PDF), path.name)
     return read_text_file(path).text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -49,15 +51,16 @@ def read_text_file(path: Path) -> TextFile:
 def decode_text(data: bytes, name: str) -> TextFile:
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=LARGEST_TEXT, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise ToolError(f"{name} is a binary file ({len(data):,} bytes), not text.")
+    if data.startswith(_PDF):
+        raise ToolError(f"{name} is a PDF, which cannot be changed as text.")
+    # It names no encoding for a log with colour codes, or for text that starts like a binary format.
+    found = chardet.detect(data, max_bytes=LARGEST_TEXT, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
     mark = next(filter(data.startswith, _MARKS), b"")
-    encoding = _MARKS.get(mark, encoding.replace("ascii", "utf-8"))
-    try:
-        return TextFile(data.removeprefix(mark).decode(encoding), encoding, mark)
-    except UnicodeDecodeError as error:
-        raise ToolError(f"{name} is not valid {encoding} text at byte {error.start:,}.") from None
+    encoding = _MARKS.get(mark, found.replace("ascii", "utf-8"))
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := data.removeprefix(mark).decode(encoding)):
+            return TextFile(text, encoding, mark)
+    raise ToolError(f"{name} is binary ({len(data):,} bytes), or not in UTF-8, UTF-16 or Windows-1252.")
 
 
 def pdf_text(data: bytes, name: str) -> str:

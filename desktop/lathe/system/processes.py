@@ -96,7 +96,7 @@ async def run_process(
                 code = await in_thread(process.wait)
     finally:
         kill_tree(process.pid)
-        await in_thread(lambda: (process.wait(), output.join(2)))  # the pipe closes when the last of them has gone
+        await in_thread(lambda: output.join(2))  # the pipe closes when the last of them has gone
     return Finished(code, output.text)
 
 
@@ -121,6 +121,7 @@ class _Output(threading.Thread):
             while data := os.read(pipe.fileno(), 65536):
                 self._add(decoder.decode(data))
         self._add(decoder.decode(b"", final=True))
+        self._process.wait()
 
     def _add(self, text: str) -> None:
         half = LONGEST_OUTPUT // 2

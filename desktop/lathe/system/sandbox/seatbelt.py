@@ -4,10 +4,13 @@ from pathlib import Path
 
 from lathe.system.sandbox.policy import Policy
 
+# Not every sysctl: one of them gives another process's environment, with its keys.
 _BASE = """\
 (version 1)
 (deny default)
-(allow process-exec process-fork sysctl-read ipc-posix-sem file-read-metadata)
+(allow process-exec process-fork ipc-posix-sem file-read-metadata)
+(allow sysctl-read (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.") (sysctl-name-prefix "kern.os")
+  (sysctl-name "kern.argmax" "kern.hostname" "kern.version" "kern.maxfilesperproc" "kern.usrstack64"))
 (allow signal process-info* (target same-sandbox))
 (allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo"))
 (allow file-read* (literal "/") (subpath "/usr") (subpath "/bin") (subpath "/sbin") (subpath "/opt") (subpath "/dev")
@@ -30,7 +33,7 @@ def arguments(policy: Policy) -> list[str]:
     # The last rule that matches decides.
     rules: list[tuple[str, str, Path]] = [
         *(("allow file-read*", "subpath", path.resolve()) for path in policy.readable),
-        *(("deny file-read-data", "subpath", path) for path in around),
+        *(("deny file-read*", "subpath", path) for path in around),
         ("allow file-read* file-write*", "subpath", policy.scratch),
         ("allow file-read* file-write*" if policy.writes else "allow file-read*", "subpath", policy.workspace),
         *(("deny file-write-unlink", "literal", path) for path in (policy.workspace, *policy.pinned)),
