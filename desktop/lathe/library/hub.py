@@ -66,7 +66,7 @@ async def look_up(reference: Reference, token: str | None) -> Repo:
 
         api = HfApi(endpoint(), token=token or False)
         info = api.model_info(reference.repo, revision=reference.revision, files_metadata=True, timeout=TIMEOUT_SECONDS)
-        card = info.card_data.to_dict() if info.card_data else {}
+        card = vars(info.card_data) if info.card_data else {}
         licence = str(card.get("license_name") or card.get("license") or "")
         return Repo(reference.repo, licence, bool(info.gated), _plans(reference, info))
 
