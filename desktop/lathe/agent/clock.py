@@ -14,7 +14,7 @@ GRACE_SECONDS = 2
 class Clock:
     def __init__(self, limits: Limits) -> None:
         self._allowed = limits.timeout_seconds
-        self._longest = limits.longest_timeout_seconds
+        self._longest = max(limits.longest_timeout_seconds, limits.timeout_seconds)
         self._loop = asyncio.get_running_loop()
         self._timeout: asyncio.Timeout | None = None
         self._since = 0.0
@@ -31,7 +31,7 @@ class Clock:
         except TimeoutError:
             if not timeout.expired():
                 raise
-            raise ToolError(f"The call timed out after {self._allowed:.4g} seconds.") from None
+            raise ToolError(f"The call timed out after {round(self._allowed, 2):g} seconds.") from None
         finally:
             self._timeout = None
             self._count()
@@ -51,10 +51,15 @@ class Clock:
             self._reschedule()
 
     def extend(self, seconds: float) -> None:
-        """Allow this long in all, up to the longest limit. Safe from any thread."""
-        self._allowed = max(self._allowed, min(seconds, self._longest) + GRACE_SECONDS)
+        """Allow this long from now, up to the longest limit. Safe from any thread."""
         with suppress(RuntimeError):  # the loop has closed
-            self._loop.call_soon_threadsafe(self._reschedule)
+            self._loop.call_soon_threadsafe(self._extend, seconds)
+
+    def _extend(self, seconds: float) -> None:
+        if self._timeout:
+            self._count()
+        self._allowed = max(self._allowed, min(self.seconds + seconds, self._longest) + GRACE_SECONDS)
+        self._reschedule()
 
     def _count(self) -> None:
         now = self._loop.time()

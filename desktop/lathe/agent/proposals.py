@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lathe.agent.commands import narrow_prefix, runs_anything
+from lathe.agent.commands import narrow_prefix
 from lathe.agent.patterns import has_wildcard, names_address, port_of
 from lathe.agent.policy import KINDS, Policy
 from lathe.core.approval import Choice
@@ -60,7 +60,7 @@ def _candidates(policy: Policy, effect: Effect | None) -> Iterator[dict[str, Any
                 host += f":{port}"
             with suppress(ValueError):
                 yield {"tool": tool, "host": host, "private": effect.private and not names_address(host)}
-        case Run() if len(effect.command) == 1 and runs_anything(effect.command):  # the code is not in the command
+        case Run() if policy.tool.group == "code":  # a prefix would not say what runs
             yield {"tool": tool, "effect": "run", "network": effect.network}
         case Run() if effect.command:
             for command in (narrow_prefix(effect.command), effect.command):

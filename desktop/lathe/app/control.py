@@ -70,20 +70,25 @@ class Control:
         )
         return Gate(around)
 
-    async def try_call(self, chat: Chat, tool: Tool, arguments: dict[str, Any]) -> tuple[Verdict, list[Effect]]:
-        """What the gate would say, and of which effects. Nothing runs."""
+    async def try_call(
+        self, tool: Tool, arguments: dict[str, Any], folder: Path
+    ) -> list[tuple[Effect | None, Verdict]]:
+        """What the gate would say of each effect, in a new chat that works in ``folder``. Nothing runs."""
 
         def refuse(_: object) -> Any:
             raise Denied("Nothing may run while a call is only being tried.")
 
         check_arguments(tool.definition, arguments)
-        around = self.gate(chat, "", nobody, lambda event: None).around
-        context = around.context(
-            CallScope(lambda text: None, lambda effect: False, refuse), CheckedFiles(around, refuse)
-        )
-        plan = await tool.plan(arguments, context)
-        effects = [made_real(effect, chat.workspace.current) for effect in plan.effects]
-        return around.standing.policy(tool).judge_all(effects), effects
+        chat = self._app.chats.new(saved=False, workspace=str(folder))
+        try:
+            around = self.gate(chat, "", nobody, lambda event: None).around
+            scope = CallScope(lambda text: None, lambda effect: False, refuse)
+            plan = await tool.plan(arguments, around.context(scope, CheckedFiles(around, refuse)))
+        finally:
+            await self._app.chats.release(chat)
+        policy = around.standing.policy(tool)
+        effects = [made_real(effect, chat.workspace.root) for effect in plan.effects]
+        return [(effect, policy.judge(effect)) for effect in effects or [None]]
 
     def add_rules(self, rules: Sequence[Rule]) -> None:
         self._app.settings.edit_rules(lambda old: [*old, *(rule for rule in rules if rule not in old)])

@@ -2,10 +2,9 @@
 
 import json
 import re
+import unicodedata
 from dataclasses import dataclass, fields
 from typing import Any, Literal
-
-from lathe.core.errors import LatheError
 
 Action = Literal["allow", "ask", "deny"]
 Kind = Literal["read", "write", "reach", "run", "plugin"]
@@ -87,11 +86,8 @@ def split_host(pattern: str) -> tuple[str, int | None]:
     found = _HOST.fullmatch(f"[{pattern}]" if pattern.count(":") > 1 and "[" not in pattern else pattern)
     if not found or pattern.startswith("."):
         raise ValueError("host is a name such as example.org, *.example.org or localhost:8000, not a URL")
-    try:
-        labels = (found["address"] or found["name"]).removesuffix(".").split(".")
-        name = ".".join(label.lower() if label.isascii() else label.encode("idna").decode() for label in labels)
-    except LatheError as error:
-        raise ValueError(str(error)) from None
+    labels = unicodedata.normalize("NFKC", found["address"] or found["name"]).lower().removesuffix(".").split(".")
+    name = ".".join(label if label.isascii() else f"xn--{label.encode('punycode').decode()}" for label in labels)
     return name, int(found["port"]) if found["port"] else None
 
 

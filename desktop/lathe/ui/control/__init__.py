@@ -1,0 +1,1 @@
+"""Approvals, permissions, undo and the log."""

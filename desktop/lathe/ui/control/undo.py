@@ -1,0 +1,115 @@
+"""Reviewing a turn's file changes, and undoing them."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+
+from lathe.app import App
+from lathe.core.approval import one_line
+from lathe.core.escaping import revealed
+from lathe.store.undo import Change, ChangedSince, Undone
+from lathe.ui.icons import icon
+from lathe.ui.widgets import Banner, CodeView, Dialog, ElidedLabel, alert, show_dialog, spawn
+
+MOST_NAMED = 10
+
+
+async def review_turn(app: App, turn_id: str, parent: QWidget) -> bool:
+    """Returns whether anything was undone."""
+    changes = await app.control.review(turn_id)
+    if not changes:
+        await alert(parent, "Nothing to review", "This turn changed no files, or is too old to undo.")
+        return False
+    dialog = ReviewDialog(app, turn_id, changes, parent)
+    await show_dialog(dialog)
+    if outcome := dialog.outcome:
+        await _report(outcome, parent)
+    return bool(outcome and outcome.restored)
+
+
+class ReviewDialog(Dialog):
+    def __init__(self, app: App, turn_id: str, changes: list[Change], parent: QWidget) -> None:
+        super().__init__(parent, "Changes in this turn", width=640)
+        self.resize(780, 620)
+        self.outcome: Undone | None = None
+        self._app, self._turn_id = app, turn_id
+        self._files = QTreeWidget()
+        self._files.setAccessibleName("Changed files")
+        self._files.setRootIsDecorated(False)
+        self._files.setHeaderHidden(True)
+        self._files.setColumnCount(2)
+        self._files.header().setStretchLastSection(False)
+        self._files.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self._files.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self._files.currentItemChanged.connect(lambda: spawn(self._show_diff(), self))
+        self._folder = ElidedLabel(tone="muted")
+        self._diff = CodeView(language="diff", max_lines=None, wrap=True)
+        self._warning = Banner()
+        self.body.addWidget(self._folder)
+        self.body.addWidget(self._files, 1)
+        self.body.addWidget(self._diff, 3)
+        self.body.addWidget(self._warning)
+        self.add_button("Close", self.reject)
+        self._force = self.add_button("Undo them too", lambda: self._undo(overwrite=True), kind="danger")
+        self._keep = self.add_button("Keep those, undo the rest", self._undo, kind="primary")
+        self._plain = self.add_button("Undo these changes", self._undo, kind="primary")
+        self._show(changes)
+
+    def _show(self, changes: list[Change]) -> None:
+        self._changes = changes
+        self._newer = [change.path for change in changes if change.changed_since]
+        folder = _shared_folder([change.path for change in changes])
+        self._folder.setText(one_line(f"In {folder}") if folder else "")
+        self._files.clear()
+        for change in changes:
+            name = change.path.relative_to(folder) if folder else change.path
+            state = change.verb.capitalize() + ", undone" * change.undone + ", and changed since" * change.changed_since
+            item = QTreeWidgetItem(self._files, [one_line(str(name)), state])
+            is_folder = any(it and it.kind == "folder" for it in (change.before, change.after))
+            item.setIcon(
+                0, icon("warning", "warning") if change.changed_since else icon("folder" if is_folder else "file")
+            )
+            if not is_folder and self._files.currentItem() is None:
+                self._files.setCurrentItem(item)
+        pending = sum(not change.undone for change in changes)
+        names = ", ".join(one_line(path.name) for path in self._newer[:MOST_NAMED]) + "…" * (
+            len(self._newer) > MOST_NAMED
+        )
+        self._warning.show_message(names and f"Changed since this turn: {names}. Undo those changes too?", "warning")
+        self._force.setHidden(not self._newer)
+        self._keep.setHidden(not 0 < len(self._newer) < pending)
+        self._plain.setHidden(bool(self._newer) or not pending)
+
+    async def _show_diff(self) -> None:
+        if item := self._files.currentItem():
+            diff = await self._app.control.diff(self._changes[self._files.indexOfTopLevelItem(item)])
+            if item is self._files.currentItem():
+                self._diff.set_text(revealed(diff))
+
+    async def _undo(self, *, overwrite: bool = False) -> None:
+        self.setEnabled(False)
+        try:
+            chosen = {"overwrite" if overwrite else "keep": self._newer}
+            self.outcome = await self._app.control.undo(self._turn_id, **chosen)
+            self.accept()
+        except ChangedSince:  # while this dialog was open
+            self._show(await self._app.control.review(self._turn_id))
+        finally:
+            self.setEnabled(True)
+
+    def reject(self) -> None:
+        if self.isEnabled():
+            super().reject()
+
+
+def _shared_folder(paths: list[Path]) -> Path | None:
+    return Path(os.path.commonpath([path.parent for path in paths])) if len({it.anchor for it in paths}) == 1 else None
+
+
+async def _report(outcome: Undone, parent: QWidget) -> None:
+    if outcome.failed:
+        lines = [one_line(f"{path}: {cause}") for path, cause in list(outcome.failed.items())[:MOST_NAMED]]
+        await alert(parent, "Some files could not be restored", "\n".join(lines))
+    if outcome.rescue:
+        await alert(parent, "Undone", f"To get the later changes back, run: lathe undo {outcome.rescue}")
