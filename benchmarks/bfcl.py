@@ -1,7 +1,7 @@
 """Cases from the Berkeley Function Calling Leaderboard (BFCL), and a checker for them.
 
 The data is the work of the Gorilla team at UC Berkeley (Patil, Mao and others; Apache 2.0), and comes from
-their ``bfcl-eval`` package. The checker follows their rules in a simpler form, so its figures are not the leaderboard's.
+their ``bfcl-eval`` package. The checker is a simpler form of theirs, so its figures are not the leaderboard's.
 """
 
 import json

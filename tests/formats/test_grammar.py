@@ -6,6 +6,7 @@ import jsonschema
 import numpy as np
 import pytest
 
+from lathe.core.errors import ModelError
 from lathe.core.events import Notice
 from lathe.core.messages import Call, Message
 from lathe.core.model import Named
@@ -255,3 +256,13 @@ def test_the_grammar_also_holds_a_call_that_lacks_its_outer_tag():
 def test_a_character_split_across_tokens_is_shown_whole():
     granite = family("ibm-granite-granite-4.0")
     assert [event.text for event in granite.feed(granite.reply(ask()), "😀é")] == ["😀", "é"]
+
+
+def test_a_stray_control_token_is_shown_only_in_code():
+    granite = family("ibm-granite-granite-4.0")
+    assert granite.says(ask(), "One<|end_of_role|> `<|end_of_role|>`").text == "One `<|end_of_role|>`"
+
+
+def test_naming_a_tool_that_is_not_offered_is_an_error():
+    with pytest.raises(ModelError, match="nowhere"):
+        family("Qwen3-Coder").reply(ask(WEATHER, tool_choice=Named("nowhere")))

@@ -205,6 +205,7 @@ def test_the_date_is_the_requests():
 def test_templates_that_drop_parts_of_a_schema_still_show_them(name):
     node = {"type": "object", "properties": {"label": STRING, "next": {"$ref": "#/$defs/Node"}}}
     properties = {"tree": {"anyOf": [{"$ref": "#/$defs/Node"}, {"type": "null"}]}, "type": {"enum": ["leafy"]}}
+    properties |= {"size": {"enum": [1, 2], "default": 1}, "old": {"type": "object", "required": True}}
     definition = Definition("f", "", {"type": "object", "properties": properties, "$defs": {"Node": node}})
     text = family(name).dialect.prompt(ask(definition)).text
     assert "label" in text and "leafy" in text

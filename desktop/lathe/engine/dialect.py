@@ -41,7 +41,6 @@ class Dialect:
         bos, eos = (vocabulary.decode([token]) if token >= 0 else "" for token in (vocabulary.bos, vocabulary.eos))
         self._transcript = Transcript(Template(source, bos, eos), self.format, self._tracer, native=native)
         self._ends = {vocabulary.decode([token]) for token in vocabulary.end_tokens}
-        self._hidden = {marker for _, marker in vocabulary.find_markers(source)}
         self._encode = lru_cache(512)(vocabulary.encode)
         self._latest: tuple[Request, Traced] | None = None
 
@@ -111,7 +110,7 @@ class Dialect:
         tools = {name: tool.parameters for name, tool in callable_tools(request).items()}
         thinking = self._ends_with(request, self.format.thinking[0])
         verbatim = request.response_schema is not None
-        return Parser(self.format, tools, thinking=thinking, verbatim=verbatim, hidden=self._hidden)
+        return Parser(self.format, tools, thinking=thinking, verbatim=verbatim)
 
     def _ends_with(self, request: Request, marker: str) -> bool:
         return self._trace(request).text.rstrip().endswith(marker)

@@ -8,6 +8,7 @@ import numpy as np
 from llguidance import LLMatcher
 from numpy.typing import NDArray
 
+from lathe.core.errors import ModelError
 from lathe.core.events import Notice
 from lathe.core.messages import Call, new_id
 from lathe.core.model import Named, Request
@@ -69,10 +70,13 @@ class Reply:
         self._vocabulary, self._format, self._grammars, self._parser = vocabulary, format, grammars, parser
         self._may_think = may_think
         self._tools = callable_tools(request)
+        if isinstance(request.tool_choice, Named) and not self._tools:
+            raise ModelError(f"tool_choice names {request.tool_choice.name!r}, which is not among the tools.")
         self._must_call = bool(self._tools) and request.tool_choice != "auto"
         self._answer_schema = None if self._must_call else request.response_schema
         # llama.cpp may count a marker such as Harmony's <|end|> as an end, though more messages follow it.
         self._ends = vocabulary.end_tokens - {vocabulary.markers.get(format.thinking[1])}
+        self._strays = vocabulary.control_tokens - {vocabulary.markers[marker] for marker in grammars.markers}
         self._triggers = [text.encode() for text in (*format.openers, *(() if self._tools else format.refused))]
         self._first_triggers = [text.encode() for text in format.refused_first if request.tools and not self._tools]
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
@@ -93,7 +97,8 @@ class Reply:
         if self._matcher is not None and not self._matcher.consume_token(token):
             self._matcher = None
             self._notices.append(Notice("The grammar gave up on this reply, so the model finished it unguided."))
-        pieces = self._parser.feed(self._decoder.decode(piece))
+        stray = token in self._strays and not self._parser.in_code
+        pieces = [] if stray else self._parser.feed(self._decoder.decode(piece))
         self._follow()
         return self._events(pieces)
 

@@ -25,6 +25,8 @@ class Vocabulary:
         self.wants_bos: bool = llama.llama_vocab_get_add_bos(vocab) and self.bos >= 0
         self.markers = dict(self._read_markers())
         """The tokens that give a prompt its structure, by their text."""
+        self.control_tokens = frozenset(t for t in self.markers.values() if llama.llama_vocab_is_control(vocab, t))
+        """The markers that are never words."""
         self.end_tokens = frozenset(
             token for token in {*self.markers.values(), self.eos} - {-1} if llama.llama_vocab_is_eog(vocab, token)
         )

@@ -1,7 +1,6 @@
 """Splits a reply into text, thinking and calls while it streams."""
 
 import re
-from collections.abc import Iterable
 from typing import Literal
 
 from lathe.core.messages import Call, Text, Thinking
@@ -57,7 +56,7 @@ class _Prose:
 class Parser:
     """Calls keep the id that the model wrote, which is mostly none.
 
-    ``hidden`` markers, like the format's own, are shown only in code, or in an answer that is ``verbatim``.
+    The format's markers are shown only in code, or in an answer that is ``verbatim``.
     """
 
     def __init__(
@@ -67,7 +66,6 @@ class Parser:
         *,
         thinking: bool = False,
         verbatim: bool = False,
-        hidden: Iterable[str] = (),
     ) -> None:
         self.state: Literal["text", "thinking", "call"] = "thinking" if thinking else "text"
         self.calls = 0
@@ -80,7 +78,7 @@ class Parser:
         self._scanner = Scanner()
         self._out: list[Piece] = []
         self._text, self._thinking = _Prose(Text, self._out), _Prose(Thinking, self._out)
-        self._markers = (*format.markers, *hidden)
+        self._markers = format.markers
         self._plain = re.compile(f"[^{re.escape(''.join({marker[0] for marker in self._markers}))}]+")
         self._drafts: list[Call] = []
         self._draft_text = ""
@@ -192,9 +190,10 @@ class Parser:
                     self._add([call])
                     start = scanner.at
         except Malformed as error:
-            if start == self.call_start or self.text[start:].strip(" \n,]"):
-                self._add([self._problem(error, start)])
             unfinished = isinstance(error, Unfinished)
+            between_calls = unfinished and start > self.call_start and not self.text[start:].strip(" \n,")
+            if not between_calls:
+                self._add([self._problem(error, start)])
             yield from self._skip_past(format.closer if format.closer and not unfinished else None)
         self.state = "text"
         self.done = format.single

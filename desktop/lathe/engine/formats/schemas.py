@@ -1,5 +1,6 @@
 """JSON Schema, reduced to the few shapes that grammars, parsers and templates have to know."""
 
+import json
 from typing import Any
 from urllib.parse import unquote
 
@@ -81,6 +82,10 @@ def flatten(schema: Any, root: Schema, inside: tuple[int, ...] = ()) -> Schema:
     flat.setdefault("type", type_of(flat["enum"][0]) if _listed(flat.get("enum")) else "any")
     if len(kept) < len(found):
         flat["nullable"] = True
+    if "default" in flat and "enum" in flat and not isinstance(flat["default"], str):
+        flat["default"] = json.dumps(flat["default"])  # Harmony's template joins it to a string
+    if "required" in flat:
+        flat["required"] = required(flat)
     again = id(schema) in inside or len(inside) > 6
     inside = (*inside, id(schema))
     if flat["type"] == "object":
