@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from lathe.core.errors import LatheError
-from lathe.plugins.toolbox import ToolboxType
+from lathe.plugins.contents import ToolboxType
 
 LONGEST_CHOICE = 10_000
 _JSON_WORDS = {"true": True, "false": False, "null": None}
@@ -29,6 +29,10 @@ class Choice:
         if missing := [name for name in toolbox.required if name not in settings]:
             raise LatheError(f"{self.name} needs its {' and '.join(missing)}. Choose it as {toolbox.usage}.")
         return settings
+
+
+def toolbox_name(text: str) -> str:
+    return text.partition("(")[0].strip()
 
 
 def parse_choice(text: str) -> Choice:

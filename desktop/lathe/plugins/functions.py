@@ -2,11 +2,11 @@
 
 import inspect
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any, TypeVar, overload
-
-from pydantic import PydanticUserError
 
 from lathe.core.context import Context
 from lathe.core.effects import Effect
@@ -14,11 +14,14 @@ from lathe.core.errors import LatheError
 from lathe.core.results import Result, View
 from lathe.core.tools import Definition, Plan, Tool
 from lathe.plugins.outputs import to_result
-from lathe.plugins.signature import Signature
+from lathe.plugins.signature import INJECTED, Signature, Supply
 from lathe.system.threads import in_thread
 
 F = TypeVar("F", bound=Callable[..., Any])
 RunBlocking = Callable[[Callable[[], Any]], Awaitable[Any]]
+
+while_blocking: ContextVar[AbstractContextManager[Any]] = ContextVar("while_blocking")
+"""Held for as long as a call's thread runs, which may be after the call is cancelled."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +49,7 @@ def tool(function: Any = None, /, **declared: Any) -> Any:
 
     ``definition`` replaces the derived one, and may be in OpenAI's form. ``effects`` gives what a call
     will do, and ``preview`` what to show when asking; each takes whichever of the tool's parameters it names,
-    and in a toolbox ``self``.
+    ``context``, and in a toolbox ``self``.
     """
     declaration = Declaration(**declared)
 
@@ -63,48 +66,68 @@ def as_tool(
     group: str = "custom",
     source: str = "built in",
     prefix: str = "",
+    definition: Definition | Mapping[str, Any] | None = None,
+    injected: Mapping[str, Supply] = INJECTED,
+    convert: Callable[[Any], Result] = to_result,
     run_blocking: RunBlocking = in_thread,
 ) -> Tool:
+    if not callable(function):
+        raise LatheError(f"{function!r} cannot be a tool: it is not a function.")
     declared: Declaration = getattr(function, "__lathe__", Declaration())
-    name = declared.name or prefix + getattr(function, "__name__", type(function).__name__).strip("<>")
+    name = declared.name or prefix + _own_name(function)
+    given = definition or declared.definition
     try:
-        signature = Signature(function)
-        definition = _definition(declared.definition, name) or Definition(
-            name, signature.description, signature.schema()
-        )
-    except (PydanticUserError, NameError, TypeError, ValueError) as error:
-        raise LatheError(f"{name} cannot be a tool: {str(error).splitlines()[0]}") from error
+        signature = Signature(function, name, injected)
+    except LatheError:
+        if not given:
+            raise
+        signature = Signature(function, name, injected, loose=True)
+
+    async def run(values: dict[str, Any]) -> Result:
+        by_position = [key for key, it in signature.parameters.items() if it.kind is it.POSITIONAL_ONLY]
+        by_name = {key: value for key, value in values.items() if key not in by_position}
+        call = partial(function, *(values[key] for key in by_position), **by_name)
+
+        def blocking() -> Result | Awaitable[Any]:
+            with while_blocking.get(nullcontext()):
+                value = call()
+                return value if inspect.isawaitable(value) else convert(value)  # a generator still has work to do
+
+        outcome = call() if inspect.iscoroutinefunction(function) else await run_blocking(blocking)
+        return outcome if isinstance(outcome, Result) else convert(await outcome)
 
     async def plan(arguments: dict[str, Any], context: Context) -> Plan:
         values = signature.bind(arguments, context)
-        known = {"self": getattr(function, "__self__", None), **values}
+        known = {"self": getattr(function, "__self__", None), "context": context, **values}
         effects = tuple(_call_with_named(declared.effects, known)) if declared.effects else ()
-        planned = Plan(partial(_run, function, signature, values, run_blocking), effects)
+        planned = Plan(partial(run, values), effects)
         if declared.preview:
             return replace(planned, preview=partial(_call_with_named, declared.preview, known))
         return planned
 
-    return Tool(definition, plan, declared.group or group, source)
+    derived = Definition(name, signature.description, signature.schema)
+    return Tool(_explicit(given, derived, signature) if given else derived, plan, declared.group or group, source)
 
 
-def _definition(given: Definition | Mapping[str, Any] | None, name: str) -> Definition | None:
-    if given is None or isinstance(given, Definition):
-        return given
-    given = given.get("function", given)
-    assert given is not None
-    parameters = given.get("parameters") or {"type": "object", "properties": {}}
-    return Definition(given.get("name", name), given.get("description", ""), parameters)
+def _own_name(function: Callable[..., Any]) -> str:
+    named = function.func if isinstance(function, partial) else function
+    return getattr(named, "__name__", type(named).__name__).strip("<>")
+
+
+def _explicit(given: Definition | Mapping[str, Any], derived: Definition, signature: Signature) -> Definition:
+    """From OpenAI's, Anthropic's or MCP's form. What it leaves out is derived, and what is injected is hidden."""
+    fields: Mapping[str, Any] = asdict(given) if isinstance(given, Definition) else given.get("function", given)
+    schema = fields.get("parameters") or fields.get("input_schema") or fields.get("inputSchema") or derived.parameters
+    schema = {"type": "object", **schema}
+    if "properties" in schema:
+        schema["properties"] = {key: it for key, it in schema["properties"].items() if key not in signature.injected}
+    if "required" in schema:
+        schema["required"] = [key for key in schema["required"] if key not in signature.injected]
+    return Definition(fields.get("name") or derived.name, fields.get("description") or derived.description, schema)
 
 
 def _call_with_named(function: Callable[..., Any], values: dict[str, Any]) -> Any:
-    return function(**{name: values[name] for name in inspect.signature(function).parameters})
-
-
-async def _run(
-    function: Callable[..., Any], signature: Signature, values: dict[str, Any], run_blocking: RunBlocking
-) -> Result:
-    by_position = [name for name, it in signature.parameters.items() if it.kind is it.POSITIONAL_ONLY]
-    by_name = {name: value for name, value in values.items() if name not in by_position}
-    call = partial(function, *(values[name] for name in by_position), **by_name)
-    value = call() if inspect.iscoroutinefunction(function) else await run_blocking(call)
-    return to_result(await value if inspect.isawaitable(value) else value)
+    names = inspect.signature(function).parameters
+    if unknown := [name for name in names if name not in values]:
+        raise LatheError(f"The tool's effects or preview name {unknown[0]}, which is not one of its parameters.")
+    return function(**{name: values[name] for name in names})

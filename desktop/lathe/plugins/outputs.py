@@ -1,22 +1,38 @@
-"""Whatever a function returns, as a result."""
+"""Whatever a function returns or raises, in the form that Lathe keeps."""
 
 import json
-from dataclasses import replace
+from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any, assert_never
 
 from pydantic_core import to_jsonable_python
 
+from lathe.core.errors import LatheError
 from lathe.core.results import Code, Diff, File, Html, Image, Result, Table, View
 
 
 def to_result(value: Any) -> Result:
     """The output is always plain JSON in well-formed Unicode, so that it can be stored and sent."""
-    if isinstance(value, Table):
-        value = replace(value, rows=_plain(value.rows))
+    if isinstance(value, Path):
+        value = File(str(value))
     if isinstance(value, View):
+        value = _plain_view(value)
         value = Result(_for_the_model(value), views=(value,))
     result = value if isinstance(value, Result) else Result(value)
-    return replace(result, output=_plain(result.output))
+    return Result(_plain(result.output), _plain(result.error), tuple(map(_plain_view, result.views)))
+
+
+def first_cause(error: BaseException) -> BaseException:
+    return first_cause(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+def describe(error: BaseException) -> str:
+    error = first_cause(error)
+    return str(error) if isinstance(error, LatheError) else f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+def _plain_view(view: View) -> View:
+    return replace(view, **{field.name: _plain(getattr(view, field.name)) for field in fields(view)})
 
 
 def _plain(value: Any) -> Any:

@@ -3,14 +3,14 @@
 import asyncio
 import inspect
 import logging
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 from types import MethodType
 from typing import Any
 
 from lathe.core.context import Workspace
 from lathe.core.tools import Definition, Tool
+from lathe.plugins.contents import OpenToolbox, ToolboxType
 from lathe.plugins.functions import RunBlocking, as_tool
 from lathe.plugins.lane import Lane
 from lathe.plugins.signature import Signature
@@ -28,55 +28,22 @@ class Toolbox:
     """
 
 
-@dataclass(frozen=True, slots=True)
-class OpenToolbox:
-    tools: list[Tool]
-    close: Callable[[], Awaitable[None]]
-
-
-@dataclass(frozen=True, slots=True)
-class ToolboxType:
-    """A toolbox that has yet to be given its settings, wherever its code runs."""
-
-    definition: Definition
-    """The class's name and docstring, and the schema of its settings."""
-    methods: tuple[Definition, ...]
-    open: Callable[[dict[str, Any], Workspace], Awaitable[OpenToolbox]]
-    group: str = "custom"
-    source: str = "built in"
-
-    @property
-    def name(self) -> str:
-        return self.definition.name
-
-    @property
-    def required(self) -> list[str]:
-        return list(self.definition.parameters.get("required", ()))
-
-    @property
-    def usage(self) -> str:
-        """Such as ``SQLite("path")``."""
-        settings = ", ".join(f'"{name}"' for name in self.required)
-        return f"{self.name}({settings})"
-
-
 def toolbox_type(cls: type, *, group: str = "custom", source: str = "built in") -> ToolboxType:
-    initializer = MethodType(cls.__init__, cls) if inspect.isfunction(cls.__init__) else lambda: None  # type: ignore[misc]
-    signature = Signature(initializer, inject=False)
+    definition, signature = read_settings(cls)
     unopened = [as_tool(MethodType(getattr(cls, name), cls), prefix=_prefix(cls)) for name in _method_names(cls)]
 
     async def open_(settings: dict[str, Any], workspace: Workspace) -> OpenToolbox:
-        lane = Lane()
-        try:
-            instance = await lane.run(partial(cls, **signature.convert(settings, workspace)))
-        except BaseException:
-            lane.close()
-            raise
+        instance, lane = await make_on_lane(partial(cls, **signature.convert(settings, workspace)))
         tools = instance_tools(instance, group=group, source=source, run_blocking=lane.run)
-        return OpenToolbox(tools, partial(_close, instance, lane))
+        return OpenToolbox(tools, partial(close_on_lane, instance, lane))
 
-    definition = Definition(cls.__name__, inspect.cleandoc(cls.__doc__ or ""), signature.schema())
     return ToolboxType(definition, tuple(tool.definition for tool in unopened), open_, group, source)
+
+
+def read_settings(cls: type[Any]) -> tuple[Definition, Signature]:
+    takes_settings = inspect.isfunction(inspect.unwrap(cls.__init__))
+    signature = Signature(MethodType(cls.__init__, cls) if takes_settings else lambda: None, cls.__name__, {})
+    return Definition(cls.__name__, inspect.cleandoc(cls.__doc__ or ""), signature.schema), signature
 
 
 def instance_tools(instance: object, *, group: str, source: str, run_blocking: RunBlocking = in_thread) -> list[Tool]:
@@ -100,7 +67,16 @@ def _method_names(cls: type) -> list[str]:
     ]
 
 
-async def _close(instance: object, lane: Lane) -> None:
+async def make_on_lane(make: Callable[[], Any]) -> tuple[Any, Lane]:
+    lane = Lane()
+    try:
+        return await lane.run(make), lane
+    except BaseException:
+        lane.close()
+        raise
+
+
+async def close_on_lane(instance: object, lane: Lane) -> None:
     try:
         async with asyncio.timeout(CLOSE_SECONDS):
             closing = await lane.run(getattr(instance, "close", lambda: None))

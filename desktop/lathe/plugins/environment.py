@@ -1,0 +1,16 @@
+"""The environment of a plugin, a server or an installer."""
+
+import os
+
+from lathe.system.processes import scrubbed_environment
+
+_NEEDED = {
+    *("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"),
+    *("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS", "GIT_SSL_CAINFO"),
+    *("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR", "DISPLAY", "WAYLAND_DISPLAY"),
+}
+
+
+def plugin_environment(**extra: str) -> dict[str, str]:
+    """No keys, but enough to reach the network and the desktop as the user's other programs do."""
+    return scrubbed_environment() | {name: it for name, it in os.environ.items() if name.upper() in _NEEDED} | extra
