@@ -1,8 +1,11 @@
 import os
+import socket
 
 import pytest
 from hypothesis import settings
 
+from lathe.providers.address import DEFAULT_URLS
+from lathe.system.key_names import variables_in_environment
 from tests.support.cache import model_file
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -10,10 +13,28 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def nobody_listening():
+    """The address of a loopback port that this run holds, and that refuses every connection."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
-    """Keeps every test, and its child processes, out of the real data folder and keychain."""
+def home(request, tmp_path_factory, monkeypatch, nobody_listening):
+    """Keeps every test, and its child processes, away from the real data folder, keys, models and servers."""
     path = tmp_path_factory.mktemp("home")
+    if request.node.get_closest_marker("model"):  # so that a real model is probed and tuned once in a run
+        profiles = tmp_path_factory.getbasetemp() / "profiles"
+        profiles.mkdir(exist_ok=True)
+        (path / "cache" / "engine").mkdir(parents=True)
+        (path / "cache" / "engine" / "profiles").symlink_to(profiles)
+    for variable in ("HF_HUB_CACHE", "OLLAMA_MODELS"):
+        monkeypatch.setenv(variable, str(tmp_path_factory.getbasetemp() / variable))
+    for variable in variables_in_environment():
+        monkeypatch.delenv(variable)
+    monkeypatch.setitem(DEFAULT_URLS, "ollama", nobody_listening)
     monkeypatch.setenv("LATHE_HOME", str(path))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     return path

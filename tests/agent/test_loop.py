@@ -168,7 +168,13 @@ async def test_a_model_error_ends_the_turn_and_the_chat_goes_on(app):
     assert events[-2:] == [Error("Out of memory."), Done("error")]
     assert len(of_type(events, ToolResult)) == 1
     assert await chat.start("Two") == Done("answered")
-    assert [message.role for message in model.requests[-1].messages] == ["user", "assistant", "tool", "assistant", "user"]
+    assert [message.role for message in model.requests[-1].messages] == [
+        "user",
+        "assistant",
+        "tool",
+        "assistant",
+        "user",
+    ]
 
 
 async def test_stop_cancels_a_running_call_and_leaves_a_chat_that_can_go_on(app):

@@ -3,7 +3,9 @@ import json
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from lathe.app import App
+from lathe.app.chats import MOST_AWAKE
 from lathe.app.transfer import export_json, export_markdown, import_json
 from lathe.core.errors import LatheError
 from lathe.core.events import Done, Prompt, Step, ToolResult, Trace
@@ -194,3 +197,13 @@ async def test_presets_are_saved_by_name(app):
     app.chats.presets.save("Reviewer", setup)
     async with App() as restarted:
         assert restarted.chats.new(restarted.chats.presets.all()["Reviewer"]).setup == setup
+
+
+async def test_only_the_chats_used_lately_keep_their_tools_running(app):
+    closed = []
+    chats = [await answered(app, "Go", say("1"), say("2")) for _ in range(MOST_AWAKE + 1)]
+    for chat in chats:
+        chat.state["engine"] = SimpleNamespace(close=partial(closed.append, chat))
+    await chats[0].start("Again")
+    assert closed == [chats[1]]
+    assert await chats[1].start("Again") == Done("answered")

@@ -47,8 +47,8 @@ class Turn:
 
         def next_base() -> Request:
             paged = any(isinstance(event, ToolResult) and event.seen for event in self.events)
-            known = [tool.definition for tool in unlisted if paged or tool is not pager.tool]
-            return replace(base, unlisted_tools=tuple(known))
+            known = [*offer.made_known(self.events), *([pager.tool] if paged else [])]
+            return replace(base, unlisted_tools=tuple(tool.definition for tool in known))
 
         reason: Literal["step_limit", "repeating"] = "step_limit"
         for _ in range(self.max_steps):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+from contextlib import AsyncExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -25,6 +26,8 @@ class App:
 
     def __init__(self, paths: Paths | None = None) -> None:
         self.paths = paths or Paths.find()
+        self.on_close = AsyncExitStack()
+        """For what uses the services, and must end before they do."""
 
     @cached_property
     def settings(self) -> SettingsFile:
@@ -48,7 +51,7 @@ class App:
     def log(self) -> CallLog:
         from lathe.store.log import CallLog
 
-        return CallLog(self.database)
+        return CallLog(self.database, self.keychain.redact)
 
     @cached_property
     def models(self) -> Models:
@@ -82,6 +85,7 @@ class App:
 
     async def close(self) -> None:
         """Stop running turns first, then close what they use."""
+        await self.on_close.aclose()
         for name in ("chats", "tools", "contexts", "models", "database"):
             if name in vars(self):
                 await close_if_closable(vars(self)[name])

@@ -103,6 +103,7 @@ class AsyncModel:
         try:
             chat.model = await self.find(options)
             chat.functions = app.tools.own(tool for tool in tools if not isinstance(tool, str))
+            await app.tools.check(chat.setup.tools, chat)
             chat.events.extend(arguments.get("history", ()))
             async with aclosing(chat.ask(prompt, turn)) as events:
                 async for event in events:

@@ -19,7 +19,7 @@ from lathe.agent.transcript import split_turns, unfinished_results
 from lathe.app import App, close_if_closable
 from lathe.core.approval import Approver, nobody
 from lathe.core.context import Workspace
-from lathe.core.errors import LatheError
+from lathe.core.errors import LatheError, describe
 from lathe.core.events import Done, Error, Event, Prompt, Trace, Transient
 from lathe.core.messages import Call, Message, new_id
 from lathe.core.model import Model, Request, ToolChoice
@@ -55,6 +55,7 @@ class Chat:
         self._lock = FileLock(app.paths.locks / f"{row.id}.lock", blocking=False, thread_local=False)
         self._task: asyncio.Task[Done] | None = None
         self.id = row.id
+        self.saved = saved
         self.workspace = _workspace(row.setup)
         self.model: Model | None = None
         """Used in place of the model that the setup names."""
@@ -112,6 +113,7 @@ class Chat:
         if "workspace" in changes:
             changes.setdefault("folder", "")
         setup = replace(self.setup, **changes)
+        setup = replace(setup, system=self._app.keychain.redact(setup.system))
         if "folder" in changes:
             self.workspace = _workspace(setup)
         self._update(setup=setup)
@@ -121,6 +123,9 @@ class Chat:
         prompt = Prompt(prompt) if isinstance(prompt, str) else prompt
         if len(prompt.text) + sum(map(len, prompt.attachments.values())) > LONGEST_PROMPT:
             raise LatheError(f"A prompt, with its attachments, may hold at most {LONGEST_PROMPT:,} characters.")
+        redact = self._app.keychain.redact  # a dropped .env file must not take a key to the database or the model
+        files = {name: redact(text) for name, text in prompt.attachments.items()}
+        prompt = replace(prompt, text=redact(prompt.text), attachments=files)
         self._acquire()
         try:
             self._close_interrupted_turn()
@@ -231,6 +236,7 @@ class Chat:
                 logger.debug("Could not read ahead: %s", error)
 
     async def close(self) -> None:
+        """Free what the chat holds. It can still be used, with its tools starting afresh."""
         await self.stop()
         while self.state:
             await close_if_closable(self.state.popitem()[1])
@@ -238,12 +244,13 @@ class Chat:
     async def _run(self, prompt: Prompt, options: TurnOptions) -> Done:
         from lathe.agent.loop import Turn
 
+        await self._app.chats.wake(self)
         model, base = await self._model_and_request(options)
         gate = self._app.control.gate(self, prompt.id, options.approver, self.record)
         max_steps = options.max_steps or self._app.settings.load().limits.max_steps
-        return await Turn(
-            self.events, self.record, model, base, await self.tools(), gate, max_steps, options.hooks
-        ).run()
+        turn = Turn(self.events, self.record, model, base, await self.tools(), gate, max_steps, options.hooks)
+        async with self._app.models.using(model, self.record):
+            return await turn.run()
 
     async def _model_and_request(self, options: TurnOptions) -> tuple[Model, Request]:
         setup = self.setup
@@ -264,7 +271,7 @@ class Chat:
             done = Done("stopped")
         elif error:
             logger.info("A turn failed", exc_info=error)
-            last.append(Error(str(error) if isinstance(error, LatheError) else f"{type(error).__name__}: {error}"))
+            last.append(Error(self._app.keychain.redact(describe(error))))
             done = Done("error")
         else:
             done = task.result()
@@ -282,6 +289,8 @@ class Chat:
             self.changed.emit(self)
         finally:
             self._lock.release()
+            if self.saved:
+                self._events = None  # read again when needed, so that idle chats take no memory
             if not ended.done():
                 ended.set_result(done)
 

@@ -16,6 +16,7 @@ from lathe.store.events import EventStore
 from lathe.store.setup import Presets, Setup
 
 UNDO_DELETE_SECONDS = 24 * 3600
+MOST_AWAKE = 5
 
 
 class Chats:
@@ -54,6 +55,13 @@ class Chats:
         """Stop a chat and free what its tools hold."""
         self._open.pop(chat.id, None)
         await chat.close()
+
+    async def wake(self, chat: Chat) -> None:
+        """Note that a chat is in use. Saved chats that were used longest ago free what their tools hold."""
+        self._open[chat.id] = self._open.pop(chat.id, chat)
+        for other in [each for each in self._open.values() if each.saved and each.state][:-MOST_AWAKE]:
+            if not other.running:
+                await other.close()
 
     def is_running(self, chat_id: str) -> bool:
         return chat_id in self._open and self._open[chat_id].running

@@ -50,13 +50,14 @@ yes_option = click.option("--yes", is_flag=True, help="Approve whatever would as
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def choose_tools(app: App, chat: Chat, tools: Sequence[str], functions: Sequence[str]) -> None:
+async def choose_tools(app: App, chat: Chat, tools: Sequence[str], functions: Sequence[str]) -> None:
     """Apply ``-T`` and ``--functions``, which replace the chat's selection, and work in the current folder."""
     chat.functions = [tool for code in functions for tool in app.tools.own_code(code)]
-    if tools or functions:
-        chat.configure(tools=tuple(tools))
     if chat.workspace.root != Path.cwd().resolve():
         chat.configure(workspace=str(Path.cwd()))
+    if tools or functions:
+        await app.tools.check(tools, chat)
+        chat.configure(tools=tuple(tools))
 
 
 def echo_json(value: Any) -> None:

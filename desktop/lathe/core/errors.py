@@ -23,3 +23,8 @@ class ToolError(LatheError):
 
 class Denied(ToolError):
     """A call was refused. Raise it from ``before_call`` to refuse one yourself."""
+
+
+def describe(error: BaseException) -> str:
+    """Any failure in one message. An unexpected one is named by its type too."""
+    return str(error) if isinstance(error, LatheError) else f"{type(error).__name__}: {error}"

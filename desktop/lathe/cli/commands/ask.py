@@ -59,8 +59,7 @@ async def command(
                 raise LatheError("The prompt is empty.")
             chat = _latest(app) if resume else app.chats.new(workspace=".")
             await _configure(app, chat, model, system, dict(options))
-            choose_tools(app, chat, tools, functions)
-            await chat.tools()  # an unknown name fails now, before a chat is saved
+            await choose_tools(app, chat, tools, functions)
             async with aclosing(chat.ask(prompt, TurnOptions(approver(yes), max_steps=max_steps))) as events:
                 async for event in events:
                     printer.show(event)

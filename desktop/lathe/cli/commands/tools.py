@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from contextlib import redirect_stdout
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from lathe.cli.support import choose_tools, echo_json, echo_table, json_option, tool_options, with_app, yes_option
 from lathe.core.errors import LatheError
+from lathe.core.escaping import printable
 
 if TYPE_CHECKING:
     from lathe.app import App
@@ -29,8 +29,10 @@ async def list_tools(app: App, tools: tuple[str, ...], functions: tuple[str, ...
     """Show every tool, or only those that -T and --functions choose."""
     with redirect_stdout(sys.stderr):
         chat = app.chats.new(saved=False, workspace=".")
-        choose_tools(app, chat, tools, functions)
+        await choose_tools(app, chat, tools, functions)
         found = await chat.tools() if tools or functions else await app.tools.all()
+    for problem in app.tools.problems():
+        click.echo(printable(problem), err=True)
     if as_json:
         echo_json(
             [
@@ -58,28 +60,19 @@ async def run_tool(
     app: App, name: str, arguments: str, tools: tuple[str, ...], functions: tuple[str, ...], yes: bool
 ) -> int:
     """Make one call through the gate, and print its result. A JSON of - is read from standard input."""
+    from lathe.agent.arguments import parse_arguments
     from lathe.cli.approval import approver
     from lathe.core.results import Result
 
     with redirect_stdout(sys.stderr):
         try:
-            parsed = _parse(sys.stdin.buffer.read() if arguments == "-" else arguments)
+            parsed = parse_arguments(sys.stdin.buffer.read() if arguments == "-" else arguments)
             chat = app.chats.new(saved=False, workspace=".", tools=())
-            choose_tools(app, chat, tools, functions)
+            await choose_tools(app, chat, tools, functions)
             if all(tool.name != name for tool in await chat.tools()):
-                chat.configure(tools=(*tools, name))
+                chat.configure(tools=(*tools, f"*/{name}"))
             result = await chat.run_tool(name, parsed, approver(yes))
         except LatheError as error:
             result = Result(error=str(error))
     echo_json(result.to_json())
     return 0 if result.ok else 1
-
-
-def _parse(text: str | bytes) -> dict[str, Any]:
-    try:
-        arguments = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise LatheError(f"The arguments are not valid JSON: {error}.") from None
-    if not isinstance(arguments, dict):
-        raise LatheError('The arguments must be a JSON object, such as {"expression": "6 * 7"}.')
-    return arguments

@@ -1,0 +1,79 @@
+"""The two modes: one reply whose calls go to the client, or a whole turn with Lathe's own tools."""
+
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, replace
+from typing import Any
+
+from lathe.agent.transcript import to_messages
+from lathe.app import App
+from lathe.app.chat import TurnOptions
+from lathe.core.approval import Approver
+from lathe.core.events import Event, Prompt, Step
+from lathe.core.messages import Message
+from lathe.core.model import Model, Request
+from lathe.server.errors import ApiError
+from lathe.server.reply import Reply
+from lathe.server.request import Completion
+
+
+@dataclass(frozen=True, slots=True)
+class ToolMode:
+    """Set by whoever starts the server. Nothing in a request can change it."""
+
+    approver: Approver
+    tools: Sequence[str] | None
+    """``None`` is what a new chat starts with."""
+    workspace: str
+
+
+async def run(
+    app: App, model: Model, completion: Completion, reply: Reply, mode: ToolMode
+) -> AsyncGenerator[dict[str, Any], None]:
+    """Fills in ``reply``, and yields each delta on the way."""
+    source = _turn(app, model, completion, mode) if completion.mode == "tools" else _step(app, model, completion)
+    async with aclosing(source) as events:
+        async for event in events:
+            if delta := reply.take(event):
+                yield delta
+            if reply.stopped:
+                break
+    if reply.stopped:  # the model never got to report its usage
+        prompt = await model.count(_request(app, model, completion))
+        reply.take(Step(prompt, 0, await model.count(reply.written), 0.0))
+
+
+def _request(app: App, model: Model, completion: Completion) -> Request:
+    system = [Message.of("system", completion.system)] if completion.system else []
+    return Request(
+        (*system, *to_messages(completion.events())),
+        completion.definitions,
+        options=app.settings.load().for_model(model.name).overridden(completion.options).options,
+        response_schema=completion.response_schema,
+    )
+
+
+def _step(app: App, model: Model, completion: Completion) -> AsyncGenerator[Event, None]:
+    choice = completion.choice_among([tool.name for tool in completion.definitions])
+    return model.stream(replace(_request(app, model, completion), tool_choice=choice))
+
+
+async def _turn(app: App, model: Model, completion: Completion, mode: ToolMode) -> AsyncGenerator[Event, None]:
+    *history, prompt = completion.events()
+    if completion.tools or not isinstance(prompt, Prompt):
+        raise ApiError(400, 'With "mode": "tools", send no tools, and end with a user message.', param="mode")
+    chat = app.chats.new(saved=False, system=completion.system, workspace=mode.workspace, options=completion.options)
+    try:
+        if mode.tools is not None:
+            chat.configure(tools=tuple(mode.tools))
+        chat.model = model
+        chat.events.extend(history)
+        choice = completion.choice_among([tool.name for tool in await chat.tools()])
+        options = TurnOptions(mode.approver, tool_choice=choice, response_schema=completion.response_schema)
+        async with aclosing(chat.ask(prompt, options)) as events:
+            async for event in events:
+                yield event
+        if chat.failure:
+            raise chat.failure
+    finally:
+        await app.chats.release(chat)
