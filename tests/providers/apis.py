@@ -111,11 +111,19 @@ class Responses:
             events.append({"type": "output_item.added", "item": item})
             events.append({"type": "output_item.done", "item": {**item, "arguments": arguments, "status": status}})
         response = {
-            "id": "r", "object": "response", "created_at": 1, "model": "m", "output": [],
-            "parallel_tool_calls": True, "tool_choice": "auto", "tools": [],
+            "id": "r",
+            "object": "response",
+            "created_at": 1,
+            "model": "m",
+            "output": [],
+            "parallel_tool_calls": True,
+            "tool_choice": "auto",
+            "tools": [],
             "incomplete_details": {"reason": "max_output_tokens"} if cut_off else None,
             "usage": {
-                "input_tokens": 100, "output_tokens": 7, "total_tokens": 107,
+                "input_tokens": 100,
+                "output_tokens": 7,
+                "total_tokens": 107,
                 "input_tokens_details": {"cached_tokens": 60, "cache_write_tokens": 0},
                 "output_tokens_details": {"reasoning_tokens": 2},
             },

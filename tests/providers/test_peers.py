@@ -7,6 +7,7 @@ from importlib.metadata import version
 import pytest
 
 from benchmarks import peers
+from lathe.app.chat import TurnOptions
 from lathe.core.errors import ModelError
 from lathe.core.events import Done, Step
 from lathe.core.messages import Call, Message, Text
@@ -14,7 +15,7 @@ from lathe.core.model import Named, Options, Request
 from lathe.system.settings import Provider
 from tests.providers.support import CLOCK, WEATHER, text_of, weather
 from tests.support.cache import CACHE, model_file
-from tests.support.chats import of_type
+from tests.support.chats import chat_with, of_type
 
 pytestmark = [pytest.mark.peer, pytest.mark.model]
 
@@ -101,15 +102,21 @@ async def test_a_real_server_reports_its_context_size(model):
 
 
 async def test_a_real_server_is_held_to_a_named_tool(model):
-    events = await ask(model, "What time is it in Oslo?", tools=(CLOCK, WEATHER), tool_choice=Named("weather"))
+    events = await ask(
+        model, "What are the time and the weather in Oslo?", tools=(CLOCK, WEATHER), tool_choice=Named("weather")
+    )
     assert {(call.name, call.problem) for call in of_type(events, Call)} == {("weather", None)}, events
 
 
-@pytest.mark.parametrize("tools", [(), (WEATHER,)], ids=["alone", "beside tools"])
-async def test_a_real_server_is_held_to_an_answers_schema(model, tools):
-    schema = {"type": "object", "properties": {"sum": {"type": "integer"}}, "required": ["sum"]}
-    events = await ask(model, "What is 2 + 3? Answer in JSON, with the key sum.", response_schema=schema, tools=tools)
-    assert isinstance(json.loads(text_of(events, Text))["sum"], int), events
+@pytest.mark.parametrize("tools", [[], [weather]], ids=["alone", "beside tools"])
+async def test_a_real_server_is_held_to_an_answers_schema(app, model, tools):
+    schema = {"type": "object", "properties": {"hail": {"type": "boolean"}}, "required": ["hail"]}
+    chat = chat_with(app, model, *tools, options={"temperature": 0, "max_tokens": 80})
+    events = [
+        event async for event in chat.ask("Is it hailing in Oslo?", TurnOptions(max_steps=1, response_schema=schema))
+    ]
+    assert isinstance(json.loads(text_of(events, Text))["hail"], bool), events
+    assert not any(call.problem for call in of_type(events, Call))
 
 
 async def test_real_ollama_names_a_model_that_it_lacks(app, connect):

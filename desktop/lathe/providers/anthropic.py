@@ -140,7 +140,7 @@ def _thinking(request: Request, facts: Facts, max_tokens: int) -> Json | None:
 def _facts(entry: Json) -> Facts:
     match entry.get("capabilities"):
         case {"thinking": {"types": {"adaptive": {"supported": True}}}}:
-            thinking = "adaptive"
+            thinking: str | None = "adaptive"
         case _:
             thinking = None
     return Facts(entry.get("max_input_tokens") or None, entry.get("max_tokens") or None, thinking)

@@ -93,7 +93,7 @@ class ChatCompletions(Dialect):
         thinking = sampling.pop("thinking")
         choice, schema = request.tool_choice, request.response_schema
         tools = request.tools
-        if isinstance(choice, Named):  # llama-server and LM Studio do not know the form that names a tool
+        if isinstance(choice, Named):  # llama-server, for one, ignores the form that names a tool
             tools = tuple(tool for tool in tools if tool.name == choice.name)
             choice = "required"
         return given(

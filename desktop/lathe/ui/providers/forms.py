@@ -61,7 +61,7 @@ class KeyForm(Form):
         super().__init__(app, parent, title)
         self._name = name
         self._host = None if name else self.add_line("Host", hint="api.example.org")
-        self._key = self.add_line("Key", secret=True)
+        self._key = self.add_line("Key", hint="" if name else "A token, or a header: X-Api-Key: …", secret=True)
         (self._host or self._key).setFocus()
 
     async def save(self) -> None:
