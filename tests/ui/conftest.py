@@ -9,11 +9,22 @@ import time
 import pytest
 import qasync
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QTextEdit,
+)
 from shiboken6 import isValid
 
 from lathe.ui import theme
+from lathe.ui.chat.summary import Spinner
 from lathe.ui.widgets.tasks import cancel_all
 
 
@@ -102,6 +113,31 @@ class Driver:
         texts = [widget.text() for kind in (QLabel, QAbstractButton) for widget in self.find(root, kind)]
         texts += [widget.toPlainText() for kind in (QPlainTextEdit, QTextEdit) for widget in self.find(root, kind)]
         return "\n".join(filter(None, texts))
+
+    def send(self, window, text):
+        self.type(window.view.composer.editor, text)
+        self.press(window.view.composer.editor, Qt.Key.Key_Return)
+
+    async def ask(self, window, text):
+        """Send a message, and wait until its whole turn is on screen."""
+        self.send(window, text)
+        await self.answered(window)
+
+    async def answered(self, window):
+        await self.until(lambda: not window.view.chat.running, timeout=240)
+        await self.until(lambda: not self.find(window, Spinner))
+
+    def choose(self, window, name):
+        """Pick an item from the menus."""
+        (action,) = [action for action in window.findChildren(QAction) if action.iconText().rstrip("…") == name]
+        assert action.isEnabled(), name
+        action.trigger()
+
+    async def pick(self, path):
+        """Answer the next file dialog."""
+        dialog = await self.dialog(QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
 
 
 @pytest.fixture

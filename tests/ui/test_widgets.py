@@ -42,6 +42,15 @@ async def test_enter_does_not_confirm_something_dangerous(ui):
     assert not await asking
 
 
+@pytest.mark.parametrize("tabs", [0, 1])
+async def test_enter_presses_the_button_that_has_the_focus(ui, tabs):
+    asking = asyncio.create_task(confirm(ui.show(QWidget()), "Go on?", "It is safe."))
+    dialog = await ui.dialog()
+    for key in [Qt.Key.Key_Tab] * tabs + [Qt.Key.Key_Return]:
+        ui.press(dialog.focusWidget(), key)
+    assert await asking == (tabs == 0)
+
+
 async def test_a_task_ends_with_its_widget(ui):
     widget = QWidget()
     task = spawn(asyncio.sleep(60), widget)

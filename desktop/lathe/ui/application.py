@@ -27,7 +27,7 @@ SWITCH_SECONDS = 0.001
 
 
 def run(api_server: Callable[..., Any]) -> int:
-    import qasync  # after PySide6, so that it picks that binding
+    import qasync  # type: ignore[import-untyped]  # after PySide6, so that it picks that binding
 
     app = App()
     application = make_application()
@@ -71,7 +71,6 @@ async def _live(app: App, api_server: Callable[..., Any], instance: Instance) ->
                 asyncio.get_running_loop().add_signal_handler(number, window.close)
         spawn(_start(window, instance), window)
         await window.closed.wait()
-        await window.shut_down()
         await cancel_all()
     window.deleteLater()
     await asyncio.sleep(0.01)  # web pages must be deleted while the loop still runs

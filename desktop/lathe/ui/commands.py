@@ -11,6 +11,7 @@ from lathe.ui.widgets import ask_text, pick_file, pick_save_path
 
 if TYPE_CHECKING:
     from lathe.app import App
+    from lathe.app.chat import Chat
     from lathe.store.setup import Setup
     from lathe.ui.window import MainWindow
 
@@ -21,12 +22,22 @@ class ChatCommands:
     def __init__(self, app: App, window: MainWindow) -> None:
         self._app = app
         self._window = window
+        self._unsent: Chat | None = None
         self.deleted: list[str] = []
 
-    def new(self, preset: Setup | None = None) -> None:
-        """An empty chat that is on screen already is kept, with its draft and settings."""
-        chat = self._window.view.chat
-        self._window.show_chat(self._app.chats.new(preset) if preset or chat.turn_count or chat.title else chat)
+    def new(self, preset: Setup | None = None, *, focus: bool = True) -> None:
+        """A new chat that was left unsent comes back, with its draft and settings."""
+        if preset or self._unsent is None or self._unsent.title:
+            self._unsent = self._app.chats.new(preset)
+        self._window.show_chat(self._unsent, focus=focus)
+
+    def resume(self, chat_id: str) -> Chat:
+        """That chat if it still exists, or else a new one."""
+        try:
+            return self._app.chats.open(chat_id)
+        except LatheError:
+            self._unsent = self._app.chats.new()
+            return self._unsent
 
     def open(self, chat_id: str, *, focus: bool = True) -> None:
         self._window.show_chat(self._app.chats.open(chat_id), focus=focus)
@@ -44,7 +55,7 @@ class ChatCommands:
     async def delete(self, chat_id: str = "") -> None:
         chat = self._app.chats.open(chat_id or self._window.view.chat.id)
         if chat is self._window.view.chat:
-            self._window.show_chat(self._app.chats.new(), focus=not chat_id)
+            self.new(focus=not chat_id)
         await self._app.chats.delete(chat.id)
         self.deleted.append(chat.id)
         self._window.menus.update()

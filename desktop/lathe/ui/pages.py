@@ -34,7 +34,7 @@ class SectionView(QWidget):
     def __init__(self, section: Section, make_page: Callable[[str], QWidget]) -> None:
         super().__init__()
         self._make_page = make_page
-        self.pages: dict[str, QWidget] = {}
+        self._pages: dict[str, QWidget] = {}
         self._names = section.pages
         self._stack = QStackedWidget()
         self._tabs = QTabBar()
@@ -55,10 +55,10 @@ class SectionView(QWidget):
 
     def _show_current(self) -> None:
         name = self._names[self._tabs.currentIndex()]
-        if name not in self.pages:
-            self.pages[name] = self._make_page(name)
-            self._stack.addWidget(self.pages[name])
-        self._stack.setCurrentWidget(self.pages[name])
+        if name not in self._pages:
+            self._pages[name] = self._make_page(name)
+            self._stack.addWidget(self._pages[name])
+        self._stack.setCurrentWidget(self._pages[name])
 
 
 def make_page(name: str, app: App, api_server: Callable[..., Any], approver: Approver) -> QWidget:

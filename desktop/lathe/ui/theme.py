@@ -75,6 +75,8 @@ def notifier() -> _Theme:
 
 def apply(mode: Mode = "system") -> None:
     notifier().mode = mode
+    if QApplication.font().family() == "Sans Serif":  # the desktop names no font, and Qt's own choice is tiny
+        QApplication.setFont(QFont("Sans Serif", 10))
     QApplication.styleHints().setColorScheme(_SCHEMES[mode])
     _restyle()
 

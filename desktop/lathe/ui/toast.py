@@ -34,7 +34,7 @@ class Toast(QFrame):
 
     def place(self) -> None:
         width = min(self.sizeHint().width() + L, self._over.width() - 2 * XL)
-        self.setGeometry((self._over.width() - width) // 2, 2 * XL, width, self.sizeHint().height())
+        self.setGeometry((self._over.width() - width) // 2, 3 * XL, width, self.sizeHint().height())
         self.raise_()
 
     def _undo_it(self) -> object:

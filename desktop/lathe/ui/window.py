@@ -58,7 +58,7 @@ class MainWindow(QMainWindow):
         self._splitter.setStretchFactor(1, 1)
         self._splitter.setSizes([SIDEBAR_WIDTH, 800])
         self.setCentralWidget(self._splitter)
-        self.toast = Toast(self._stack)
+        self.toast = Toast(self)
         self.setWindowTitle("Lathe")
         self.setMinimumSize(560, 440)
         self.resize(1120, 780)
@@ -66,15 +66,11 @@ class MainWindow(QMainWindow):
         self._splitter.restoreState(self._saved.get("splitter", QByteArray()))
         self.view.setFocus()
 
-    @property
-    def started(self) -> bool:
-        return self._approver is not None
-
     async def start(self) -> None:
         """Load the services and the last chat. What is typed meanwhile is kept."""
         await in_thread(_import_services)
         try:
-            chat = self._last_chat()
+            chat = self.commands.resume(self._saved.get("chat", ""))
             self.app.models.default()
         except LatheError as error:
             self._show_failure(error)
@@ -123,14 +119,6 @@ class MainWindow(QMainWindow):
         self.raise_()
         self.activateWindow()
 
-    async def shut_down(self) -> None:
-        """Stop the local API, if it was ever opened."""
-        if (section := self._sections.get("Local API")) and (page := section.pages.get("Local API")):
-            from lathe.ui.api import ApiPage
-
-            assert isinstance(page, ApiPage)
-            await page.shutdown()
-
     def paintEvent(self, event: QPaintEvent) -> None:
         self.painted.set()
 
@@ -170,13 +158,6 @@ class MainWindow(QMainWindow):
 
     def _perform(self, command: Callable[[str], object], argument: str) -> None:
         perform(partial(command, argument), self)
-
-    def _last_chat(self) -> Chat:
-        chats = self.app.chats
-        try:
-            return chats.open(self._saved.get("chat", ""))
-        except LatheError:
-            return chats.new()
 
     def _show_failure(self, error: LatheError) -> None:
         """Such as a mistake in the settings file, or a database from a newer release."""

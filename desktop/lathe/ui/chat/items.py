@@ -136,5 +136,6 @@ def _advance(item: Called, event: Approval | Progress | ToolResult) -> Called:
 
 
 def _cut_text(cut: Cut) -> str:
-    lost = [counted(count, noun) for count, noun in ((cut.turns, "turn"), (cut.results, "tool result")) if count]
-    return f"The context is full. From here on, the model no longer reads this chat's first {' and '.join(lost)}."
+    counts = {"turn": cut.turns, "tool result": cut.results}
+    lost = [noun if count == 1 else counted(count, noun) for noun, count in counts.items() if count]
+    return f"The context is full. From here on, the model no longer reads the oldest {' and '.join(lost)}."

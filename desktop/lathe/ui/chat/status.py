@@ -51,11 +51,11 @@ class StatusLine(QWidget):
 class DestinationBadge(Badge):
     def show_destination(self, destination: "Destination | None") -> None:
         if destination and destination.leaves_machine:
-            self.setText(f"Leaves this computer: {destination.host}")
+            self.setText(f"Leaves this machine: {destination.host}")
             self.set_tone("warning")
             set_tip(self, f"This chat's messages, attachments and tool results are sent to {destination.host}.")
         else:
-            self.setText("On this computer")
+            self.setText("On this machine")
             self.set_tone("success")
             runner = f"{destination.provider}, at {destination.host}" if destination else "Lathe"
             set_tip(self, f"The model is run by {runner}.")

@@ -1,5 +1,6 @@
 """A chat of any length. Only the turns near the viewport are read, and only their items have widgets."""
 
+import time
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,12 +20,13 @@ if TYPE_CHECKING:
     from lathe.app.chat import Chat
     from lathe.ui.chat.rows import Row
 
-COLUMN_WIDTH = 760
+COLUMN_WIDTH = 720
 NEAR = 300
 """How far beyond the viewport items get widgets, in pixels. They keep them to three times as far."""
 GUESSED_TURN = 320
 GUESSED_ITEM = 48
 FRAME_MS = 33
+BUSY_SHARE = 0.1
 
 
 @dataclass(eq=False, slots=True)
@@ -141,11 +143,14 @@ class Timeline(QAbstractScrollArea):
             super().keyPressEvent(event)
 
     def _show_changes(self) -> None:
+        began = time.perf_counter()
         for slot in self._shown:
             if slot.row and slot.item in self._changed:
                 slot.row.refresh()
         self._changed.clear()
         self._arrange()
+        # Something huge is drawn less often, which leaves the processor to the model.
+        self._frame.setInterval(max(FRAME_MS, round((time.perf_counter() - began) * 1000 / BUSY_SHARE)))
 
     def _anchor_at(self, top: int) -> None:
         """A slot with a row is the better anchor, since its height is no guess."""
@@ -209,6 +214,7 @@ class Timeline(QAbstractScrollArea):
             else:
                 self._drop(slot)
         bar.setRange(0, self._limit(tops))
+        bar.setEnabled(bar.maximum() > 0)
         bar.setPageStep(height - XL)
         bar.setValue(top)
         self._jump.move((self.width() - self._jump.sizeHint().width()) // 2, height - 2 * XL)

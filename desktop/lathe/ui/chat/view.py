@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -52,6 +53,7 @@ class ChatView(QWidget):
         self._drafts: dict[str, Draft] = {}
         self._disconnects: list[Callable[[], None]] = []
         self._welcome: QWidget | None = None
+        self._started = asyncio.Event()
         self._local = False
         self._turn_destinations: dict[str, Destination | None] = {}
         self._title = ElidedLabel("New chat", bold=True)
@@ -62,8 +64,8 @@ class ChatView(QWidget):
         self.timeline = Timeline(lambda item: self.turns.make_row(item))
         self._start = Start(self._suggest)
         self._middle = QStackedWidget()
-        self._middle.addWidget(self._start)
         self._middle.addWidget(self.timeline)
+        self._middle.addWidget(self._start)
         self._problem = Banner()
         self.composer = Composer()
         self._status = StatusLine(self.change_folder)
@@ -96,6 +98,7 @@ class ChatView(QWidget):
         self.setAcceptDrops(True)
         self._drafts[chat.id] = self.composer.draft  # it may have been typed in already
         self._attach(chat)
+        self._started.set()
 
     def set_chat(self, chat: Chat) -> None:
         self._drafts[self.chat.id] = self.composer.draft
@@ -104,9 +107,11 @@ class ChatView(QWidget):
     async def edit_setup(self) -> None:
         from lathe.ui.chat.setup import edit_setup
 
+        await self._started.wait()
         await edit_setup(self._app, self.chat, self)
 
     async def change_folder(self) -> None:
+        await self._started.wait()
         if folder := await pick_folder(self, "Choose the workspace folder", self.chat.workspace.root):
             self.chat.configure(workspace=str(folder))
 

@@ -5,13 +5,16 @@ import math
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent, QTextCursor
+from PySide6.QtGui import QResizeEvent, QTextCursor, QTextOption
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
 from lathe.core.escaping import printable
 from lathe.ui import theme
 from lathe.ui.widgets import highlight
 from lathe.ui.widgets.tasks import spawn
+
+LONGEST_WORD = 5000
+"""Looking for a gap to wrap at takes Qt the square of a word's length, which is minutes for a file in base64."""
 
 
 class CodeView(QPlainTextEdit):
@@ -46,6 +49,9 @@ class CodeView(QPlainTextEdit):
     def set_text(self, text: str, language: str | None = None) -> None:
         if language is not None:
             self._language, self._lexer = language, None
+        solid = any(len(word) > LONGEST_WORD for word in text.split())
+        modes = QTextOption.WrapMode
+        self.setWordWrapMode(modes.WrapAnywhere if solid else modes.WrapAtWordBoundaryOrAnywhere)
         self.setPlainText(printable(text))
         self.recolour()
 

@@ -4,6 +4,7 @@ import asyncio
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
 from shiboken6 import isValid
 
@@ -18,6 +19,7 @@ class Dialog(QDialog):
 
     def __init__(self, parent: QWidget | None, title: str, *, width: int = 440) -> None:
         super().__init__(parent.window() if parent else None)
+        self._has_default = False
         self.setWindowTitle(title)
         self.setMinimumWidth(width)
         self.heading = Label(title, size="title", wrap=True)
@@ -32,7 +34,17 @@ class Dialog(QDialog):
         button = Button(text, on_click, kind=kind)
         self.buttons.addWidget(button)
         button.setDefault(default)
+        self._has_default |= default
         return button
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Someone who has tabbed to Cancel and presses Enter does not mean the default button."""
+        focused = self.focusWidget()
+        enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if enter and self._has_default and isinstance(focused, Button):
+            focused.click()
+        else:
+            super().keyPressEvent(event)
 
 
 async def show_dialog(dialog: QDialog) -> bool:
@@ -63,8 +75,9 @@ async def alert(parent: QWidget | None, title: str, text: str) -> None:
 async def confirm(parent: QWidget | None, title: str, text: str, action: str = "OK", *, danger: bool = False) -> bool:
     """With ``danger``, Enter cancels."""
     dialog = _message(parent, title, text)
-    dialog.add_button("Cancel", dialog.reject, default=danger)
-    dialog.add_button(action, dialog.accept, kind="danger" if danger else "primary", default=not danger)
+    cancel = dialog.add_button("Cancel", dialog.reject, default=danger)
+    go_on = dialog.add_button(action, dialog.accept, kind="danger" if danger else "primary", default=not danger)
+    (cancel if danger else go_on).setFocus()
     return await show_dialog(dialog)
 
 

@@ -86,5 +86,5 @@ def _range(start: int, length: int, tone: Tone) -> QTextLayout.FormatRange:
     style = QTextCharFormat()
     style.setForeground(colors().of(tone))
     span = QTextLayout.FormatRange()
-    span.start, span.length, span.format = start, length, style  # type: ignore[attr-defined]
+    span.start, span.length, span.format = start, length, style
     return span
