@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 
@@ -11,6 +12,14 @@ from tests.support.cache import model_file
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def collect_garbage_on_the_main_thread():
+    """As the window does: a Qt object that is freed on a worker thread can crash the process."""
+    gc.disable()
+    yield
+    gc.collect()
 
 
 @pytest.fixture(scope="session")

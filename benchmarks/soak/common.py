@@ -43,6 +43,7 @@ def in_window(work: Callable[[Any], Awaitable[dict[str, Any]]]) -> dict[str, Any
 
     from lathe.server.service import ApiServer
     from lathe.ui import theme
+    from lathe.ui.application import make_application
     from lathe.ui.widgets.tasks import cancel_all
     from lathe.ui.window import MainWindow
 
@@ -58,7 +59,7 @@ def in_window(work: Callable[[Any], Awaitable[dict[str, Any]]]) -> dict[str, Any
                 window.hide()
                 window.deleteLater()
 
-    application = QApplication.instance() or QApplication(["lathe"])
+    application = QApplication.instance() or make_application()
     theme.apply("light")
     with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(application)) as runner:
         return runner.run(main())

@@ -24,6 +24,7 @@ class CallRunner:
         self._tools = tools
         self._hooks = hooks
         self._failed: dict[str, str] = {}
+        self._in_order = asyncio.Lock()
         self.repeats = 0
         """How often the model has sent a call again that had just failed."""
 
@@ -60,10 +61,11 @@ class CallRunner:
     async def _before(self, tool: Tool, call: Call, reply_ended: asyncio.Event | None) -> Call | Result:
         if self._hooks.before_call is None:
             return call
-        if reply_ended:
-            await reply_ended.wait()
         try:
-            chosen = await settled(self._hooks.before_call(tool, call))
+            async with self._in_order:
+                if reply_ended:
+                    await reply_ended.wait()
+                chosen = await settled(self._hooks.before_call(tool, call))
         except Denied as denial:
             self._gate.record(Approval(call.id, "deny", "caller"))
             return Result(error=f"The call was denied. {denial}".strip())

@@ -15,7 +15,7 @@ MaybeAwaitable = T | Awaitable[T]
 
 @dataclass(frozen=True, slots=True)
 class Hooks:
-    """Either may be sync or async.
+    """Either may be sync or async. ``before_call`` gets one call at a time, in the model's order.
 
     ``before_call`` may return a changed ``Call`` to run instead, or a ``Result`` to give without
     running anything, or raise ``Denied``. What it lets through still passes the gate.

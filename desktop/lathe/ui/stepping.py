@@ -1,6 +1,5 @@
 """Step mode: each call waits, so that the user can change it or supply its result."""
 
-import asyncio
 import json
 from dataclasses import replace
 
@@ -17,13 +16,10 @@ from lathe.ui.widgets import Banner, Dialog, Label, show_dialog
 
 
 def step_hooks(parent: QWidget) -> Hooks:
-    one_at_a_time = asyncio.Lock()
-
     async def pause(tool: Tool, call: Call) -> Call | Result:
-        async with one_at_a_time:
-            dialog = StepDialog(parent, tool, call)
-            if await show_dialog(dialog):
-                return dialog.outcome
+        dialog = StepDialog(parent, tool, call)
+        if await show_dialog(dialog):
+            return dialog.outcome
         raise Denied("The user skipped it.")
 
     return Hooks(before_call=pause)
