@@ -1,7 +1,6 @@
 """Rules as TOML text."""
 
 import re
-import secrets
 import tomllib
 from collections.abc import Sequence
 from difflib import SequenceMatcher
@@ -10,12 +9,15 @@ from typing import Any
 
 import tomlkit
 from pydantic import ValidationError
-from tomlkit.items import AoT
+from tomlkit.items import InlineTable
 
 from lathe.core.errors import SettingsError
 from lathe.core.rules import Rule
 from lathe.system.settings import Settings
 from lathe.system.settings_errors import explain_syntax, explain_values
+
+_HEADING = r"(?m)^(?=[ \t]*\[)"
+_RULE_HEADING = r"""[ \t]*\[\[[ \t]*["']?rules["']?[ \t]*\]\]"""
 
 
 def rules_text(rules: Sequence[Rule]) -> str:
@@ -32,46 +34,52 @@ def parse_rules(text: str) -> tuple[Rule, ...]:
 
 
 def with_rules(text: str, old: Sequence[Rule], new: Sequence[Rule]) -> str:
-    """Settings whose rules were ``old``, changed as little as can be. New rules go last."""
-    document = tomlkit.parse(text)
-    # tomlkit counts the comments after a table as part of it, though they are about the next one.
-    # So a table is only emptied and marked, and its heading is cut from the text afterwards.
-    mark = f"removed-{secrets.token_hex(8)}"
-    listed: Any = document.get("rules")
-    if listed is not None and not isinstance(listed, AoT):
-        listed.clear()
-        listed.extend(_inline(rule) for rule in new)
+    """Settings whose rules were ``old``, changed as little as can be. New rules follow the last old one.
+
+    It works a section at a time, because tomlkit would move or drop the comments between tables.
+    """
+    sections = re.split(_HEADING, text if text.endswith("\n") or not text else f"{text}\n")
+    places = [index for index, section in enumerate(sections) if re.match(_RULE_HEADING, section)]
+    if not places and "rules" in tomllib.loads(text):  # written inline
+        document = tomlkit.parse(text)
+        listed = tomlkit.array()
+        listed.extend(map(_inline, new))
+        document["rules"] = listed.multiline(True)
         return tomlkit.dumps(document)
-    tables = _tables(document)
+    if len(places) != len(old):
+        raise SettingsError("The rules are laid out in a way that Lathe cannot edit. Change them in the file.")
     added: list[Rule] = []
     for action, start, stop, new_start, new_stop in SequenceMatcher(a=old, b=new, autojunk=False).get_opcodes():
-        for table, rule in zip_longest(tables[start:stop], new[new_start:new_stop]) if action != "equal" else ():
-            if table is None:
+        for place, rule in zip_longest(places[start:stop], new[new_start:new_stop]) if action != "equal" else ():
+            if place is None:
                 added.append(rule)
-                continue
-            _fill(table, rule.to_json() if rule else {})
-            if rule is None:
-                table.comment(mark)
-    text = re.sub(rf"(?m)^.*{mark}.*\n?", "", tomlkit.dumps(document))
-    return "\n".join(filter(None, [text.rstrip("\n") + "\n" if text.strip() else "", rules_text(added)]))
+            else:
+                sections[place] = _changed(sections[place], rule) if rule else _split_comments(sections[place])[1]
+    if added:
+        last = places[-1] if places else -1
+        body, comments = _split_comments(sections[last]) if places else (sections[last], "")
+        sections[last] = f"{body}\n{rules_text(added)}{comments}"
+    return "".join(sections).lstrip("\n")
 
 
-def _tables(document: tomlkit.TOMLDocument) -> list[Any]:
-    """Rules may stand in several runs, with other sections between them."""
-    return [
-        table for key, item in document.body if key and key.key == "rules" and isinstance(item, AoT) for table in item
-    ]
+def _split_comments(section: str) -> tuple[str, str]:
+    """The comments at a section's end are about the next one."""
+    lines = section.splitlines(keepends=True)
+    end = max((index + 1 for index, line in enumerate(lines) if line.strip()[:1] not in ("", "#")), default=0)
+    return "".join(lines[:end]), "".join(lines[end:])
 
 
-def _fill(table: Any, values: dict[str, Any]) -> None:
+def _changed(section: str, rule: Rule) -> str:
+    body, comments = _split_comments(section)
+    document: Any = tomlkit.parse(body)
+    table, values = document["rules"][0], rule.to_json()
     for key in set(table) - set(values):
         del table[key]
-    for key, value in values.items():
-        if table.get(key) != value:
-            table[key] = value
+    table.update({key: value for key, value in values.items() if table.get(key) != value})
+    return tomlkit.dumps(document) + comments
 
 
-def _inline(rule: Rule) -> Any:
+def _inline(rule: Rule) -> InlineTable:
     table = tomlkit.inline_table()
     table.update(rule.to_json())
     return table
