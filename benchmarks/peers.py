@@ -67,17 +67,17 @@ def ollama_program() -> Path:
 
 @contextmanager
 def llama_server(model: Path, *, threads: int, context: int = 8192, options: Sequence[str] = ()) -> Iterator[Server]:
-    port = _free_port()
+    port = free_port()
     command = [llama_program("llama-server"), "--model", model, "--alias", "local", "--jinja"]
     command += ["--host", "127.0.0.1", "--port", str(port), "--threads", str(threads), "--ctx-size", str(context)]
-    with _serving([*command, *options], port, "/health", {}) as server:
+    with serving([*command, *options], port, "/health", {}) as server:
         yield server
 
 
 @contextmanager
 def ollama(model: Path, *, threads: int, context: int = 8192, template: str | None = None) -> Iterator[Server]:
     """Serves ``model`` as ``local``. Ollama offers tools only if ``template``, in Go's syntax, mentions them."""
-    port = _free_port()
+    port = free_port()
     program = ollama_program()
     home = CACHE / "ollama-home"
     home.mkdir(exist_ok=True)
@@ -91,7 +91,7 @@ def ollama(model: Path, *, threads: int, context: int = 8192, template: str | No
     lines = [f"FROM {model}", f"PARAMETER num_thread {threads}", f"PARAMETER num_ctx {context}"]
     if template:
         lines.append(f'TEMPLATE """{template}"""')
-    with _serving([program, "serve"], port, "/api/version", environment) as server:
+    with serving([program, "serve"], port, "/api/version", environment) as server:
         with tempfile.TemporaryDirectory() as folder:
             recipe = Path(folder, "Modelfile")
             recipe.write_text("\n".join(lines))
@@ -101,7 +101,7 @@ def ollama(model: Path, *, threads: int, context: int = 8192, template: str | No
 
 
 @contextmanager
-def _serving(command: list, port: int, health: str, environment: dict[str, str]) -> Iterator[Server]:
+def serving(command: list, port: int, health: str, environment: dict[str, str]) -> Iterator[Server]:
     url = f"http://127.0.0.1:{port}"
     with tempfile.TemporaryFile() as log:
         process = psutil.Popen(command, env=os.environ | environment, stdout=log, stderr=log)
@@ -128,6 +128,6 @@ def _answers(url: str) -> bool:
         return False
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]

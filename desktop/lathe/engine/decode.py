@@ -4,11 +4,12 @@ Tokens are chosen one at a time, always in the same way: those that the grammar 
 and drafted tokens only change how many share a pass, so they cannot change what the model writes.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from lathe.core.events import ModelEvent
+from lathe.core.messages import Call
 from lathe.engine.draft import Draft, Drafter
 from lathe.engine.memory import Memory, shared_length
 from lathe.engine.native import Logits
@@ -32,6 +33,9 @@ class Decoder:
         self._start = len(memory.tokens)
         self.tokens: list[int] = []
         self.passes = 0
+        self.called = False
+        self.cut = False
+        """Whether the token limit ended the reply."""
 
     def run(self, logits: Logits, before_pass: Callable[[], None]) -> None:
         """``logits`` follow the prompt. Afterwards the memory holds all but the reply's last few tokens."""
@@ -42,8 +46,8 @@ class Decoder:
         while not self._over:
             before_pass()
             replay = self._pass()
-        for part in self._reply.finish(not self._reply.finished):
-            self._emit(part)
+        self.cut = not self._reply.finished
+        self._send(self._reply.finish(self.cut))
         if replay:
             self._catch_up()
 
@@ -62,7 +66,7 @@ class Decoder:
             self._catch_up()
         pending, known = self._pending, len(self.tokens)
         room = min(batch_size - len(pending), self._max_tokens - known - 1)
-        draft = self._drafter.draft(self._reply, len(pending), room) if self._drafter else Draft()
+        draft = self._drafter.draft(len(pending), room) if self._drafter else Draft()
         outputs = [len(pending) - 1 + choice for choice in draft.choices]
         rows = self._memory.process(pending + draft.tokens, outputs, tentative=bool(draft.tokens))
         self.passes += 1
@@ -97,6 +101,10 @@ class Decoder:
         self.tokens.append(token)
         self._sampler.accept(token)
         if self._drafter:
-            self._drafter.add(token, self._reply, forced=forced)
-        for part in self._reply.accept(token):
-            self._emit(part)
+            self._drafter.add(token, forced=forced)
+        self._send(self._reply.accept(token))
+
+    def _send(self, events: Iterable[ModelEvent]) -> None:
+        for event in events:
+            self.called |= isinstance(event, Call)
+            self._emit(event)

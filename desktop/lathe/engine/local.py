@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 REST_SECONDS = 5.0
-WARM_DELAY_SECONDS = 0.03
-"""Most tools answer sooner than this, and then one pass over their results is quicker than two."""
 
 
 class LocalModel:
@@ -90,10 +88,8 @@ class LocalModel:
             runner.warm(request, stop)
 
         try:
-            await asyncio.sleep(WARM_DELAY_SECONDS)
-            if not stop.is_set:
-                with suppress(ModelError):  # the real request will report it
-                    await self._run(read_ahead)
+            with suppress(ModelError):  # the real request will report it
+                await self._run(read_ahead)
         finally:
             stop.set()
 

@@ -5,6 +5,7 @@ still reaches. Those go back to a checkpoint instead, or else to the start: neve
 """
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -83,14 +84,19 @@ class Memory:
         else:  # one pass never overwrites the window that it starts from
             self._go_back(length, None)
 
-    def adopt(self, tokens: list[int], checkpoints: dict[int, Snapshot]) -> None:
-        """Take note of a state that was just loaded into the context."""
+    def load(self, state: Path, tokens: list[int], checkpoints: dict[int, Snapshot]) -> bool:
+        """Take up a saved state of these tokens, or else be left empty."""
+        self.clear()
+        if not self.context.load(state):
+            self.clear()
+            return False
         self.tokens, self.checkpoints = tokens, checkpoints
-        self._spare = self._before_pass = None
+        return True
 
     def clear(self) -> None:
         self.context.clear()
-        self.adopt([], {})
+        self.tokens, self.checkpoints = [], {}
+        self._spare = self._before_pass = None
 
     def _go_back(self, length: int, snapshot: Snapshot | None) -> None:
         if length == len(self.tokens):

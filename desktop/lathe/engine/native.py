@@ -15,7 +15,7 @@ from lathe.engine.fit import Tuning
 from lathe.engine.stop import Stop, Stopped
 
 Logits = NDArray[np.float32]
-Snapshot = NDArray[np.uint8]
+Snapshot = bytes | memoryview
 
 MOST_OUTPUTS = 33
 """Rows of logits from one pass. Each row reserves memory for the whole vocabulary."""
@@ -139,35 +139,36 @@ class Context:
 
     def cut(self, length: int) -> bool:
         """Drop the tokens from ``length`` on. Says yes even if a sliding window has lost what came before."""
-        return llama.llama_memory_seq_rm(self._memory, 0, length, -1)
+        return bool(llama.llama_memory_seq_rm(self._memory, 0, length, -1))
 
     def clear(self) -> None:
         llama.llama_memory_clear(self._memory, False)
 
     def oldest(self) -> int:
         """The first position that every layer still holds."""
-        return llama.llama_memory_seq_pos_min(self._memory, 0)
+        return int(llama.llama_memory_seq_pos_min(self._memory, 0))
 
     def state_size(self, *, partial: bool) -> int:
-        return llama.llama_state_seq_get_size_ext(self._pointer, 0, _PARTIAL if partial else 0)
+        return int(llama.llama_state_seq_get_size_ext(self._pointer, 0, _PARTIAL if partial else 0))
 
     def snapshot(self) -> Snapshot:
         """The part of the state that cannot be cut back: recurrent state and sliding windows."""
         data = np.empty(self.state_size(partial=True), np.uint8)
         llama.llama_state_seq_get_data_ext(self._pointer, data.ctypes.data_as(_BYTES), data.size, 0, _PARTIAL)
-        return data
+        return data.data
 
-    def restore(self, data: Snapshot) -> bool:
-        return (
-            llama.llama_state_seq_set_data_ext(self._pointer, data.ctypes.data_as(_BYTES), data.size, 0, _PARTIAL) > 0
+    def restore(self, snapshot: Snapshot) -> bool:
+        data = np.frombuffer(snapshot, np.uint8)
+        return bool(
+            llama.llama_state_seq_set_data_ext(self._pointer, data.ctypes.data_as(_BYTES), data.size, 0, _PARTIAL)
         )
 
     def save(self, path: Path) -> bool:
-        return llama.llama_state_seq_save_file(self._pointer, os.fsencode(path), 0, (llama.llama_token * 1)(), 0) > 0
+        return bool(llama.llama_state_seq_save_file(self._pointer, os.fsencode(path), 0, (llama.llama_token * 1)(), 0))
 
     def load(self, path: Path) -> bool:
         none, count = (llama.llama_token * 1)(), ctypes.pointer(ctypes.c_size_t())
-        return llama.llama_state_seq_load_file(self._pointer, os.fsencode(path), 0, none, 0, count) > 0
+        return bool(llama.llama_state_seq_load_file(self._pointer, os.fsencode(path), 0, none, 0, count))
 
     def close(self) -> None:
         llama.llama_free(self._pointer)

@@ -34,26 +34,17 @@ class Prefill:
         self._seconds_per_token = SLOW_SECONDS / 8
         self.chat_id = ""
         """The chat whose tokens are in memory."""
-        self._on_disk: list[int] = []
 
     def recall(self, prompt: Prompt) -> int:
         """Go to the longest state that leads to ``prompt``, short of its last token. Gives that state's length."""
         memory, wanted = self._memory, prompt.tokens[:-1]
         if prompt.chat_id != self.chat_id:
             self.save_chat()
-            self.chat_id, self._on_disk = prompt.chat_id, []
-        entries = [self._saved.prefix(prompt.tokens[: prompt.prefix_end])]
+            self.chat_id = prompt.chat_id
         if prompt.chat_id:
-            entries.insert(0, self._saved.chat(prompt.chat_id))
-            self._saved.open(entries[0])
-        for entry in entries:
-            tokens, checkpoints = self._saved.peek(entry)
-            if entry is not entries[-1]:
-                self._on_disk = tokens
-            earliest_cut = len(tokens) if memory.needs_checkpoints else 0
-            gain = nearest(shared_length(tokens, wanted), earliest_cut, checkpoints) - memory.reusable(wanted)
-            if gain >= max(LEAST_SAVED // 2, len(tokens) // 20) and len(tokens) <= memory.context.size:
-                self._saved.load(entry, memory)
+            self._saved.open(self._saved.chat(prompt.chat_id))
+            self._load_if_better(self._saved.chat(prompt.chat_id), wanted)
+        self._load_if_better(self._saved.prefix(prompt.tokens[: prompt.prefix_end]), wanted)
         memory.rewind(wanted)
         return len(memory.tokens)
 
@@ -80,11 +71,21 @@ class Prefill:
 
     def save_chat(self, least_share: float = 0.0) -> None:
         """Keep the chat in memory on disk, if enough of it is new."""
-        tokens = self._memory.tokens
-        new = len(tokens) - shared_length(tokens, self._on_disk)
+        tokens, entry = self._memory.tokens, self._saved.chat(self.chat_id)
+        notes = self._saved.peek(entry)
+        new = len(tokens) - (shared_length(tokens, notes.tokens) if notes else 0)
         if self.chat_id and new >= max(LEAST_SAVED, least_share * len(tokens)):
-            self._saved.save(self._saved.chat(self.chat_id), self._memory)
-            self._on_disk = list(tokens)
+            self._saved.save(entry, self._memory)
+
+    def _load_if_better(self, entry: Entry, wanted: list[int]) -> None:
+        memory, notes = self._memory, self._saved.peek(entry)
+        if notes and (length := len(notes.tokens)) <= memory.context.size:
+            earliest_cut = length if memory.needs_checkpoints else 0
+            gain = nearest(shared_length(notes.tokens, wanted), earliest_cut, notes.checkpoints) - memory.reusable(
+                wanted
+            )
+            if gain >= max(LEAST_SAVED // 2, length // 20):
+                self._saved.load(entry, notes, memory)
 
     def _slices(self, prompt: Prompt, end: int, size: Callable[[], int]) -> Iterator[list[int]]:
         """The next tokens to process, pausing to keep the state at the points that later prompts will share."""

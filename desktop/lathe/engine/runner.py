@@ -7,21 +7,22 @@ from dataclasses import dataclass, replace
 
 from lathe.core.errors import ContextError
 from lathe.core.events import ModelEvent, Notice, Step, Trace
-from lathe.core.messages import Answer, Message
+from lathe.core.messages import Message
 from lathe.core.model import Request
 from lathe.engine.costs import Costs
 from lathe.engine.decode import Decoder
 from lathe.engine.dialect import Dialect, Rendered
-from lathe.engine.draft import Drafter, Trust
+from lathe.engine.draft import Drafter
 from lathe.engine.fit import Tuning
+from lathe.engine.guess import Guesser, Trust
 from lathe.engine.memory import Memory, shared_length
-from lathe.engine.native import Context
+from lathe.engine.native import Context, Logits
 from lathe.engine.prefill import Prefill, Prompt
 from lathe.engine.sampler import Sampler, recommended
 from lathe.engine.saved import Saved
+from lathe.engine.sharing import Sharing
 from lathe.engine.stop import Stop
 from lathe.engine.vocabulary import Vocabulary
-from lathe.system import hardware
 from lathe.system.settings import ModelSettings
 
 _OPEN_TURNS = 16
@@ -38,6 +39,18 @@ class OpenTurn:
     generated: list[int]
 
 
+@dataclass(frozen=True, slots=True)
+class Ahead:
+    """How much of a prompt to read early, found by rendering it with two different texts in its open place.
+
+    Each length stops one token short, since that token may yet merge with the text after it.
+    """
+
+    prompt: Prompt
+    certain: int
+    likely: int
+
+
 class Runner:
     def __init__(
         self, name: str, context: Context, settings: ModelSettings, tuning: Tuning, costs: Costs, saved: Saved
@@ -49,13 +62,13 @@ class Runner:
         self.notices: list[Notice] = []
         """For the user, with the next reply."""
         self.memory = Memory(context)
-        self._name, self._settings, self._tuning, self._costs = name, settings, tuning, costs
-        self._prefill = Prefill(self.memory, saved, self._share_processors)
+        self._name, self._settings, self._costs = name, settings, costs
+        self._sharing = Sharing(context, tuning, fixed=settings.threads is not None)
+        self._prefill = Prefill(self.memory, saved, self._sharing.adjust)
         self._sampling = recommended(weights)
         self._trust = Trust()
         self._open_turns: dict[str, OpenTurn] = {}
         self._rendered: tuple[Request, Rendered] | None = None
-        self._crowd = hardware.Crowd()
         self._dialect.warm()
 
     def render(self, request: Request) -> Rendered:
@@ -73,80 +86,37 @@ class Runner:
         prompt = self._appended(request) or self._whole(request)
         if len(prompt.tokens) >= size:
             raise ContextError(f"The prompt has {len(prompt.tokens)} tokens, and {self._name}'s context holds {size}.")
-        reply = self._dialect.reply(request)
         self._open_turns.pop(request.chat_id, None)
+        self._sharing.resume()
         cached = self._prefill.recall(prompt)
         logits = self._prefill.read(prompt, stop, emit)
         prefill_seconds = time.perf_counter() - started
-
-        def before_pass() -> None:
-            stop.check()
-            self._share_processors()
-
-        made_calls = False
-
-        def pass_on(event: ModelEvent) -> None:
-            nonlocal made_calls
-            made_calls |= event.type == "tool_call"
-            emit(event)
-
-        drafter = None
-        if self._settings.speculate is not False:
-            drafter = Drafter(
-                prompt.tokens, size, self._trust, self._costs, replays=self.memory.context.weights.recurrent
-            )
-        max_tokens = min(request.options.max_tokens or size, size - len(prompt.tokens))
-        with closing(Sampler(request.options, self._sampling, self.vocabulary.size)) as sampler:
-            decoder = Decoder(self.memory, reply, sampler, drafter, pass_on, max_tokens)
-            decoder.run(logits, before_pass)
-        seconds = time.perf_counter() - started
-        if made_calls:
-            self._open_turns[request.chat_id] = OpenTurn(request, prompt, decoder.tokens)
-            if len(self._open_turns) > _OPEN_TURNS:
-                del self._open_turns[next(iter(self._open_turns))]
+        decoder = self._decode(request, logits, stop, emit)
         step = Step(
             prompt_tokens=len(prompt.tokens),
             cached_tokens=cached,
             output_tokens=len(decoder.tokens),
-            seconds=seconds,
+            seconds=time.perf_counter() - started,
             prefill_seconds=prefill_seconds,
-            finish="stop" if reply.finished else "length",
+            finish="length" if decoder.cut else "stop",
             model=self._name,
             context_size=size,
             passes=decoder.passes,
         )
+        if decoder.called:
+            self._open_turns[request.chat_id] = OpenTurn(request, prompt, decoder.tokens)
+            if len(self._open_turns) > _OPEN_TURNS:
+                del self._open_turns[next(iter(self._open_turns))]
         emit(self._trace(step, request, prompt, decoder.tokens))
         emit(step)
 
     def warm(self, request: Request, stop: Stop) -> None:
-        """Process what will start the prompt, whatever the user goes on to type or the tools return."""
-        *earlier, last = request.messages
-        busy_with = self._prefill.chat_id if self._prefill.chat_id in self._open_turns else None
-        if last.role == "tool":
-            one = self._appended(request)
-            other = self._appended(replace(request, messages=(*earlier, _with_first_answer_changed(last))))
-            if not (one and other and busy_with == request.chat_id):
-                return
-            turn = self._open_turns[request.chat_id]
-            certain = min(len(self.memory.tokens), len(turn.prompt.tokens) + len(turn.generated))
-            likely = shared_length(one.tokens, other.tokens) - 1
-        else:
-            if busy_with is not None and (
-                busy_with != request.chat_id or (earlier and earlier[-1].role != "assistant")
-            ):
-                return
-            whole_words = last.text.rpartition(" ")[0].rstrip()
-            one, other = (
-                self._whole(replace(request, messages=(*earlier, Message.of("user", text))))
-                for text in (whole_words or ".", _STAND_IN)
-            )
-            certain = shared_length(one.tokens, other.tokens) - 1
-            closing_tokens = shared_length(one.tokens[certain:][::-1], other.tokens[certain:][::-1])
-            likely = len(one.tokens) - closing_tokens - 1
-        # Both stop one short, since the last token may yet merge with the text after it.
-        if len(one.tokens) < self.memory.context.size:
-            self._prefill.recall(one)
-            self._prefill.read_ahead(one, certain, likely, stop)
+        """Process what will start the prompt, whatever the tools return or the user goes on to type."""
+        ahead = self._before_answers(request) if request.messages[-1].answers else self._before_draft_ends(request)
+        if ahead and len(ahead.prompt.tokens) < self.memory.context.size:
+            self._sharing.resume()
+            self._prefill.recall(ahead.prompt)
+            self._prefill.read_ahead(ahead.prompt, ahead.certain, ahead.likely, stop)
 
     def rest(self) -> None:
         """Save the chat while nothing waits. Only once it has grown by a good part, to spare the disk."""
@@ -156,6 +126,46 @@ class Runner:
         self._prefill.save_chat()
         self.memory.context.close()
         self.memory.context.weights.close()
+
+    def _decode(self, request: Request, logits: Logits, stop: Stop, emit: Callable[[ModelEvent], None]) -> Decoder:
+        def before_pass() -> None:
+            stop.check()
+            self._sharing.adjust()
+
+        context, reply, drafter = self.memory.context, self._dialect.reply(request), None
+        if self._settings.speculate is not False:
+            guesser = Guesser(self.vocabulary, self.render(request).text)
+            drafter = Drafter(reply, guesser, self._trust, self._costs, replays=context.weights.recurrent)
+        max_tokens = min(request.options.max_tokens or context.size, context.size - len(self.memory.tokens))
+        with closing(Sampler(request.options, self._sampling, self.vocabulary.size)) as sampler:
+            decoder = Decoder(self.memory, reply, sampler, drafter, emit, max_tokens)
+            decoder.run(logits, before_pass)
+        return decoder
+
+    def _before_answers(self, request: Request) -> Ahead | None:
+        *earlier, last = request.messages
+        waiting = next((answer for answer in last.answers if not answer.text), last.answers[-1])
+        answers = tuple(replace(answer, text=_STAND_IN) if answer is waiting else answer for answer in last.answers)
+        one = self._appended(request)
+        other = self._appended(replace(request, messages=(*earlier, Message("tool", answers))))
+        if not (one and other and self._prefill.chat_id == request.chat_id):
+            return None
+        turn = self._open_turns[request.chat_id]
+        certain = min(len(self.memory.tokens), len(turn.prompt.tokens) + len(turn.generated))
+        return Ahead(one, certain, shared_length(one.tokens, other.tokens) - 1)
+
+    def _before_draft_ends(self, request: Request) -> Ahead | None:
+        *earlier, draft = request.messages
+        if self._prefill.chat_id in self._open_turns and self._prefill.chat_id != request.chat_id:
+            return None  # another chat waits for a tool, and keeps its place
+        whole_words = draft.text.rpartition(" ")[0].rstrip()
+        one, other = (
+            self._whole(replace(request, messages=(*earlier, Message.of("user", text))))
+            for text in (whole_words or ".", _STAND_IN)
+        )
+        start = shared_length(one.tokens, other.tokens)
+        end = len(one.tokens) - shared_length(one.tokens[start:][::-1], other.tokens[start:][::-1])
+        return Ahead(one, start - 1, end - 1)
 
     def _whole(self, request: Request) -> Prompt:
         rendered = self.render(request)
@@ -178,19 +188,3 @@ class Runner:
         seconds = {"prefill": step.prefill_seconds, "decode": step.seconds - step.prefill_seconds}
         text = decode(prompt.tokens) if cached.endswith("\N{REPLACEMENT CHARACTER}") else cached + new
         return Trace(step.id, text, decode(generated), len(cached), self.render(request).tokens_by_part, seconds)
-
-    def _share_processors(self) -> None:
-        """Use fewer threads while other programs are busy: each thread waits for all the rest, many times a pass."""
-        if self._settings.threads or self._crowd.seconds < 0.5:
-            return
-        if self._crowd.seconds < 30:  # else the engine was idle, and the figure is old news
-            free = max(1, round(self._crowd.free_processors()))
-            self.memory.context.use_threads(min(free, self._tuning.threads), min(free, self._tuning.batch_threads))
-        self._crowd = hardware.Crowd()
-
-
-def _with_first_answer_changed(message: Message) -> Message:
-    """The first answer that is still empty."""
-    waiting = next((answer for answer in message.answers if not answer.text), message.answers[-1])
-    changed = Answer(waiting.id, waiting.name, _STAND_IN)
-    return Message("tool", tuple(changed if part is waiting else part for part in message.parts))

@@ -1,10 +1,11 @@
 """Processed prompts kept on disk, so that a restart or a change of chat does not mean reading them again.
 
-This is a cache: anything in it may be deleted at any time. Each entry is llama.cpp's state (``.state``) and
-our notes on it (``.npz``), in a folder for its chat. Both are checksummed.
+This is a cache: anything in it may be deleted at any time. An entry is two files under one checksum:
+llama.cpp's state followed by any checkpoints (``.state``), and notes on what they hold (``.json``).
 """
 
 import hashlib
+import os
 import secrets
 import shutil
 import time
@@ -14,13 +15,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
-from zipfile import BadZipFile
+
+from pydantic import BaseModel
 
 if TYPE_CHECKING:
     from lathe.engine.memory import Memory
+    from lathe.engine.native import Snapshot
 
 DEFAULT_CAP_MB = 4096
-_DAMAGE = (OSError, ValueError, KeyError, EOFError, BadZipFile, RuntimeError, zlib.error)
 _ABANDONED_SECONDS = 24 * 3600
 
 
@@ -41,13 +43,27 @@ def _chat_folder(cache: Path, chat_id: str) -> Path:
     return _root(cache) / f"chat-{digest(chat_id)}"
 
 
+class Notes(BaseModel, defer_build=True):
+    tokens: list[int]
+    checkpoints: dict[int, int]
+    """The size in bytes of the checkpoint at each length."""
+    checksum: int = 0
+
+    def checksum_with(self, state: Path) -> int:
+        checksum = zlib.crc32(self.model_dump_json(exclude={"checksum"}).encode())
+        with state.open("rb", buffering=0) as file:
+            while block := file.read(2**18):
+                checksum = zlib.crc32(block, checksum)
+        return checksum
+
+
 @dataclass(frozen=True, slots=True)
 class Entry:
     state: Path
 
     @property
     def notes(self) -> Path:
-        return self.state.with_suffix(".npz")
+        return self.state.with_suffix(".json")
 
     def drop(self) -> None:
         for path in (self.notes, self.state):
@@ -75,58 +91,43 @@ class Saved:
             with suppress(OSError):
                 entry.state.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
 
-    def peek(self, entry: Entry) -> tuple[list[int], list[int]]:
-        """The tokens in an entry, and where its checkpoints are. Nothing if it is missing or damaged."""
-        import numpy as np
-
+    def peek(self, entry: Entry) -> Notes | None:
         if self.enabled and entry.notes.exists():
             try:
-                with entry.notes.open("rb") as file, np.load(file) as notes:
-                    return notes["tokens"].tolist(), notes["checkpoints"].tolist()
-            except _DAMAGE:
+                return Notes.model_validate_json(entry.notes.read_bytes())
+            except (OSError, ValueError):
                 entry.drop()
-        return [], []
+        return None
 
-    def load(self, entry: Entry, memory: "Memory") -> bool:
+    def load(self, entry: Entry, notes: Notes, memory: "Memory") -> bool:
         """Replace what ``memory`` holds. An entry that is damaged is dropped."""
-        import numpy as np
-
-        try:
-            with entry.notes.open("rb") as file, np.load(file) as notes:
-                if notes["checksum"] != _checksum(entry.state):
-                    raise ValueError("the state is not the one that the notes describe")
-                tokens = notes["tokens"].tolist()
-                checkpoints = {at: notes[f"at{at}"] for at in notes["checkpoints"].tolist()}
-            entry.state.touch()
-        except _DAMAGE:
-            entry.drop()
-            return False
-        memory.clear()
-        if not memory.context.load(entry.state):
-            memory.clear()
-            entry.drop()
-            return False
-        memory.adopt(tokens, checkpoints)
-        return True
+        with suppress(OSError):
+            if notes.checksum == notes.checksum_with(entry.state):
+                with entry.state.open("rb") as file:
+                    file.seek(-sum(notes.checkpoints.values()), os.SEEK_END)
+                    checkpoints: dict[int, Snapshot] = {at: file.read(size) for at, size in notes.checkpoints.items()}
+                entry.state.touch()
+                if memory.load(entry.state, notes.tokens, checkpoints):
+                    return True
+        entry.drop()
+        return False
 
     def save(self, entry: Entry, memory: "Memory") -> None:
         """Does nothing if the entry is not open, would not fit under the cap, or cannot be written."""
-        import numpy as np
-
-        size = memory.context.state_size(partial=False) + sum(data.size for data in memory.checkpoints.values())
-        if size > self._cap or not entry.state.parent.exists():
+        sizes = {at: len(data) for at, data in memory.checkpoints.items()}
+        if (
+            memory.context.state_size(partial=False) + sum(sizes.values()) > self._cap
+            or not entry.state.parent.exists()
+        ):
             return
         draft = Entry(entry.state.with_name(f"{secrets.token_hex(6)}.state"))
         with suppress(OSError):
             if memory.context.save(draft.state):
-                np.savez(
-                    draft.notes,
-                    allow_pickle=False,
-                    tokens=np.array(memory.tokens, np.int32),
-                    checksum=_checksum(draft.state),
-                    checkpoints=np.array(list(memory.checkpoints), np.int32),
-                    **{f"at{at}": data for at, data in memory.checkpoints.items()},
-                )
+                with draft.state.open("ab") as file:
+                    file.writelines(memory.checkpoints.values())
+                notes = Notes(tokens=memory.tokens, checkpoints=sizes)
+                notes.checksum = notes.checksum_with(draft.state)
+                draft.notes.write_bytes(notes.model_dump_json().encode())
                 draft.state.replace(entry.state)
                 draft.notes.replace(entry.notes)
         draft.drop()
@@ -144,11 +145,3 @@ class Saved:
         for folder in _root(self._cache).iterdir():
             if folder.stat().st_mtime < time.time() - _ABANDONED_SECONDS and not any(folder.iterdir()):
                 folder.rmdir()
-
-
-def _checksum(path: Path) -> int:
-    checksum = 0
-    with path.open("rb", buffering=0) as file:
-        while block := file.read(2**18):
-            checksum = zlib.crc32(block, checksum)
-    return checksum

@@ -1,8 +1,8 @@
 """Getting a model's profile: from the cache, or by trying the model in a throwaway process."""
 
+import os
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,11 +16,17 @@ from lathe.engine.saved import digest
 from lathe.engine.stop import Stop
 from lathe.system import hardware
 from lathe.system.atomic import write_atomically
+from lathe.system.processes import DETACHED, scrubbed_environment
 from lathe.system.relaunch import module_command
 from lathe.system.settings import ModelSettings
 
 PATIENCE_SECONDS = 900
 _COMPUTE_SETTINGS = {"gpu_layers", "threads", "batch_size", "flash_attention", "kv_type"}
+_NEEDED = (
+    *("LLAMA_CPP_LIB_PATH", "GGML_", "OMP_", "LD_", "DYLD_", "PYTHON", "_PYI_", "XDG_", "DISPLAY", "WAYLAND_"),
+    *("CUDA_", "__NV_", "HIP_", "HSA_", "ROCR_", "VK_", "MESA_", "DRI_", "ONEAPI_"),
+)
+"""The starts of the variables that decide which libraries and devices a process finds."""
 
 
 def profile_of(
@@ -53,7 +59,8 @@ def _try(path: Path, settings: ModelSettings, use_gpu: bool, stop: Stop) -> Prof
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        creationflags=subprocess.CREATE_NO_WINDOW if sys.platform == "win32" else 0,
+        env=scrubbed_environment(**{name: os.environ[name] for name in os.environ if name.startswith(_NEEDED)}),
+        **DETACHED,
     ) as process:
         try:
             while True:

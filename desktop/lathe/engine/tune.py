@@ -126,9 +126,8 @@ def _deep(weights: Weights, tuning: Tuning, on_gpu: bool) -> Iterator[Memory]:
         else:
             with closing(Context(weights, DEPTH, tuning, pretend=True)) as pretence:
                 _read(Memory(pretence), DEPTH)
-                if not (pretence.save(state) and context.load(state)):
+                if not (pretence.save(state) and memory.load(state, [0] * DEPTH, {})):
                     raise ModelError("There is no room for a temporary file.")
-            memory.adopt([0] * DEPTH, {})
         yield memory
 
 

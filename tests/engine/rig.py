@@ -1,0 +1,115 @@
+"""A runner on a tiny model, with a count of the work that it does and a check of its state against a cold run."""
+
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lathe.core.events import Step, Trace
+from lathe.core.messages import Answer, Call, Message, Text
+from lathe.core.model import Options, Request
+from lathe.core.tools import Definition
+from lathe.engine.costs import Costs
+from lathe.engine.fit import Tuning
+from lathe.engine.memory import Memory
+from lathe.engine.native import Context, Weights
+from lathe.engine.runner import Runner
+from lathe.engine.saved import Saved
+from lathe.engine.stop import Stop
+from lathe.system.settings import ModelSettings
+
+TUNING = Tuning(1, 1, batch_size=64, flash_attention=False)
+CHEAP_BATCHES = Costs(pair=1.0, token=0.01, output=0.0, snapshot=0.0)
+TOLERANCE = 0.003
+COLOURS = {"type": "string", "enum": ["amber", "blue", "coral"]}
+PAINT = Definition("paint", "Paint it.", {"type": "object", "properties": {"colour": COLOURS}, "required": ["colour"]})
+
+
+def words(count, seed):
+    random = np.random.default_rng(seed)
+    return " ".join("".join(random.choice(list("abcdefgh"), 4)) for _ in range(count))
+
+
+def ask(text, chat_id="chat", **options):
+    options = Options(**{"temperature": 0, "max_tokens": 100, **options})
+    return Request((Message.of("user", text),), (PAINT,), options=options, chat_id=chat_id)
+
+
+def calling(request):
+    return replace(request, tool_choice="required")
+
+
+@dataclass
+class Outcome:
+    request: Request
+    events: list
+
+    def only(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def step(self):
+        return self.only(Step)[0]
+
+    @property
+    def output(self):
+        return self.only(Trace)[0].output
+
+    @property
+    def new_tokens(self):
+        return self.step.prompt_tokens - self.step.cached_tokens
+
+    def then(self, text):
+        """The next request: ``text`` answers this step's calls, or else is the user's next message."""
+        answers = tuple(Answer(call.id, call.name, text) for call in self.only(Call))
+        following = Message("tool", answers) if answers else Message.of("user", text)
+        messages = (*self.request.messages, Message("assistant", tuple(self.only(Text | Call))), following)
+        return replace(self.request, messages=messages, tool_choice="auto")
+
+
+class CountingContext(Context):
+    processed = 0
+
+    def process(self, tokens, outputs=(), stop=None):
+        self.processed += len(tokens)
+        return super().process(tokens, outputs, stop)
+
+
+class Rig:
+    def __init__(self, path, cache, *, cap_mb=64, key="key", costs=CHEAP_BATCHES, size=4096, **settings):
+        self.context = CountingContext(Weights(path, None), size, TUNING)
+        saved = Saved(cache, key, cap_mb)
+        self.runner = Runner("tiny", self.context, ModelSettings(threads=1, **settings), TUNING, costs, saved)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.runner.close()
+
+    def run(self, request):
+        events = []
+        self.runner.step(request, Stop(), events.append)
+        assert_state_is_right(self.runner.memory)
+        return Outcome(request, events)
+
+    def warm(self, request):
+        self.runner.warm(request, Stop())
+
+
+def cold_logits(weights, tokens):
+    with closing(Context(weights, 4096, replace(TUNING, batch_size=512))) as context:
+        for start in range(0, len(tokens), 512):
+            piece = tokens[start : start + 512]
+            logits = context.process(piece, [len(piece) - 1])
+        return logits[0].copy()
+
+
+def assert_state_is_right(memory: Memory):
+    """What follows the state that ``memory`` has reached is what follows its tokens, read from nothing."""
+    length, context = len(memory.tokens), memory.context
+    processed = getattr(context, "processed", 0)
+    logits = memory.process([7], [0], tentative=True)[0].copy()
+    np.testing.assert_allclose(logits, cold_logits(context.weights, memory.tokens), atol=TOLERANCE)
+    memory.retract(length)
+    context.processed = processed
