@@ -104,14 +104,15 @@ class SteadyModel(ScriptedModel):
 
 
 async def lags_during(work) -> list[float]:
-    """How late each tick of a fast timer is during the work, in milliseconds."""
+    """How late each tick of a fast timer is during the work, in milliseconds. A stall counts each tick it swallowed."""
     ticks = [time.perf_counter()]
     timer = QTimer(interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     timer.start()
     await work
     timer.stop()
-    return [max((later - earlier) * 1000 - TICK_MS, 0) for earlier, later in pairwise(ticks)]
+    gaps = [(later - earlier) * 1000 for earlier, later in pairwise(ticks)]
+    return [max(gap - due, 0) for gap in gaps for due in range(TICK_MS, max(int(gap), TICK_MS) + 1, TICK_MS)]
 
 
 async def measure_lag(window: MainWindow) -> bool:

@@ -101,7 +101,7 @@ async def test_a_streamed_reply_ends_up_as_the_whole_one_does(ui):
         streamed.show_text(REPLY[:length])
     await asyncio.sleep(0.02)
     assert ui.text(streamed) == ui.text(whole)
-    assert streamed.heightForWidth(600) == whole.heightForWidth(600)
+    assert streamed.sizeHint().height() == whole.sizeHint().height()
 
 
 PIECES = [

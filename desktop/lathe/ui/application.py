@@ -1,6 +1,7 @@
 """The window's life, from making the application to closing the services."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from lathe.app import App
 from lathe.ui import icons, theme, views
+from lathe.ui.collector import Collector
 from lathe.ui.instance import Instance
 from lathe.ui.requirements import NO_DISPLAY
 from lathe.ui.saved import SavedLayout
@@ -57,6 +59,7 @@ def make_application() -> QApplication:
     application.setDesktopFileName("lathe")
     application.setWindowIcon(icons.app_icon())
     application.setQuitOnLastWindowClosed(False)
+    Collector(application)
     sys.setswitchinterval(SWITCH_SECONDS)
     return application
 
@@ -81,6 +84,7 @@ async def _start(window: MainWindow, instance: Instance) -> None:
     await window.painted.wait()
     instance.listen(window.come_forward)
     await window.start()
+    gc.freeze()  # what has been imported lives for good, and walking it would stall the window
 
 
 def _report_faults_in(window: MainWindow) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLayout, QWidget
 
 from lathe.core.events import Event, Prompt
 from lathe.ui.chat.items import Asked, Item, TurnItems
@@ -26,7 +26,7 @@ NEAR = 300
 GUESSED_TURN = 320
 GUESSED_ITEM = 48
 FRAME_MS = 33
-BUSY_SHARE = 0.1
+BUSY_SHARE = 0.25
 
 
 @dataclass(eq=False, slots=True)
@@ -187,6 +187,8 @@ class Timeline(QAbstractScrollArea):
         slot.row.setParent(self.viewport())
         slot.row.resize(self._width(), slot.height)
         slot.row.show()
+        for layout in reversed(slot.row.findChildren(QLayout)):  # Qt would get to them an event at a time
+            layout.activate()
         self._shown.append(slot)
         self._measure(slot)
 

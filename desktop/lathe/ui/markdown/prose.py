@@ -7,6 +7,8 @@ from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import (
     QDesktopServices,
     QFont,
+    QResizeEvent,
+    QShowEvent,
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
@@ -35,15 +37,14 @@ class Prose(QTextBrowser):
         self._tone = tone
         self._shown: list[Paragraph] | Grid = []
         self._ends: list[int] = []
+        self._height = 0
         self.setFrameShape(self.Shape.NoFrame)
         self.setOpenLinks(False)
         self.setUndoRedoEnabled(False)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        policy.setHeightForWidth(True)
-        self.setSizePolicy(policy)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.document().setDocumentMargin(0)
         self.document().setIndentWidth(XL)
         self.anchorClicked.connect(_open)
@@ -85,16 +86,25 @@ class Prose(QTextBrowser):
                 self._write_runs(table.cellAt(y, x).firstCursorPosition(), runs, {"strong"} if y == 0 else set())
         self._finish(cursor, grid)
 
-    def heightForWidth(self, width: int) -> int:
-        if self.document().textWidth() != width:
-            self.document().setTextWidth(width)
-        return math.ceil(self.document().size().height())
-
     def sizeHint(self) -> QSize:
-        return QSize(XL, L)
+        """Not a height for each width: layouts try several, and each would lay the whole text out again."""
+        return QSize(XL, self._height)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(0, 0)
+        return self.sizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        if self.isVisible() and (height := math.ceil(self.document().size().height())) != self._height:
+            self._height = height
+            self.updateGeometry()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._fit()
 
     def _erase_from(self, position: int) -> QTextCursor:
         cursor = QTextCursor(self.document())
@@ -107,7 +117,7 @@ class Prose(QTextBrowser):
     def _finish(self, cursor: QTextCursor, shown: list[Paragraph] | Grid) -> None:
         cursor.endEditBlock()
         self._shown = shown
-        self.updateGeometry()
+        self._fit()
 
     def _write(self, cursor: QTextCursor, paragraph: Paragraph) -> None:
         block = QTextBlockFormat()

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from lathe.ui.markdown.blocks import Block, Fence, Grid, Paragraph, Reader, Rule
 from lathe.ui.markdown.prose import Prose
@@ -20,6 +20,8 @@ class MarkdownView(QWidget):
         self._reader = Reader()
         self._parts: list[tuple[Section, QWidget]] = []
         self._column = column(spacing=M)
+        # Otherwise each new line would first squeeze all that is above it, until the timeline made room.
+        self._column.setSizeConstraint(QLayout.SizeConstraint.SetMinimumSize)
         self.setLayout(self._column)
 
     def show_text(self, text: str) -> None:

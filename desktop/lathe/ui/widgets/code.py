@@ -26,6 +26,7 @@ class CodeView(QPlainTextEdit):
     def __init__(self, text: str = "", language: str = "", *, max_lines: int | None = 16, wrap: bool = False) -> None:
         super().__init__()
         self._max_lines = max_lines
+        self._height = 0
         self._language = language
         self._lexer: Any = None
         self._colouring: asyncio.Task[None] | None = None
@@ -44,6 +45,7 @@ class CodeView(QPlainTextEdit):
             self.document().documentLayout().documentSizeChanged.connect(self._fit)
             self.horizontalScrollBar().rangeChanged.connect(self._fit)
         theme.notifier().changed.connect(self.recolour)
+        self.ensurePolished()  # the style sheet's padding is part of the height
         self.set_text(text)
 
     def set_text(self, text: str, language: str | None = None) -> None:
@@ -53,6 +55,7 @@ class CodeView(QPlainTextEdit):
         modes = QTextOption.WrapMode
         self.setWordWrapMode(modes.WrapAnywhere if solid else modes.WrapAtWordBoundaryOrAnywhere)
         self.setPlainText(printable(text))
+        self._fit()
         self.recolour()
 
     def append_text(self, text: str) -> None:
@@ -82,26 +85,27 @@ class CodeView(QPlainTextEdit):
             self._colouring = spawn(self._colour(), self)
 
     def sizeHint(self) -> QSize:
-        if not self._max_lines:
-            return super().sizeHint()
-        lines = min(max(self.document().lineCount(), 1), self._max_lines)
-        line_height = self.blockBoundingRect(block := self.document().firstBlock()).height()
-        if not block.next().isValid():
-            line_height -= self.document().documentMargin()
-        line_height /= max(block.lineCount(), 1)
-        bar = self.horizontalScrollBar()
-        edges = 2 * (self.frameWidth() + self.document().documentMargin()) + 2
-        return QSize(320, math.ceil(lines * line_height + edges) + (bar.sizeHint().height() if bar.maximum() else 0))
+        return QSize(320, self._height) if self._max_lines else super().sizeHint()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(80, self.sizeHint().height()) if self._max_lines else super().minimumSizeHint()
+        return QSize(80, self._height) if self._max_lines else super().minimumSizeHint()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
 
     def _fit(self) -> None:
-        if self._max_lines and self.sizeHint().height() != self.height():
+        if not self._max_lines:
+            return
+        document, bar = self.document(), self.horizontalScrollBar()
+        first, margin = document.firstBlock(), document.documentMargin()
+        first_height = self.blockBoundingRect(first).height() - (0 if first.next().isValid() else margin)
+        lines = min(max(document.lineCount(), 1), self._max_lines)
+        height = math.ceil(lines * first_height / max(first.lineCount(), 1) + 2 * (self.frameWidth() + margin + 1))
+        if bar.maximum():
+            height += bar.sizeHint().height()
+        if height != self._height:
+            self._height = height
             self.updateGeometry()
 
     async def _colour(self) -> None:
