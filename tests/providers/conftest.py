@@ -1,15 +1,8 @@
 import pytest
 
 from lathe.providers import remote
-from lathe.system.key_names import variables_in_environment
 from tests.providers.apis import APIS
 from tests.providers.support import Server, Work
-
-
-@pytest.fixture(autouse=True)
-def no_keys(monkeypatch):
-    for variable in variables_in_environment():
-        monkeypatch.delenv(variable)
 
 
 @pytest.fixture

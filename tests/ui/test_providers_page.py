@@ -2,16 +2,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
-from lathe.system.key_names import variables_in_environment
 from lathe.ui.providers import ProvidersPage
 from lathe.ui.providers.page import Entry
 from tests.providers.support import KEY, Server, as_json, error
 
 
 @pytest.fixture
-async def page(app, ui, monkeypatch):
-    for variable in variables_in_environment():
-        monkeypatch.delenv(variable)
+async def page(app, ui):
     page = ui.show(ProvidersPage(app))
     await ui.until(lambda: "no keychain" in ui.text(page))
     return page
