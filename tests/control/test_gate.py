@@ -126,6 +126,10 @@ async def test_a_failed_preview_tells_the_model_nothing_of_a_file_that_it_may_no
     assert not inside.ok and not person.questions
     outside = await chat.run_tool("edit_file", {"path": "~/a", "before": "pin 9", "after": ""}, person)
     assert outside.error == "The user denied this call."
+    guesses = [
+        await chat.run_tool("edit_file", {"path": "~/a", "before": it, "after": ""}) for it in ("pin 1", "pin 9")
+    ]
+    assert guesses[0] == guesses[1]
 
 
 async def test_a_program_cannot_see_or_change_what_the_rules_deny(app, workspace, sandboxed):

@@ -72,7 +72,8 @@ async def test_undo_restores_every_byte_and_mode_after_a_restart(app, workspace)
     "script",
     [
         "rm -r ./*",
-        "mv docs moved; chmod 600 run.sh; echo x >> picture; ln -sfn run.sh link; mkfifo pipe; touch \"$(printf 'a\\377')\"",
+        "mv docs moved; chmod 600 run.sh; echo x >> picture; ln -sfn run.sh link",
+        "mkfifo pipe; touch \"$(printf 'a\\377')\"",
         "rm -r docs run.sh; echo file > docs; mkdir run.sh; echo x > run.sh/inner",
         "mkdir other; echo x > other/a.txt; rm -r docs; ln -s other docs",
     ],

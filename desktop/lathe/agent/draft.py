@@ -60,11 +60,10 @@ async def question_for(
     try:
         async with Clock(around.standing.limits).running():
             preview = await in_thread(make_preview)
-    except (LatheError, OSError) as error:
+    except (LatheError, OSError):
         if all(policy.judge(Read(path)).action == "allow" for path in map(path_of, effects) if path):
             raise  # it would fail, so spare the person the question
-        preview = None  # the failure tells of a file that the model may not read yet
-        warnings.append(f"This call will probably fail: {error}")
+        preview = None  # the failure would tell the model of a file that it may not read yet
     for effect in effects:
         if isinstance(effect, Run) and effect.writes:
             warnings += await around.journal.gaps(effect)

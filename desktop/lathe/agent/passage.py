@@ -37,7 +37,8 @@ class Passage:
         self._place = place
         self._approved: list[Effect] = []
         """What a person has approved for this call."""
-        self._warned: list[str] = []
+        self._warned: tuple[str, ...] = ()
+        """What a person was told when asked."""
         self._progress = ProgressStream(lambda text: around.record(Progress(call.id, text)), around.redact)
         self._scope = CallScope(
             self._progress.write,
@@ -129,7 +130,7 @@ class Passage:
             now = candidate.stamps()
             call, effects, preview = candidate.call, candidate.effects, candidate.plan.preview
             question = await question_for(call, effects, preview, self._policy, self._around)
-            shown, stamps, self._warned = candidate, now, list(question.warnings)
+            shown, stamps, self._warned = candidate, now, question.warnings
             return replace(question, waiting=self._place.asking_behind, revise=revise)
 
         async def revise(arguments: dict[str, Any]) -> Question:
@@ -153,6 +154,8 @@ class Passage:
                 continue
             by = decision.by + (", after its definition changed" if self._policy.changed else "")
             self._keep(decision, draft.effects)
+            if decision.by != "user":
+                self._warned = ()
             if draft.effects == shown.effects and draft.stamps() != stamps:
                 self._announce("allow", by)
                 raise ToolError("Not run: the file changed while the user was deciding. Read it again, then retry.")

@@ -19,7 +19,8 @@ Keep = Callable[[Policy, Rule], Policy]
 def propose(policy: Policy, effects: Sequence[Effect]) -> tuple[tuple[Rule, ...], tuple[Choice, ...]]:
     """Rules that would let this call through next time, and the choices for which that is so."""
     ways: list[tuple[Keep, tuple[Choice, ...]]] = [(_saved, ("chat", "always")), (_granted, ("chat",))]
-    asking = [effect for effect in effects or [None] if policy.judge(effect).action == "ask"]
+    judged: Sequence[Effect | None] = effects or (None,)
+    asking = [effect for effect in judged if policy.judge(effect).action == "ask"]
     for keep, choices in ways:
         found = [_first_that_works(replace(policy, changed=False), effect, keep) for effect in asking]
         if found and all(found):

@@ -1,6 +1,5 @@
 """Rules, approvals and undo."""
 
-import asyncio
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -88,7 +87,7 @@ class Control:
             await self._app.chats.release(chat)
         policy = around.standing.policy(tool)
         effects = [made_real(effect, chat.workspace.root) for effect in plan.effects]
-        return [(effect, policy.judge(effect)) for effect in effects or [None]]
+        return [(effect, policy.judge(effect)) for effect in effects] or [(None, policy.judge(None))]
 
     def add_rules(self, rules: Sequence[Rule]) -> None:
         self._app.settings.edit_rules(lambda old: [*old, *(rule for rule in rules if rule not in old)])
@@ -121,17 +120,17 @@ class Control:
 
     async def undoable_turns(self, limit: int) -> list[PastTurn]:
         """The latest first."""
-        await asyncio.to_thread(self.journal.recover)
+        await in_thread(self.journal.recover)
         return list(islice((turn for turn in self.journal.open_turns() if self.changed_files(turn.id)), limit))
 
     async def review(self, turn_id: str) -> list[Change]:
-        return await asyncio.to_thread(review, self.journal, turn_id)
+        return await in_thread(lambda: review(self.journal, turn_id))
 
     async def diff(self, change: Change) -> str:
         return await in_thread(lambda: diff_of(change, self.journal.copies))
 
     async def undo(self, turn_id: str, overwrite: Collection[Path] = (), keep: Collection[Path] = ()) -> Undone:
         """Raises ``ChangedSince`` for files that have changed since, unless told to ``overwrite`` or ``keep`` them."""
-        outcome = await asyncio.to_thread(undo, self.journal, turn_id, set(overwrite), set(keep))
+        outcome = await in_thread(lambda: undo(self.journal, turn_id, set(overwrite), set(keep)))
         self.undone.emit(turn_id)
         return outcome

@@ -51,8 +51,8 @@ class Question:
     @property
     def shows_arguments(self) -> bool:
         """Whether the facts and the preview leave something out."""
-        opaque = not self.effects or any(isinstance(effect, Foreign) for effect in self.effects)
-        return opaque or self.tool.source != "built in" or not isinstance(self.preview, Diff | Code)
+        runs = any(isinstance(effect, Run) for effect in self.effects) and "timeout" not in self.call.arguments
+        return self.tool.source != "built in" or not (runs or isinstance(self.preview, Diff | Code))
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,4 +56,5 @@ def _version(tool: Tool) -> str:
 
 
 def _rule(text: str) -> Rule:
-    return Rule(**{key: tuple(value) if key == "command" else value for key, value in json.loads(text).items()})
+    keys = json.loads(text)
+    return Rule(command=tuple(keys.pop("command", ())) or None, **keys)

@@ -58,7 +58,8 @@ def undo(journal: Journal, turn: str, overwrite: Collection[Path] = (), keep: Co
     """Raises ``ChangedSince``, having touched nothing, unless each such file is to be overwritten or kept."""
     with FileLock(journal.folder / "undo.lock"):
         changes = [change for change in review(journal, turn) if not change.undone]
-        if unsettled := [it.path for it in changes if it.changed_since and it.path not in {*overwrite, *keep}]:
+        settled = {*overwrite, *keep}
+        if unsettled := [it.path for it in changes if it.changed_since and it.path not in settled]:
             raise ChangedSince(unsettled)
         outcome = Undone(kept=[change.path for change in changes if change.path in keep])
         changes = [change for change in changes if change.path not in keep]

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
 
 from lathe.core.errors import ToolError
 from lathe.core.tools import Definition
-from lathe.ui.theme import L, font
+from lathe.ui.theme import XL, font
 from lathe.ui.widgets import Label
 
 
@@ -34,7 +34,7 @@ class ArgumentsForm(QWidget):
             field.setTabChangesFocus(True)
             field.setPlaceholderText("" if name in arguments else "Not given")
             lines = min(text.count("\n") + 1 + len(text) // 56, 12)
-            field.setFixedHeight(field.fontMetrics().lineSpacing() * lines + L + 2 * field.frameWidth())
+            field.setFixedHeight((field.fontMetrics().lineSpacing() + 1) * lines + XL)
             layout.addRow(Label(name[:40], tone="muted"), field)
             self._fields[name] = (field, field.toPlainText(), is_text)
 

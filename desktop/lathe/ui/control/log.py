@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QTreeView
 
 from lathe.app import App
@@ -24,6 +25,7 @@ from lathe.ui.widgets import Button, CodeView, EmptyState, IconButton, Page, per
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _COLUMNS = {"When": 124, "Tool": 110, "Arguments": 0, "Outcome": 104, "Took": 64, "Decided by": 130, "Chat": 120}
+_ALWAYS_SHOWN, _WIDE = 4, 840
 _OUTCOMES: dict[Outcome, tuple[str, str, Tone]] = {
     "ok": ("Done", "success", "success"),
     "failed": ("Failed", "error", "danger"),
@@ -75,6 +77,12 @@ class LogPage(Page):
         _offer(self._chat, chats)
         await self._load()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A narrow table leaves its last columns to the details below it."""
+        super().resizeEvent(event)
+        for column in range(_ALWAYS_SHOWN, len(_COLUMNS)):
+            self._table.setColumnHidden(column, self.width() < _WIDE)
+
     def _make_table(self) -> QTreeView:
         table = QTreeView()
         table.setAccessibleName("Calls")
@@ -94,9 +102,8 @@ class LogPage(Page):
     def _filter(self) -> Filter:
         days = self._period.currentData()
         since = days and datetime.datetime.now() - datetime.timedelta(days)
-        return Filter(
-            self._search.text(), *(box.currentData() for box in (self._tool, self._chat, self._outcome)), since
-        )
+        tool, chat, outcome = (box.currentData() for box in (self._tool, self._chat, self._outcome))
+        return Filter(self._search.text(), tool, chat, outcome, since)
 
     async def _load(self) -> None:
         self._loading = mine = self._loading + 1
@@ -198,6 +205,7 @@ def _details(entry: Entry) -> str:
         "The model wrote": entry.model_arguments and json.dumps(entry.model_arguments, ensure_ascii=False),
         "When": f"{entry.time:%Y-%m-%d %H:%M:%S}, in {entry.chat_title or 'an unsaved or deleted chat'}",
         "Decision": entry.decision and f"{entry.decision}, by {entry.by}",
+        "Took": entry.seconds and f"{entry.seconds:.3f} s",
         "Definition": entry.fingerprint,
         "Result": entry.result and entry.result.text,
     }

@@ -44,7 +44,7 @@ _LIMITS = {
 }
 _DEFAULTS = (
     "Any deny wins; otherwise the most specific rule decides. With no rule, reading inside the chat's folder is "
-    "allowed, credentials and Lathe's own files are denied, and everything else asks."
+    "allowed, credentials and Lathe's own files are denied, and any other file, host, program or plugin asks."
 )
 
 

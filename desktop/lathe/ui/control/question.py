@@ -43,7 +43,7 @@ class ApprovalDialog(Dialog):
         self._reason = QLineEdit()
         self._reason.setPlaceholderText("If you deny it, tell the model why (optional)")
         self._reason.setAccessibleName("Reason for denying")
-        self._reason.returnPressed.connect(lambda: self._reason.text().strip() and self.reject())
+        self._reason.returnPressed.connect(lambda: self.reject() if self._reason.text().strip() else None)
         about = [f"{waiting} more waiting"] * bool(waiting) + [f"Chat: {question.chat}"] * bool(question.chat)
         if about:
             self.body.addWidget(ElidedLabel(one_line(" · ".join(about)), tone="muted"))

@@ -19,6 +19,9 @@ class ToolSwitches(QTreeWidget):
         super().__init__()
         self._app = app
         self._groups: dict[str, list[str]] = {}
+        self._items: dict[str, QTreeWidgetItem] = {}
+        self._children: dict[str, QTreeWidgetItem] = {}
+        self._need_settings: set[str] = set()
         self.setAccessibleName("Groups and tools")
         self.setHeaderLabels(["Group or tool", "Available", "On in a new chat"])
         self.setFixedHeight(300)
@@ -28,33 +31,38 @@ class ToolSwitches(QTreeWidget):
         self.itemChanged.connect(lambda item, column: perform(partial(self._save, item, column), self))
 
     def set_tools(self, tools: list[Tool]) -> None:
+        catalogue = self._app.tools.catalogue()
         groups: dict[str, list[str]] = {}
         for tool in tools:
             groups.setdefault(tool.group, []).append(tool.name)
+        self._need_settings = {tool.name for tool in tools if (box := catalogue.owner(tool.name)) and box.required}
         if groups != self._groups:
             self._groups = groups
             self.clear()
-            for group, names in groups.items():
-                parent = QTreeWidgetItem([group])
-                parent.addChildren([QTreeWidgetItem([name]) for name in names])
-                self.addTopLevelItem(parent)
+            self._items = {group: QTreeWidgetItem(self, [group]) for group in groups}
+            self._children = {it.name: QTreeWidgetItem(self._items[it.group], [it.name]) for it in tools}
 
     def show_settings(self, tools: Tools) -> None:
         self.blockSignals(True)
-        for index, (group, names) in enumerate(self._groups.items()):
-            parent = self.topLevelItem(index)
-            assert parent
-            for column, listed in ((AVAILABLE, tools.disabled), (IN_NEW_CHATS, tools.default)):
-                on = [(group in listed or name in listed) != (column == AVAILABLE) for name in names]
-                parent.setCheckState(column, _state(on))
-                for child, each in enumerate(on):
-                    parent.child(child).setCheckState(column, _state([each]))
+        for column, listed in ((AVAILABLE, tools.disabled), (IN_NEW_CHATS, tools.default)):
+            for group, parent in self._items.items():
+                on = {
+                    it: (group in listed or it in listed) != (column == AVAILABLE) for it in self._names(group, column)
+                }
+                for name, each in on.items():
+                    self._children[name].setCheckState(column, _state([each]))
+                if on:
+                    parent.setCheckState(column, _state(list(on.values())))
         self.blockSignals(False)
+
+    def _names(self, group: str, column: int) -> list[str]:
+        """A toolbox that needs settings is switched on in a chat, where they can be given."""
+        return [name for name in self._groups[group] if column == AVAILABLE or name not in self._need_settings]
 
     def _save(self, item: QTreeWidgetItem, column: int) -> None:
         """A list names the whole group where it can, so that it covers tools that the group gains later."""
         group = (item.parent() or item).text(0)
-        names = self._groups[group]
+        names = self._names(group, column)
         key = "disabled" if column == AVAILABLE else "default"
         listed = getattr(self._app.settings.load().tools, key)
         chosen = {name for name in names if group in listed or name in listed}

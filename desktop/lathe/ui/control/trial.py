@@ -58,6 +58,7 @@ class TrialBox(Card):
     def _suggest(self) -> None:
         required = self._tools[self._tool.currentText()].definition.parameters.get("required", ())
         self._arguments.setText(json.dumps({name: "notes.txt" if name == "path" else "" for name in required}))
+        self._arguments.setCursorPosition(0)
         clear(self._verdicts)
 
     def _set_folder(self, folder: Path) -> None:
