@@ -114,6 +114,7 @@ class Control:
 
     def changed_files(self, turn_id: str) -> list[Path]:
         """What the turn changed and has not had undone. A folder counts only if nothing in it does."""
+        self.journal.recover()  # has work to do only once, after a crash
         paths = [path for path, steps in self.journal.steps(turn_id).items() if not steps[-1].undone]
         parents = {path.parent for path in paths}
         return [path for path in paths if path not in parents]

@@ -11,7 +11,7 @@ from lathe.agent.commands import program
 from lathe.agent.protected import Protected
 from lathe.app import App
 from lathe.core.effects import Run
-from lathe.core.errors import ToolError
+from lathe.core.errors import LatheError, ToolError
 from lathe.store.journal import Author, Journal
 from lathe.store.tree import UNWATCHED, Tree
 from lathe.system.threads import in_thread
@@ -54,7 +54,10 @@ class TurnJournal:
         try:
             yield
         finally:
-            await _to_the_end(lambda: self.journal.close_snapshot(lock))
+            try:
+                await _to_the_end(lambda: self.journal.close_snapshot(lock))
+            except (OSError, LatheError) as error:  # the program did run, so its result stands
+                warn(f"What this call changed could not be journalled yet; undo will try again. {error}")
 
     @cached_property
     def _tree(self) -> Tree:

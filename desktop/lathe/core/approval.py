@@ -90,7 +90,7 @@ def facts(effect: Effect) -> list[tuple[str, str]]:
             return [
                 ("Run", json.dumps(effect.command, ensure_ascii=False)),
                 ("In", str(effect.folder)),
-                ("Access", f"{access}; {'uses the network' if effect.network else 'asks for no network'}"),
+                ("Access", f"{access}; {'uses the network' if effect.network else 'needs no network'}"),
             ]
         case Foreign():
             return [("Code from", effect.source)]

@@ -63,7 +63,7 @@ class Rule:
             verb = {"read": "reading", "write": "writing", "run": "running programs in"}
             what = f"{verb.get(self.effect or '', 'access to')} {self.path}"
         else:
-            verb = {"read": "any read", "write": "any write", "reach": "any host", "run": "any program"}
+            verb = {"read": "any read", "write": "any write", "reach": "any host", "run": "running anything"}
             what = {**verb, "plugin": "plugin code"}.get(self.effect or "", "any call")
         extras = [", network included"] * self.network + [", even at a private address"] * self.private
         return what + (f" with {self.tool}" if self.tool else "") + "".join(extras)

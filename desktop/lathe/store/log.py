@@ -2,13 +2,14 @@
 
 import csv
 import datetime
+import io
 import json
 import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TextIO
+from typing import Any, Literal
 
 from lathe.core.escaping import printable
 from lathe.core.events import Approval, Event, ToolResult
@@ -151,15 +152,13 @@ class CallLog:
         )
 
 
-def write_json(entries: Iterable[Entry], out: TextIO) -> None:
-    """A list, with an entry on each line."""
-    out.write("[")
-    for index, entry in enumerate(entries):
-        out.write(f"{',' * (index > 0)}\n{json.dumps(entry.to_json())}")
-    out.write("\n]\n")
+def to_json_list(entries: Iterable[Entry]) -> str:
+    """With an entry on each line."""
+    return "[" + ",".join(f"\n{json.dumps(entry.to_json())}" for entry in entries) + "\n]\n"
 
 
-def write_csv(entries: Iterable[Entry], out: TextIO) -> None:
+def to_csv(entries: Iterable[Entry]) -> str:
+    out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_ALL, lineterminator="\n")
     writer.writerow(_CSV_COLUMNS)
     for entry in entries:
@@ -168,6 +167,7 @@ def write_csv(entries: Iterable[Entry], out: TextIO) -> None:
             "result": entry.result and entry.result.text,
         }
         writer.writerow(_cell(cells[column]) for column in _CSV_COLUMNS)
+    return out.getvalue()
 
 
 def _cell(value: object) -> str:

@@ -52,7 +52,10 @@ class Copies:
         identity = (info.st_dev, info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns)
         digest = self._digests.get(identity)
         if digest is None or (keep and not self._renew(digest, info.st_size)):
-            data = Path(path).read_bytes()
+            try:
+                data = Path(path).read_bytes()
+            except FileNotFoundError:  # someone else's temporary file
+                return None
             digest = self.keep(data, durable=durable) if keep else digest_of(data)
             if len(self._digests) >= MOST_REMEMBERED:
                 self._digests.clear()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import datetime
 import json
-import sys
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -41,17 +40,15 @@ async def command(
     as_csv: bool,
 ) -> None:
     """Show tool calls, oldest first, with their results and who decided."""
-    from lathe.store.log import Filter, write_csv, write_json
+    from lathe.store.log import Filter, to_csv, to_json_list
 
     if as_json and as_csv:
         raise click.UsageError("Give --json or --csv, not both.")
     if count is None and not (as_json or as_csv):
         count = SHOWN
     entries = list(islice(app.log.entries(Filter(search, tool, chat, outcome, since)), count or None))[::-1]
-    if as_json:
-        write_json(entries, sys.stdout)
-    elif as_csv:
-        write_csv(entries, sys.stdout)
+    if as_json or as_csv:
+        click.echo((to_json_list if as_json else to_csv)(entries).encode(), nl=False)
     elif entries:
         echo_table(["When", "Chat", "Tool", "Arguments", "Outcome", "Result", "Took", "Decided by"], map(_row, entries))
     else:

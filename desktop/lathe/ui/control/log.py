@@ -1,7 +1,6 @@
 """The Log page: every call, with filters and export."""
 
 import datetime
-import io
 import json
 from collections.abc import Iterator
 from itertools import islice
@@ -14,7 +13,7 @@ from lathe.app import App
 from lathe.core.approval import one_line
 from lathe.core.errors import LatheError
 from lathe.core.escaping import revealed
-from lathe.store.log import PAGE, Entry, Filter, Outcome, write_csv, write_json
+from lathe.store.log import PAGE, Entry, Filter, Outcome, to_csv, to_json_list
 from lathe.system.atomic import write_atomically
 from lathe.system.threads import in_thread
 from lathe.ui.control.rule_dialog import choice_box
@@ -59,7 +58,7 @@ class LogPage(Page):
         self._table = self._make_table()
         self._details = CodeView(max_lines=None, wrap=True)
         self._details.setAccessibleName("The chosen call")
-        self._empty = EmptyState("list", "No calls to show", "Calls appear here as they are made. Try fewer filters.")
+        self._empty = EmptyState("list", "No calls to show")
         self._empty.hide()
         self.buttons.addWidget(IconButton("refresh", "Refresh", self.refresh))
         self.buttons.addWidget(Button("Export JSON", lambda: self._export("json"), icon="download"))
@@ -107,12 +106,14 @@ class LogPage(Page):
 
     async def _load(self) -> None:
         self._loading = mine = self._loading + 1
-        entries = self._app.log.entries(self._filter())
+        wanted = self._filter()
+        entries = self._app.log.entries(wanted)
         first = await in_thread(lambda: list(islice(entries, PAGE)))
         if mine == self._loading:
             self._model.start(first, entries)
             self._table.setVisible(bool(first))
             self._details.setVisible(bool(first))
+            self._empty.text.setText("Calls appear here once made." if wanted == Filter() else "Try fewer filters.")
             self._empty.setVisible(not first)
             self._table.setCurrentIndex(self._model.index(0, 0))
 
@@ -128,10 +129,9 @@ class LogPage(Page):
             return
 
         def write() -> None:
-            text = io.StringIO()
-            (write_csv if kind == "csv" else write_json)(reversed(list(entries)), text)
+            text = (to_csv if kind == "csv" else to_json_list)(reversed(list(entries)))
             # Excel reads CSV as UTF-8 only after a byte order mark.
-            write_atomically(path, text.getvalue().encode("utf-8-sig" if kind == "csv" else "utf-8"))
+            write_atomically(path, text.encode("utf-8-sig" if kind == "csv" else "utf-8"))
 
         try:
             await in_thread(write)

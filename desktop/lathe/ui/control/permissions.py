@@ -18,8 +18,8 @@ from lathe.system.threads import in_thread
 from lathe.ui.control.rule_dialog import edit_rule
 from lathe.ui.control.switches import ToolSwitches
 from lathe.ui.control.trial import TrialBox, action_badge
+from lathe.ui.theme import M
 from lathe.ui.widgets import (
-    STRETCH,
     Banner,
     Button,
     Card,
@@ -31,7 +31,6 @@ from lathe.ui.widgets import (
     listen,
     perform,
     row,
-    set_tip,
 )
 
 _LIMITS = {
@@ -58,17 +57,15 @@ class PermissionsPage(Page):
         self._trial = TrialBox(app)
         self._switches = ToolSwitches(app)
         self._limits = {key: self._limit_box(key) for key in _LIMITS}
-        self._presets = {name: Button(name, partial(self._apply_preset, name)) for name in PRESETS}
-        for name, button in self._presets.items():
-            set_tip(button, PRESETS[name].description)
+        presets = Card(*map(self._preset_line, PRESETS))
         add = Button("Add a rule", partial(self._edit, None), icon="add", kind="primary")
         limits = Card(*(_line(Label(_LIMITS[key][0], wrap=True), box) for key, box in self._limits.items()))
-        self._editors: list[QWidget] = [*self._presets.values(), add, self._rules, self._trial, self._switches, limits]
+        self._editors: list[QWidget] = [presets, add, self._rules, self._trial, self._switches, limits]
         self.buttons.addWidget(Button("Open settings.toml", self._open_file, icon="external", kind="flat"))
         self.banner.buttons.addWidget(Button("Check again", self.refresh))
         self.body.addWidget(self._sandbox)
-        self.add_section("Presets")
-        self.body.addLayout(row(*self._presets.values(), STRETCH))
+        self.add_section("Presets for the rules")
+        self.body.addWidget(presets)
         self.add_section("Rules")
         self.body.addLayout(_line(Label(_DEFAULTS, tone="muted", wrap=True), add))
         self.body.addWidget(self._rules)
@@ -140,6 +137,13 @@ class PermissionsPage(Page):
     def _revoke_grant(self, chat_id: str, rule: Rule) -> None:
         self._app.control.standing.revoke(chat_id, rule)
         self._load()
+
+    def _preset_line(self, name: str) -> QHBoxLayout:
+        button = Button(name, partial(self._apply_preset, name))
+        button.setMinimumWidth(160)
+        line = row(button, Label(PRESETS[name].description, tone="muted", wrap=True), spacing=M)
+        line.setStretch(1, 1)
+        return line
 
     async def _apply_preset(self, name: str) -> None:
         text = f"{PRESETS[name].description}\n\nThis replaces all that you have allowed. Your ask and deny rules stay."
