@@ -123,7 +123,7 @@ def serving(command: list, port: int, health: str, environment: dict[str, str]) 
 
 def _answers(url: str) -> bool:
     try:
-        return httpx.get(url, trust_env=False).is_success
+        return not httpx.get(url, trust_env=False).is_server_error
     except httpx.TransportError:
         return False
 

@@ -212,7 +212,7 @@ def openai_body(request: Request) -> dict[str, Any]:
             messages.append({"role": message.role, "content": message.text, **({"tool_calls": calls} if calls else {})})
     tools = [{"type": "function", "function": asdict(tool)} for tool in request.tools]
     return {
-        "model": "local",
+        "model": "default",
         "messages": messages,
         "temperature": 0,
         "max_tokens": request.options.max_tokens,

@@ -7,8 +7,10 @@ import pytest
 from lathe.core.messages import Call
 from lathe.core.model import Options
 from lathe.engine.costs import Costs
+from lathe.engine.guess import Guess, Guesser, Trust
 from lathe.engine.native import Weights
 from lathe.engine.sampler import DEFAULTS, Sampler, recommended
+from lathe.engine.vocabulary import Vocabulary
 from tests.engine.rig import Rig, ask, calling, words
 from tests.engine.tiny import write_model
 
@@ -73,3 +75,27 @@ def test_a_model_files_own_sampling_settings_come_before_the_defaults(tmp_path):
     with closing(Weights(path, None)) as weights:
         options = recommended(weights)
     assert (options.temperature, options.top_k) == (0.25, DEFAULTS.top_k)
+
+
+def test_tokens_that_the_file_suppresses_are_never_written(tmp_path):
+    path = write_model(tmp_path / "model.gguf", "full", metadata={"tokenizer.ggml.suppress_tokens": list(b"abc")})
+    with Rig(path, tmp_path) as rig:
+        assert set(rig.run(ask("Go on", temperature=1, seed=1)).output) == {"d"}
+
+
+def test_a_draft_follows_a_quoted_file_into_a_json_string(tiny):
+    with closing(Weights(tiny, None)) as weights:
+        vocabulary = Vocabulary(weights.pointer)
+        guesser = Guesser(vocabulary, 'Save this:\nname = "one"\nsize = "two"\n')
+        written = vocabulary.tokenize('{"content": "name = \\"one')
+        position = guesser.after(guesser.position, written, skeleton=False)
+        for _ in range(15):
+            position = guesser.after(position, [next(guesser.guesses(position, [], True)).token], skeleton=False)
+    assert position.tail.endswith(rb"one\"\nsize = \"tw")
+
+
+def test_trust_in_a_kind_of_guess_follows_how_often_it_is_right():
+    trust, guess = Trust(), Guess(1, ("text", 2, "word"), prior=0.9)
+    for index in range(200):
+        trust.learn(guess, 1 if index % 5 == 0 else 2)
+    assert trust.chance(guess) == pytest.approx(0.25, abs=0.08)

@@ -145,6 +145,11 @@ async def test_a_bad_file_gets_an_error_that_names_the_cause(open_model, tiny, t
         await open_model(path, ModelSettings(threads=1, gpu_layers=0)).load()
 
 
+async def test_a_context_that_cannot_fit_in_memory_is_refused_at_once(open_model, tiny):
+    with pytest.raises(ModelError, match="Lower context_size"):
+        await open_model(tiny, ModelSettings(threads=1, context_size=10**13)).load()
+
+
 async def test_a_file_that_aborts_llama_cpp_does_not_end_lathe(open_model, tmp_path):
     path = write_model(tmp_path / "model.gguf", "full")
     gguf.GGUFReader(path, "r+").fields["llama.block_count"].parts[-1][0] = 100_000
@@ -160,9 +165,10 @@ async def test_a_missing_library_gets_a_message_that_says_what_to_install(open_m
 
 async def test_a_gpu_that_crashes_leaves_the_cpu_and_a_notice(open_model, tmp_path, monkeypatch):
     driver = (
-        "import os, runpy, sys; sys.argv[3] == 'gpu' and os.abort();"
+        "import os, runpy, sys; assert 'OPENAI_API_KEY' not in os.environ; sys.argv[3] == 'gpu' and os.abort();"
         "runpy.run_module('lathe.engine.probe', run_name='__main__')"
     )
+    monkeypatch.setenv("OPENAI_API_KEY", "must not reach the trial run")
     monkeypatch.setattr(trial, "module_command", lambda module: [sys.executable, "-c", driver])
     outcome = await run(open_model(write_model(tmp_path / "model.gguf", "full")), ask("Hello"))
     assert "failed on the GPU, so it runs on the CPU" in outcome.only(Notice)[0].text

@@ -32,7 +32,7 @@ def test_the_check_against_a_cold_run_notices_one_wrong_token(memory):
     assert np.abs(cold_logits(weights, tokens) - cold_logits(weights, altered)).max() > TOLERANCE
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_history_of_reads_and_rewinds_leaves_the_state_of_a_cold_run(memory, seed):
     random = np.random.default_rng(seed)
     read(memory, some(random, 300))

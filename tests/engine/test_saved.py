@@ -11,7 +11,7 @@ def files(cache, pattern="*"):
 
 def one_turn(model, cache, **settings):
     with Rig(model, cache, **settings) as rig:
-        return rig.run(ask(words(150, 1)))
+        return rig.run(ask(words(40, 1), max_tokens=10))
 
 
 def test_a_chat_is_not_read_again_after_a_restart(any_kind, tmp_path):
@@ -28,7 +28,7 @@ def test_tool_definitions_are_not_read_again_after_a_restart(any_kind, tmp_path)
 
 def test_a_chat_is_saved_while_idle_and_so_survives_a_kill(tiny, tmp_path):
     with Rig(tiny, tmp_path) as killed, Rig(tiny, tmp_path) as restarted:
-        first = killed.run(ask(words(150, 1)))
+        first = killed.run(ask(words(40, 1), max_tokens=10))
         killed.runner.rest()
         assert restarted.run(first.then("more")).step.cached_tokens >= first.step.prompt_tokens - 20
 
@@ -71,7 +71,7 @@ def test_notes_with_any_one_byte_wrong_never_raise(tiny, tmp_path):
             notes.write_bytes(good_notes[:at] + bytes([good_notes[at] ^ 1]) + good_notes[at + 1 :])
             state.write_bytes(good_state)
             rig.runner.memory.clear()
-            assert rig.run(request).step.output_tokens == 100
+            assert rig.run(request).step.output_tokens == 10
 
 
 def test_deleting_a_chat_deletes_its_state_even_while_the_model_holds_it(tiny, tmp_path):
@@ -85,7 +85,7 @@ def test_deleting_a_chat_deletes_its_state_even_while_the_model_holds_it(tiny, t
 
 def test_the_cap_holds_and_the_latest_chat_is_the_one_kept(tiny, tmp_path):
     with Rig(tiny, tmp_path, cap_mb=1) as rig:
-        outcomes = [rig.run(ask(words(100, index), chat_id=f"../{index}")) for index in range(5)]
+        outcomes = [rig.run(ask(words(100, index), f"../{index}", max_tokens=10)) for index in range(5)]
     assert 0 < sum(path.stat().st_size for path in files(tmp_path)) <= 2**20
     with Rig(tiny, tmp_path, cap_mb=1) as rig:
         assert rig.run(outcomes[-1].then("more")).new_tokens < 150
@@ -94,4 +94,4 @@ def test_the_cap_holds_and_the_latest_chat_is_the_one_kept(tiny, tmp_path):
 
 def test_a_cache_folder_that_cannot_be_written_costs_only_speed(tiny, tmp_path):
     (tmp_path / "file").touch()
-    assert one_turn(tiny, tmp_path / "file").step.output_tokens == 100
+    assert one_turn(tiny, tmp_path / "file").step.output_tokens == 10

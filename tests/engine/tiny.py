@@ -60,7 +60,7 @@ def write_model(path, kind, *, seed=0, metadata=None):
     writer.add_add_bos_token(False)
     writer.add_chat_template(TEMPLATE)
     for key, value in (metadata or {}).items():
-        writer.add_float32(key, value)
+        (writer.add_array if isinstance(value, list) else writer.add_float32)(key, value)
     writer.add_block_count(2)
     writer.add_context_length(4096)
     writer.add_embedding_length(WIDTH)
@@ -82,12 +82,17 @@ def write_model(path, kind, *, seed=0, metadata=None):
         for name, shape in layer.items():
             if name == "ssm_a":
                 values = -random.uniform(0.001, 0.05, shape)  # slow decay: a long memory
+            elif name == "ssm_dt.bias":
+                values = np.full(shape, -4)
             elif "norm" in name:
                 values = np.ones(shape)
             else:
-                values = random.normal(size=shape) * 1.5 / np.sqrt(shape[-1])
+                values = (
+                    random.normal(size=shape)
+                    * (0.7 if name in ("ssm_in", "ssm_x", "ssm_dt") else 1.5)
+                    / np.sqrt(shape[-1])
+                )
             if name.endswith(("out", "output", "down", "out_proj")):
-                values *= 0.02 if architecture == "mamba" else 1
                 values[:2] = 0  # no layer writes to the two channels above
             bare = name in ("ssm_a", "ssm_d") or name.endswith(".bias")
             tensors[f"blk.{index}.{name}{'' if bare else '.weight'}"] = values

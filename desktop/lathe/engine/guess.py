@@ -6,7 +6,7 @@ once it is escaped inside a JSON string.
 
 import json
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from lathe.engine.vocabulary import Vocabulary
@@ -51,6 +51,7 @@ class Trust:
 class Guesser:
     def __init__(self, vocabulary: Vocabulary, prompt: str) -> None:
         self._vocabulary, self._prompt = vocabulary, prompt
+        self._encode = lru_cache(128)(lambda text: vocabulary.encode(text, (), joined=True))
         self._history = bytearray(prompt.encode(errors="replace"))
         self.position = Position(bytes(self._history[-_LONGEST_MATCH:]), 0)
 
@@ -71,7 +72,7 @@ class Guesser:
         if in_call:
             matches.append(_match(self._escaped, position.tail))
         for length, text in sorted(matches, key=lambda match: -match[0]):
-            if length and (tokens := self._vocabulary.encode(text, (), joined=True)):
+            if length and (tokens := self._encode(text)):
                 yield Guess(tokens[0], *_judge(length, text, position.value, in_call))
 
     @cached_property

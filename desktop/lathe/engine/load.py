@@ -25,7 +25,13 @@ def load(
 ) -> tuple[Context, Placement]:
     tuning = profile.tuning.overridden(settings)
     free = free_gpu_memory() if use_gpu else []
-    placement = place(profile.shape, tuning.kv_type, settings, hardware.memory().available, free)
+    memory = hardware.memory()
+    placement = place(profile.shape, tuning.kv_type, settings, memory.available, free)
+    if (needed := profile.shape.cache(placement.context_size, tuning.kv_type)) > memory.total + sum(free):
+        raise ModelError(
+            f"A context of {placement.context_size} tokens needs {needed / 1e9:.0f} GB, which is more memory than "
+            "this machine has. Lower context_size."
+        )
     weights = Weights(path, placement.gpu_layers if free else None, progress)
     try:
         return Context(weights, placement.context_size, tuning), placement

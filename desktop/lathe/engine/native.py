@@ -40,11 +40,20 @@ _IS_SET = ctypes.cast(_LIBC.strlen, llama.ggml_abort_callback)
 
 class Weights:
     def __init__(
-        self, path: Path, gpu_layers: int | None, progress: Callable[[float], bool] = lambda fraction: True
+        self,
+        path: Path,
+        gpu_layers: int | None,
+        progress: Callable[[float], bool] = lambda fraction: True,
+        *,
+        repack: bool = True,
     ) -> None:
-        """With ``gpu_layers`` of ``None``, no GPU is touched. ``progress`` returns whether to go on."""
+        """With ``gpu_layers`` of ``None``, no GPU is touched. ``progress`` returns whether to go on.
+
+        ``repack`` lets llama.cpp copy the weights into the layout that the processor is fastest with.
+        """
         params = llama.llama_model_default_params()
         params.n_gpu_layers = gpu_layers or 0
+        params.use_extra_bufts = repack
         if gpu_layers is None:
             params.devices = ctypes.addressof(_NO_DEVICES)
         params.progress_callback = llama.llama_progress_callback(lambda fraction, _: progress(fraction))
@@ -56,7 +65,11 @@ class Weights:
                 "that this release cannot run, or does not fit in memory."
             )
         self.pointer = pointer
-        self.vocabulary_size = llama.llama_vocab_n_tokens(llama.llama_model_get_vocab(pointer))
+        vocabulary, count = llama.llama_model_get_vocab(pointer), ctypes.c_int32()
+        self.vocabulary_size = llama.llama_vocab_n_tokens(vocabulary)
+        suppressed = llama.llama_vocab_get_suppress_tokens(vocabulary, ctypes.pointer(count))
+        self.suppressed = [suppressed[index] for index in range(count.value)]
+        """Tokens that the file says must never be written."""
         self.recurrent = llama.llama_model_is_recurrent(pointer) or llama.llama_model_is_hybrid(pointer)
         self.window = llama.llama_model_n_swa(pointer)
         """How far back the sliding-window layers see, or 0 if there are none."""
@@ -132,7 +145,9 @@ class Context:
         if not outputs:
             llama.llama_synchronize(self._pointer)
             return np.empty(shape, np.float32)
-        return np.ctypeslib.as_array(llama.llama_get_logits(self._pointer), shape)
+        logits: Logits = np.ctypeslib.as_array(llama.llama_get_logits(self._pointer), shape)
+        logits[:, self.weights.suppressed] = -np.inf
+        return logits
 
     def use_threads(self, threads: int, batch_threads: int) -> None:
         llama.llama_set_n_threads(self._pointer, threads, batch_threads)

@@ -24,7 +24,7 @@ def probe(path: Path, settings: ModelSettings, use_gpu: bool) -> None:
     from lathe.engine.native import Weights
 
     crowd = hardware.Crowd()
-    with closing(Weights(path, None)) as weights:
+    with closing(Weights(path, None, repack=False)) as weights:
         shape = tune.measure_shape(weights)
     on_gpu = use_gpu and bool(free_gpu_memory())
     profile = Profile(shape, tune.first_choice(on_gpu))
