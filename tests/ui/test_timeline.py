@@ -112,6 +112,8 @@ async def test_a_long_chat_opens_at_its_end_with_few_widgets_and_scrolls_to_its_
     timeline = window.view.timeline
     await ui.until(lambda: "question 299." in ui.text(timeline))
     assert len(ui.find(timeline, Row)) < 60
+    ui.press(window.view.composer.editor, Qt.Key.Key_PageUp)
+    assert ui.button(window, "Go to the latest message")
     ui.press(timeline, Qt.Key.Key_Home)
     assert "question 0." in ui.text(timeline)
     assert "question 299." not in ui.text(timeline)

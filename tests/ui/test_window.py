@@ -184,11 +184,11 @@ async def test_a_mistake_in_the_settings_is_named_and_can_be_put_right(app, ui, 
 
 @pytest.mark.parametrize("name", [page for section in SECTIONS.values() for page in section.pages])
 async def test_each_page_opens_fits_a_small_window_and_names_its_buttons(ui, open_window, name):
-    window = await open_window(ScriptedModel(), width=560, height=440)
+    window = await open_window(ScriptedModel(), width=620, height=440)
     ui.choose(window, name)
     (page,) = await ui.until(lambda: ui.find(window, Page))
     await asyncio.sleep(0.1)
-    assert window.width() == 560
+    assert window.width() == 620
     assert page.horizontalScrollBar().maximum() == 0
     own = [button for button in ui.find(window, QAbstractButton) if button.focusPolicy() & Qt.FocusPolicy.TabFocus]
     assert all(button.text() or button.accessibleName() for button in own)

@@ -25,7 +25,7 @@ class Section:
 SECTIONS = {
     "Models": Section("chip", ("Models", "Providers")),
     "Tools": Section("tool", ("Tools", "Plugins", "Memory")),
-    "Control": Section("shield", ("Permissions", "Call log")),
+    "Control": Section("shield", ("Permissions", "Log")),
     "Local API": Section("server", ("Local API",)),
 }
 
@@ -88,7 +88,7 @@ def make_page(name: str, app: App, api_server: Callable[..., Any], approver: App
             from lathe.ui.control.permissions import PermissionsPage
 
             return PermissionsPage(app)
-        case "Call log":
+        case "Log":
             from lathe.ui.control.log import LogPage
 
             return LogPage(app)

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from lathe.core.approval import Approver
 
 SIDEBAR_WIDTH = 248
-NARROW = 780
+NARROW = 860
 """Below this width the sidebar hides itself."""
 
 
@@ -60,7 +60,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._splitter)
         self.toast = Toast(self)
         self.setWindowTitle("Lathe")
-        self.setMinimumSize(560, 440)
+        self.setMinimumSize(620, 440)
         self.resize(1120, 780)
         self.restoreGeometry(self._saved.get("geometry", QByteArray()))
         self._splitter.restoreState(self._saved.get("splitter", QByteArray()))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy
+from PySide6.QtWidgets import QAbstractSlider, QFrame, QPlainTextEdit, QSizePolicy
 
 from lathe.core.errors import LatheError
 from lathe.system.threads import in_thread
@@ -27,6 +27,10 @@ from lathe.ui.widgets import (
 
 MOST_LINES = 10
 MOST_ATTACHMENTS = 10
+_PAGING: dict[int, QAbstractSlider.SliderAction] = {
+    Qt.Key.Key_PageUp: QAbstractSlider.SliderAction.SliderPageStepSub,
+    Qt.Key.Key_PageDown: QAbstractSlider.SliderAction.SliderPageStepAdd,
+}
 
 
 @dataclass
@@ -42,6 +46,8 @@ class Composer(QFrame):
     send_requested = Signal()
     stop_requested = Signal()
     changed = Signal()
+    paged = Signal(object)
+    """Page Up or Page Down, which are meant for the conversation."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -63,7 +69,6 @@ class Composer(QFrame):
         attach = IconButton("attach", "Attach a text file or PDF", self.pick_attachments)
         controls = row(attach, self.choices, self.step_mode, STRETCH, self._send, spacing=XS)
         self.setLayout(column(self._editing, self._attachments, self.editor, controls, spacing=XS, margin=S))
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.setFocusProxy(self.editor)
         self._update_send()
 
@@ -75,7 +80,7 @@ class Composer(QFrame):
         self._draft = draft
         self.editor.setPlainText(draft.text)
         self.editor.moveCursor(self.editor.textCursor().MoveOperation.End)
-        notice = "Sending this replaces the message that you are editing, and everything after it."
+        notice = "Sending replaces this message and all after it."
         self._editing.show_message("" if draft.replaces is None else notice, "accent")
         self._show_attachments()
 
@@ -106,6 +111,8 @@ class Composer(QFrame):
             self.stop_requested.emit()
         elif key.key() == Qt.Key.Key_Escape:
             self._cancel_editing()
+        elif key.key() in _PAGING:
+            self.paged.emit(_PAGING[key.key()])
         else:
             return False
         return True

@@ -58,7 +58,7 @@ class Timeline(QAbstractScrollArea):
         self._jump.setParent(self)
         self._jump.hide()
         self.setAccessibleName("Conversation")
-        self.setFrameShape(self.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setAutoFillBackground(False)

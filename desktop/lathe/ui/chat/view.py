@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedWidget, QWidget
 
 from lathe.core.errors import LatheError
 from lathe.core.events import Event, Prompt, Step
@@ -64,10 +64,12 @@ class ChatView(QWidget):
         self.timeline = Timeline(lambda item: self.turns.make_row(item))
         self._start = Start(self._suggest)
         self._middle = QStackedWidget()
+        self._middle.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)  # the composer comes first
         self._middle.addWidget(self.timeline)
         self._middle.addWidget(self._start)
         self._problem = Banner()
         self.composer = Composer()
+        self.composer.paged.connect(self.timeline.verticalScrollBar().triggerAction)
         self._status = StatusLine(self.change_folder)
         self._bottom = centred(holding(column(self._problem, self.composer, self._status, spacing=XS)), COLUMN_WIDTH)
         self._bottom.setContentsMargins(XL, XS, XL, S)
