@@ -19,7 +19,7 @@ from lathe.core.tools import Definition, Plan, Tool
 
 SHARE_OF_CONTEXT = 0.25
 ASSUMED_CONTEXT = 128_000
-SHORTLISTED = 6
+SHORTLISTED = 5
 ADDED_LATER = 3
 FOUND_AT_ONCE = 5
 MORE_TOOLS = "You can also call these tools:"

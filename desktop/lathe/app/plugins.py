@@ -19,6 +19,7 @@ from lathe.system.threads import in_thread
 
 class Plugins:
     def __init__(self, app: App, sources: Sources) -> None:
+        self._app = app
         self._sources = sources
         self._installer = Installer(app.paths.plugins)
 
@@ -55,7 +56,7 @@ class Plugins:
         if old:
             await in_thread(lambda: remove_folder(self._sources.folder(old)))
         source = self._sources.get(proposal.name)
-        await source.start()
+        await self._app.tools.start([source])
         return source
 
     async def remove(self, name: str) -> None:
@@ -81,12 +82,9 @@ class Plugins:
             raise LatheError(f"The name {path.stem} is taken.")
         return path
 
-    async def save_file(self, path: Path, code: str) -> Source:
-        """Save a tools file, and load it."""
+    def save_file(self, path: Path, code: str) -> Source:
         write_atomically(path, code.encode())
-        source = next(source for source in self._sources.all() if source.origin == str(path))
-        await source.start()
-        return source
+        return next(source for source in self._sources.all() if source.origin == str(path))
 
     async def _try(self, source: Source) -> None:
         try:

@@ -68,7 +68,11 @@ class Tools:
         ]
 
     async def start(self, sources: Iterable[Source] | None = None) -> None:
-        await asyncio.gather(*(source.start() for source in (self.sources.all() if sources is None else sources)))
+        """By default, all of them."""
+        sources = self.sources.all() if sources is None else list(sources)
+        await asyncio.gather(*(source.start() for source in sources))
+        for source in sources:
+            self.offered(source)  # names are claimed in this order, whichever was quickest to start
 
     async def load_built_in(self) -> None:
         """Off the event loop, so that ``catalogue`` is then quick."""

@@ -18,7 +18,10 @@ class Catalogue:
 
     @classmethod
     def of(cls, parts: Iterable[Contents], labels: Mapping[str, str]) -> "Catalogue":
-        return cls([item for part in parts for item in (*part.tools, *part.toolboxes)], labels)
+        items: list[Item] = []
+        for part in parts:
+            items += [*part.tools, *part.toolboxes]
+        return cls(items, labels)
 
     @property
     def groups(self) -> dict[str, list[Item]]:
@@ -41,6 +44,9 @@ class Catalogue:
         """The toolbox that has a tool of this name."""
         toolboxes = (item for item in self.items if isinstance(item, ToolboxType))
         return next((it for it in toolboxes if any(method.name == name for method in it.methods)), None)
+
+    def knows(self, name: str) -> bool:
+        return bool(self.members(name) or self.find(name) or self.owner(name))
 
     def covered(self, name: str) -> list[Item]:
         """What a name switches on. A group leaves out the toolboxes that need settings."""

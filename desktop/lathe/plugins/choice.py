@@ -57,7 +57,10 @@ def parse_choice(text: str) -> Choice:
 
 
 def write_choice(name: str, settings: dict[str, Any]) -> str:
-    return f"{name}({', '.join(f'{key}={json.dumps(value, ensure_ascii=False)}' for key, value in settings.items())})"
+    arguments = ", ".join(f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in settings.items())
+    return _WINDOWS_PATH.sub(
+        lambda match: match[0].replace(":", r"\x3a"), f"{name}({arguments})"
+    )  # it only looks like one
 
 
 class _JsonWords(ast.NodeTransformer):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -83,6 +84,7 @@ class ConfigFile:
 
 def plain_name(text: str) -> str:
     """Fit to be a group, a folder and part of a key's name."""
+    text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
     return re.sub(r"[^A-Za-z0-9_-]+", "-", text)[:LONGEST_NAME].strip("-_") or "tools"
 
 

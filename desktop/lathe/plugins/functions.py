@@ -14,7 +14,7 @@ from lathe.core.errors import LatheError
 from lathe.core.results import Result, View
 from lathe.core.tools import Definition, Plan, Tool
 from lathe.plugins.outputs import to_result
-from lathe.plugins.signature import INJECTED, Signature, Supply
+from lathe.plugins.signature import INJECTED, Signature, Supply, Types
 from lathe.system.threads import in_thread
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -68,6 +68,7 @@ def as_tool(
     prefix: str = "",
     definition: Definition | Mapping[str, Any] | None = None,
     injected: Mapping[str, Supply] = INJECTED,
+    types: Types | None = None,
     convert: Callable[[Any], Result] = to_result,
     run_blocking: RunBlocking = in_thread,
 ) -> Tool:
@@ -77,11 +78,11 @@ def as_tool(
     name = declared.name or prefix + _own_name(function)
     given = definition or declared.definition
     try:
-        signature = Signature(function, name, injected)
+        signature = Signature(function, name, injected, types or ("declared" if given else "guessed"))
     except LatheError:
         if not given:
             raise
-        signature = Signature(function, name, injected, loose=True)
+        signature = Signature(function, name, injected, "ignored")
 
     async def run(values: dict[str, Any]) -> Result:
         by_position = [key for key, it in signature.parameters.items() if it.kind is it.POSITIONAL_ONLY]

@@ -4,7 +4,7 @@ import inspect
 import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import AfterValidator, ConfigDict, Field, ValidationError, ValidationInfo, WithJsonSchema, create_model
 from pydantic.errors import PydanticUserError
@@ -14,6 +14,7 @@ from lathe.core.context import Context, Workspace
 from lathe.core.errors import LatheError, ToolError
 from lathe.plugins.docstrings import read_docstring
 
+Types = Literal["guessed", "declared", "ignored"]
 Supply = Callable[[Context, dict[str, Any]], Any]
 """Gives a hidden parameter its value, from the call's context and arguments."""
 
@@ -41,17 +42,18 @@ class _NoTitles(GenerateJsonSchema):
 class Signature:
     """Parameters of type ``Context``, and those that ``injected`` names, are hidden from the model.
 
-    With ``loose`` the annotations are ignored, and arguments pass through as they are.
+    ``types`` says how arguments are converted: by their annotations, with a guess where there is none; by their
+    annotations alone; or not at all.
     """
 
     def __init__(
-        self, function: Callable[..., Any], name: str, injected: Mapping[str, Supply], *, loose: bool = False
+        self, function: Callable[..., Any], name: str, injected: Mapping[str, Supply], types: Types = "guessed"
     ) -> None:
         self.description, notes = read_docstring(function)
         self.injected: dict[str, Supply] = {}
         try:
-            self.parameters = inspect.signature(function, eval_str=not loose).parameters
-            self._model = self._build(notes, injected, loose)
+            self.parameters = inspect.signature(function, eval_str=types != "ignored").parameters
+            self._model = self._build(notes, injected, types)
             self.schema = self._schema()
         except (PydanticUserError, NameError, AttributeError, SyntaxError, TypeError, ValueError) as error:
             reason = str(error).splitlines()[0].partition(" Set `arbitrary_types")[0]
@@ -74,7 +76,7 @@ class Signature:
         declared = {name.removeprefix("field_"): getattr(model, name) for name in type(model).model_fields}
         return {**(model.model_extra or {}), **declared}
 
-    def _build(self, notes: dict[str, str], injected: Mapping[str, Supply], loose: bool) -> Any:
+    def _build(self, notes: dict[str, str], injected: Mapping[str, Supply], types: Types) -> Any:
         fields: dict[str, Any] = {}
         for name, parameter in self.parameters.items():
             if Context in (parameter.annotation, *get_args(parameter.annotation)):
@@ -83,7 +85,8 @@ class Signature:
                 self.injected[name] = injected[name]
             elif parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
                 # Prefixed, since a parameter may share its name with something that pydantic reserves.
-                declared = parameter.replace(annotation=Any) if loose else parameter
+                untyped = types == "ignored" or (types == "declared" and parameter.annotation is parameter.empty)
+                declared = parameter.replace(annotation=Any) if untyped else parameter
                 fields[f"field_{name}"] = _field(declared, notes.get(name))
         takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in self.parameters.values())
         return create_model("Arguments", __config__=ConfigDict(extra="allow" if takes_any else "forbid"), **fields)

@@ -39,18 +39,11 @@ async def add(
     token: str | None,
 ) -> int:
     """Add a server and try it. Secrets go to the keychain."""
-    from lathe.plugins.mcp.importing import Listed, server_entry
+    from lathe.plugins.mcp.importing import Listed, typed_server
 
-    sent = _pairs(headers, ":", "--header")
-    if token:
-        sent["Authorization"] = f"Bearer {click.prompt('Token', hide_input=True) if token == '-' else token}"
-    remote = len(target) == 1 and "://" in target[0] and " " not in target[0]
-    if variables if remote else sent:
-        raise LatheError("--env is for a command, and --header and --token are for a URL.")
-    local = {"command": target[0], "args": list(target[1:]), "env": _pairs(variables, "=", "--env")}
-    (addition,) = app.tools.servers.propose(
-        [Listed(name, server_entry({"url": target[0], "headers": sent} if remote else local))]
-    )
+    token = click.prompt("Token", hide_input=True) if token == "-" else token
+    entry = typed_server(target, _pairs(variables, "=", "--env"), _pairs(headers, ":", "--header"), token)
+    (addition,) = app.tools.servers.propose([Listed(name, entry)])
     for note in addition.notes:
         click.echo(printable(note))
     await _add(app, [addition])

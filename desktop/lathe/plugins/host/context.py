@@ -41,6 +41,12 @@ class _Scope(_Remote):
     def hidden(self) -> list[Path]:
         return list(map(Path, self._wait("hidden")))
 
+    def read_only(self) -> list[Path]:
+        return list(map(Path, self._wait("read_only")))
+
+    def extend(self, seconds: float) -> None:
+        self._wait("extend", seconds=seconds)
+
 
 class _Files(_Remote):
     def write(self, path: Path, data: bytes) -> None:
@@ -104,7 +110,9 @@ def remote_context(
     scope = _Scope(channel, key)
     return Context(
         workspace=workspace,
-        scope=CallScope(scope.progress, scope.allowed, scope.require, cancelled, scope.hidden),
+        scope=CallScope(
+            scope.progress, scope.allowed, scope.require, cancelled, scope.hidden, scope.read_only, scope.extend
+        ),
         files=_Files(channel, key),
         secrets=_Secrets(channel, key),
         state=state,

@@ -68,7 +68,17 @@ async def require(context: Context, effect: dict[str, Any]) -> None:
 
 @_service
 async def hidden(context: Context) -> list[str]:
-    return list(map(str, context.scope.hidden()))
+    return await in_thread(lambda: list(map(str, context.scope.hidden())))
+
+
+@_service
+async def read_only(context: Context) -> list[str]:
+    return await in_thread(lambda: list(map(str, context.scope.read_only())))
+
+
+@_service
+async def extend(context: Context, seconds: float) -> None:
+    context.scope.extend(seconds)
 
 
 @_service

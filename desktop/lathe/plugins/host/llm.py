@@ -47,6 +47,7 @@ def _tool(tool: Any, group: str, name: str | None = None, run_blocking: RunBlock
         group=group,
         definition=_definition(tool, name),
         injected={"llm_tool_call": tool_call},
+        types="ignored",
         convert=_result,
         run_blocking=run_blocking,
     )

@@ -47,7 +47,10 @@ class Service:
         self.channel = Channel(incoming, outgoing, {handler.__name__: handler for handler in handlers})
 
     async def load(self, name: str, code: str | None, packages: str | None, data: str) -> dict[str, Any]:
-        self._contents = await load_plugin(name, _path(code), _path(packages), Path(data))
+        try:
+            self._contents = await load_plugin(name, _path(code), _path(packages), Path(data))
+        except SystemExit as error:
+            raise ToolError(f"It called exit({error.code!r}) while loading.") from None
         return wire.contents_to_json(self._contents)
 
     async def open(self, toolbox: dict[str, Any]) -> list[dict[str, Any]]:

@@ -51,6 +51,7 @@ class Connection:
         self._news = asyncio.Event()
         self._ended = ""
         self._refused = False
+        self.needs_sign_in = False
 
     async def serve(self, log: TextIO) -> None:
         """Offer the server's tools, again whenever they change, and raise when the connection ends."""
@@ -79,12 +80,12 @@ class Connection:
         except Exception as error:
             raise self._explained(first_cause(error)) from error
 
-    async def call(self, name: str, arguments: dict[str, Any], progress: Callable[[str], None]) -> Result | None:
+    async def call(self, name: str, arguments: dict[str, Any], show: Callable[[str], None]) -> Result | None:
         """``None`` if the server had dropped the session, so that nothing ran and the call can be made again."""
 
-        async def report(done: float, total: float | None, message: str | None) -> None:
-            amount = f"{done:g} of {total:g}" if total else f"{done:g}"
-            progress(f"{message} ({amount})\n" if message else f"{amount}\n")
+        async def report(progress: float, total: float | None, message: str | None) -> None:
+            amount = f"{progress:g} of {total:g}" if total else f"{progress:g}"
+            show(f"{message} ({amount})\n" if message else f"{amount}\n")
 
         assert self._client
         try:
@@ -108,6 +109,8 @@ class Connection:
         if self._refused and self._has_token:
             return LatheError("It refused the token (HTTP 401).")
         if self._refused or isinstance(error, AuthorizationRequiredError):
+            self.needs_sign_in = True
+            self._end("Its sign-in has run out.")
             return LatheError(f"It needs you to sign in. Use Sign in, or: lathe mcp login {self._store.server}")
         if isinstance(error, ConnectionClosedError) and not self._entry.url:
             return LatheError("It exited.")

@@ -3,6 +3,8 @@
 import json
 import re
 import shlex
+import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -55,7 +57,18 @@ def parse_servers(text: str, file: Path | None = None) -> list[Listed]:
     return [_listed(name, settings, file) for name, settings in servers.items()]
 
 
-def server_entry(settings: dict[str, Any]) -> ServerEntry:
+def typed_server(words: Sequence[str], env: dict[str, str], headers: dict[str, str], token: str | None) -> ServerEntry:
+    """From a URL, or from a command as one line or as its words."""
+    headers = {**headers, "Authorization": f"Bearer {token}"} if token else headers
+    remote = len(words) == 1 and re.fullmatch(r"\w+://\S*", words[0])
+    if env if remote else headers:
+        raise LatheError("Variables are for a command, and a token or header is for a URL.")
+    return _entry(
+        {"url": words[0], "headers": headers} if remote else {"command": words[0], "args": [*words[1:]], "env": env}
+    )
+
+
+def _entry(settings: dict[str, Any]) -> ServerEntry:
     """From one server's settings, in the form that these lists use."""
     if url := next((settings[key] for key in _ADDRESSES if settings.get(key)), None):
         entry = ServerEntry(url=_checked_url(str(url).strip()), headers=_texts(settings, "headers"))
@@ -68,16 +81,17 @@ def server_entry(settings: dict[str, Any]) -> ServerEntry:
         raise LatheError("It has neither a command nor a url.")
     if not isinstance(arguments, list):
         raise LatheError("Its args must be a list.")
-    whole_line = not arguments and not Path(command).is_file()
-    words = split_command(command) if whole_line else [command.strip(), *map(_text, arguments)]
+    words = [command.strip(), *map(_text, arguments)] if arguments else _split_command(command.strip())
     entry = ServerEntry(command=words, env=_texts(settings, "env"))
     if folder := settings.get("cwd"):
         entry.folder = str(folder)
     return entry
 
 
-def split_command(line: str) -> list[str]:
-    """At spaces outside quotes. A backslash is itself, since it is most likely part of a Windows path."""
+def _split_command(line: str) -> list[str]:
+    """Cursor allows a whole line. A backslash is itself, since it is most likely part of a Windows path."""
+    if re.match(r"/|[A-Za-z]:\\", line) and not shutil.which(line.split()[0]):  # a path with spaces in it
+        return [line]
     lexer = shlex.shlex(line, posix=True)
     lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
     try:
@@ -108,7 +122,7 @@ def _listed(name: str, settings: Any, file: Path | None) -> Listed:
     try:
         if not isinstance(settings, dict):
             raise LatheError("Its settings must be a JSON object.")
-        entry = changed(server_entry(settings), lambda text: _with_project(text, file))
+        entry = changed(_entry(settings), lambda text: _with_project(text, file))
     except LatheError as error:
         return Listed(name, None, [str(error)])
     notes = list(dict.fromkeys(note for key, note in _IGNORED.items() if settings.get(key)))

@@ -10,7 +10,7 @@ from pathlib import Path
 from lathe.core.errors import LatheError
 from lathe.plugins.config import ServerEntry, unused_name
 
-_PLACEHOLDER = re.compile(r"\$\{(?:(key|env|input):)?([^}:]+)(?::-([^}]*))?\}")
+_PLACEHOLDER = re.compile(r"\$\{(?:(key|env|input):|(?=[A-Z_]|userHome|pathSeparator|/))([^}:]+)(?::-([^}]*))?\}")
 _SECRET_NAME = re.compile(
     r"key|token|secret|passw|passphrase|credential|auth(?!or(?!iz))|bearer|cookie|signature|(\b|_)(pat|pwd|pass|dsn|sig)(\b|_)",
     re.IGNORECASE,
@@ -71,7 +71,7 @@ class _Sorter:
             elif argument.startswith("-"):
                 kept.append(argument)
             else:
-                kept.append(self.value(before if re.fullmatch(r"-[\w-]+", before) else "argument", argument))
+                kept.append(self.value(before if re.fullmatch(r"(?!--no-)-[\w-]+", before) else "argument", argument))
         return kept
 
     def asked_for(self, text: str) -> str:

@@ -46,6 +46,10 @@ class ServerSource(Source):
     def missing_keys(self) -> list[str]:
         return [name for name in key_names(self.entry) if not self._keychain.source(name) and not self.entry.keys_from]
 
+    @property
+    def needs_sign_in(self) -> bool:
+        return bool(self._connection and self._connection.needs_sign_in)
+
     async def sign_in(self, open_url: Callable[[str], Awaitable[object]] | None = None) -> None:
         """Authorize Lathe in the user's browser, and connect."""
         entry = await self._prepared()

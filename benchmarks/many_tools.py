@@ -1,0 +1,116 @@
+"""What a shortlist does to prompt size and accuracy with 200 tools: ``python -m benchmarks.many_tools``."""
+
+import argparse
+import asyncio
+import json
+import statistics
+import tempfile
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from benchmarks import bfcl
+from benchmarks.accuracy import MAX_TOKENS, wilson
+from lathe.agent.budget import with_history
+from lathe.agent.offer import FIND_TOOLS, Offer, make_offer
+from lathe.core.events import Event, Prompt, Step, ToolResult
+from lathe.core.messages import Call
+from lathe.core.model import Model, Options, Request
+from lathe.core.tools import Tool
+from lathe.engine.local import LocalModel
+from lathe.system.settings import ModelSettings
+from tests.support.cache import GRANITE, model_file
+
+TOOLS = 200
+MOST_SEARCHES = 2
+ALL, SHORTLIST = "all listed", "shortlist"
+
+
+def pool(half: str) -> tuple[list[Tool], list[bfcl.Case]]:
+    """The tools of as many cases as it takes, and those cases. One is passed over if it redefines a name."""
+    definitions, cases = {}, []
+    for case in bfcl.sample(half, 100):
+        merged = {**{tool.name: tool for tool in case.tools}, **definitions}
+        if case.expected and len(merged) <= TOOLS and all(merged[tool.name] == tool for tool in case.tools):
+            definitions = merged
+            cases.append(case)
+    return [Tool(definitions[name], plan=None) for name in sorted(definitions)], cases
+
+
+async def attempt(model: Model, way: str, tools: list[Tool], case: bfcl.Case) -> dict[str, Any]:
+    """The model's first calls, after any searches, and the largest prompt that it took."""
+    events: list[Event] = [Prompt(case.messages[-1].text)]
+    offer = await make_offer(tools, events, model) if way == SHORTLIST else Offer(tuple(tools))
+    for _ in range(MOST_SEARCHES + 1):
+        base = Request(
+            (),
+            tuple(tool.definition for tool in offer.listed),
+            tuple(tool.definition for tool in offer.made_known(events)),
+            options=Options(temperature=0, max_tokens=MAX_TOKENS, thinking=False),
+            chat_id=way if way == ALL else "",  # so that the long prompt is saved, and read only once
+        )
+        reply = [event async for event in model.stream(with_history(base, events))]
+        events += reply
+        calls = [event for event in reply if isinstance(event, Call)]
+        if not calls or any(call.name != FIND_TOOLS.name or call.problem for call in calls):
+            break
+        for call in calls:
+            events.append(ToolResult(call.id, await (await offer.listed[-1].plan(call.arguments, None)).run()))
+    return {
+        "miss": bfcl.miss(case, calls),
+        "tokens": max(event.prompt_tokens for event in events if isinstance(event, Step)),
+        "listed": {name for name, _ in case.expected} <= {tool.name for tool in offer.listed},
+        "searched": any(isinstance(event, ToolResult) for event in events),
+    }
+
+
+async def measure(arguments: argparse.Namespace, folder: Path) -> None:
+    path = Path(arguments.model) if Path(arguments.model).is_file() else model_file(arguments.model)
+    tools, cases = pool(arguments.half)
+    cases = cases[: arguments.cases]
+    record = folder / "answers.json"
+    answers = json.loads(record.read_text()) if record.exists() else {SHORTLIST: {}, ALL: {}}
+    model = LocalModel(path, path.stem, ModelSettings(threads=arguments.threads, context_size=32768), folder)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(arguments.minutes and 60 * arguments.minutes):
+            for way, done in answers.items():
+                for case in (case for case in cases if case.id not in done):
+                    done[case.id] = await attempt(model, way, tools, case)
+                    record.write_text(json.dumps(answers))
+    await model.close()
+    if left := sum(case.id not in done for done in answers.values() for case in cases):
+        raise SystemExit(f"{left} answers are still to come. Run the same command again.")
+    report(len(tools), *([answers[way][case.id] for case in cases] for way in (ALL, SHORTLIST)))
+
+
+def report(tools: int, everything: list[dict[str, Any]], shortlist: list[dict[str, Any]]) -> None:
+    print(f"{tools} tools, {len(shortlist)} cases\n\n| | Prompt tokens, mean | Right | Misses |\n|---|---|---|---|")
+    means = []
+    for way, rows in ((ALL, everything), (SHORTLIST, shortlist)):
+        means.append(statistics.mean(row["tokens"] for row in rows))
+        misses = Counter(row["miss"] for row in rows)
+        right = misses.pop(None, 0)
+        print(f"| {way} | {means[-1]:,.0f} | {right}: {wilson(right, len(rows))} | {dict(misses)} |")
+    print(f"\nThe prompt is {means[0] / means[1]:.1f} times smaller.")
+    print(f"The shortlist held every tool needed in {sum(row['listed'] for row in shortlist)} cases.")
+    print(f"The model searched in {sum(row['searched'] for row in shortlist)} cases.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", default=GRANITE, help="a GGUF file, or one of the tests' checkpoints")
+    parser.add_argument("--half", choices=["develop", "report"], default="report")
+    parser.add_argument("--cases", type=int, default=40)
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--folder", type=Path, help="keep answers and the read prompt here, and go on from them")
+    parser.add_argument("--minutes", type=float, help="stop after this long")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = arguments.folder or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        asyncio.run(measure(arguments, folder))
+
+
+if __name__ == "__main__":
+    main()

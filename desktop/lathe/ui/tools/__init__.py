@@ -1,0 +1,1 @@
+"""Choosing, inspecting and running tools, and managing where they come from."""

@@ -1,0 +1,118 @@
+"""Tools by group, with a search and their cost."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+
+from lathe.agent.offer import written
+from lathe.app import App
+from lathe.core.escaping import printable
+from lathe.core.tools import Definition
+from lathe.ui.icons import icon
+from lathe.ui.widgets import listen, spawn
+from lathe.ui.widgets.labels import tip
+
+BYTES_PER_TOKEN = 3.8
+LOOK_EVERY_MS = 1500
+
+
+def tokens(definitions: Iterable[Definition]) -> int:
+    """An estimate, which needs no model to be loaded."""
+    return sum(round(len(written(definition).encode()) / BYTES_PER_TOKEN) for definition in definitions)
+
+
+def follow_sources(app: App, owner: QWidget, show: Callable[[], object]) -> None:
+    """While ``owner`` is visible: notice saved files, start whatever is new, and call ``show`` after each change."""
+
+    def changed() -> None:
+        if owner.isVisible():
+            show()
+            if waiting := [source for source in app.tools.sources.known if source.state == "stopped"]:
+                spawn(app.tools.start(waiting), owner)
+
+    soon = QTimer(owner, singleShot=True, interval=30)
+    soon.timeout.connect(changed)
+    listen(app.tools.sources.changed, lambda _: soon.start(), owner)
+    looking = QTimer(owner, interval=LOOK_EVERY_MS)
+    looking.timeout.connect(lambda: owner.isVisible() and app.tools.sources.all())
+    looking.start()
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    group: str
+    name: str
+    description: str
+    tokens: int
+
+
+class ToolTree(QTreeWidget):
+    """``search`` is its search field, for the owner to place."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._rows: list[Row] = []
+        self.setAccessibleName("Tools")
+        self.setColumnCount(2)
+        self.setHeaderLabels(["Tool", "Tokens"])
+        self.headerItem().setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setUniformRowHeights(True)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.search = QLineEdit(placeholderText="Search tools", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search tools")
+        self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.search.textChanged.connect(self._filter)
+
+    def set_rows(self, rows: list[Row], *, expanded: bool) -> None:
+        """Groups that were already there stay open or shut."""
+        if rows == self._rows:
+            return
+        was_open = {item.text(0): item.isExpanded() for item in self.groups()}
+        self._rows = rows
+        self.clear()
+        groups: dict[str, QTreeWidgetItem] = {}
+        for index, row in enumerate(rows):
+            if row.group not in groups:
+                groups[row.group] = _item(self, row.group, sum(it.tokens for it in rows if it.group == row.group))
+            child = _item(groups[row.group], row.name, row.tokens)
+            child.setToolTip(0, tip(row.description[:400]))
+            child.setData(0, Qt.ItemDataRole.UserRole, index)
+        for group in groups.values():
+            group.setExpanded(was_open.get(group.text(0), expanded))
+        self._filter()
+
+    def groups(self) -> list[QTreeWidgetItem]:
+        return self.leaves(self.invisibleRootItem())
+
+    def leaves(self, item: QTreeWidgetItem) -> list[QTreeWidgetItem]:
+        """A group's rows, or a row itself."""
+        if item.parent():
+            return [item]
+        return [child for index in range(item.childCount()) if (child := item.child(index))]
+
+    def rows(self) -> Iterator[QTreeWidgetItem]:
+        return (row for group in self.groups() for row in self.leaves(group))
+
+    def position(self, row: QTreeWidgetItem) -> int:
+        """In the list that ``set_rows`` was given."""
+        return int(row.data(0, Qt.ItemDataRole.UserRole))
+
+    def _filter(self) -> None:
+        words = self.search.text().casefold().split()
+        for group in self.groups():
+            for item in self.leaves(group):
+                row = self._rows[self.position(item)]
+                text = f"{row.group} {row.name} {row.description}".casefold()
+                item.setHidden(not all(word in text for word in words))
+            group.setHidden(all(item.isHidden() for item in self.leaves(group)))
+            group.setExpanded(group.isExpanded() or bool(words))
+
+
+def _item(parent: QTreeWidget | QTreeWidgetItem, name: str, cost: int) -> QTreeWidgetItem:
+    item = QTreeWidgetItem(parent, [printable(name), f"{cost:,}" if cost else ""])
+    item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+    return item
