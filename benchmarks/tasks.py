@@ -69,7 +69,13 @@ TASKS = [
         lambda outcome: "write_file" in outcome.called and "hello" in (outcome.folder / "notes.txt").read_text(),
     ),
     Task(
-        "no tool needed",
+        "no tool needed, an explanation",
+        "Explain what a prime number is.",
+        EVERYDAY,
+        lambda outcome: not outcome.called and "divis" in outcome.answer,
+    ),
+    Task(
+        "no tool needed, a fact",
         "What is the capital of France?",
         EVERYDAY,
         lambda outcome: not outcome.called and "Paris" in outcome.answer,

@@ -8,7 +8,8 @@ from itertools import accumulate, pairwise
 
 from lathe.core.messages import Message
 from lathe.core.model import Request
-from lathe.engine.formats import Generic, choose_format
+from lathe.engine.formats import choose_format
+from lathe.engine.formats.generic import Generic
 from lathe.engine.formats.parser import Parser
 from lathe.engine.grammar import Grammars
 from lathe.engine.reply import Reply, callable_tools

@@ -16,6 +16,7 @@ from lathe.core.tools import Definition
 from lathe.engine.formats.base import Format
 from lathe.engine.formats.parser import Parser, Piece
 from lathe.engine.grammar import Compiled, Grammars
+from lathe.engine.steering import doubt_call, doubt_close
 from lathe.engine.vocabulary import Vocabulary
 
 _TAIL = 64
@@ -79,6 +80,8 @@ class Reply:
         self._strays = vocabulary.control_tokens - {vocabulary.markers[marker] for marker in grammars.markers}
         self._triggers = [text.encode() for text in (*format.openers, *(() if self._tools else format.refused))]
         self._first_triggers = [text.encode() for text in format.refused_first if request.tools and not self._tools]
+        choosing = request.tool_choice == "auto" and request.messages[-1].role == "user" and parser.state == "text"
+        self._first_opener = vocabulary.markers.get(format.openers[0]) if choosing and not self._owes_form else None
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         self._tail = b""
         self._matcher: LLMatcher | None = None
@@ -142,7 +145,13 @@ class Reply:
         return Lookahead(self._matcher and self._matcher.deep_copy(), self._opened_by, self._ends)
 
     def steer(self, logits: NDArray[np.float32]) -> None:
-        """Leans on the model's choice where it decides whether to call."""
+        """Tips a close decision, in place: whether to call at all, or to add an optional argument."""
+        if self._parser.state == "call":
+            best = int(logits.argmax())
+            if (comma := self._instead_of_closing(best)) is not None:
+                doubt_close(logits, best, comma)
+        elif self._first_opener is not None and not self._parser.text:
+            doubt_call(logits, self._first_opener)
 
     @property
     def _owes_form(self) -> bool:
@@ -185,6 +194,17 @@ class Reply:
             )
         # A call that began in a way that the grammar does not know is left to the parser.
         return matcher if matcher.consume_tokens(self._grammars.tokenize(self._parser.text[start:])) else None
+
+    def _instead_of_closing(self, token: int) -> int | None:
+        """If the token ends the call with a brace, the allowed token that has a comma there."""
+        before, brace, _ = self._vocabulary.piece(token).partition(b"}")
+        if not brace or not self.in_call:
+            return None
+        ahead = self.ahead()
+        if ahead.step(token) is None or ahead.in_call:
+            return None
+        comma, *rest = self._grammars.tokenize(before.decode(errors="replace") + ",")
+        return comma if not rest and self.allows(comma) else None
 
     def _opened_by(self, token: int) -> LLMatcher | None:
         opens = self._tools and self._parser.state != "thinking" and self._vocabulary.piece(token) in self._triggers
