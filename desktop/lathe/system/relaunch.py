@@ -1,13 +1,17 @@
 """Running one of Lathe's own modules in a child process, frozen or not."""
 
 import sys
+from pathlib import Path
 
 MODULE_FLAG = "--run-module"
+FROZEN: bool = getattr(sys, "frozen", False)
+"""Whether this Lathe came from an installer, with its own Python inside it."""
 
 
 def module_command(module: str) -> list[str]:
     """The argument list that runs ``module`` as ``__main__``. Add its arguments after."""
-    if getattr(sys, "frozen", False):
-        return [sys.executable, MODULE_FLAG, module]
+    if FROZEN:
+        # On Windows the window is a program of its own, which has no standard streams.
+        return [str(Path(sys.executable).with_stem("lathe")), MODULE_FLAG, module]
     # -P: a file in the user's current folder must not stand in for one of our imports.
     return [sys.executable, "-P", "-m", module]
