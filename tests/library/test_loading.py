@@ -90,7 +90,7 @@ async def test_the_score_passes_right_calls_and_no_others(app):
         call("add_task", title="Renew passport", priority="high", due_in_days="14"),
         call("add_numbers", numbers=[1284, 77.5, 9310]),
         call("get_weather", city="Cairo") + call("get_weather", city="Oslo"),
-        say("Tokyo") + call("get_weather", city="Tokyo"),
+        say("Gracias") + call("get_weather", city="Madrid"),
         say("It is in Utrecht."),
     )
     assert [outcome.passed async for outcome in try_out(app, model)] == [True, False, False, True, True, False, True]

@@ -60,7 +60,7 @@ CASES = (
         "What is the weather in Oslo and in Cairo right now?",
         [("get_weather", {"city": "Oslo"}), ("get_weather", {"city": "Cairo"})],
     ),
-    Case("Answers when no tool is needed", "What is the capital of Japan?", says="Tokyo"),
+    Case("Answers when no tool is needed", "How do you say thank you in Spanish?", says="gracias"),
     Case(
         "Uses a result",
         "Where is my parcel RB-2090-K?",
