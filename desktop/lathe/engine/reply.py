@@ -124,7 +124,9 @@ class Reply:
             mask = np.ones(self._vocabulary.size, np.bool_)
             if self._watching:
                 mask[self._refused_freely()] = False
-        mask[list(self._ends)] = self._may_end() or not mask.any()
+        ends = list(self._ends)
+        mask[ends] = False
+        mask[ends] = self._may_end() or not mask.any()
         return mask
 
     def forced(self) -> list[int]:
@@ -233,8 +235,7 @@ class Reply:
         return self._grammars.matcher(list(self._tools.values())).validate_tokens(tokens) == len(tokens)
 
     def _refused_freely(self) -> list[int]:
-        endings = [trigger[-1:] for trigger in self._triggers] + [first[-1:] for first in self._first_triggers]
-        suspects = bytes({ending[0] for ending in endings})
+        suspects = bytes({trigger[-1] for trigger in self._triggers + self._first_triggers})
         return [
             token
             for token, piece in enumerate(self._vocabulary.pieces)

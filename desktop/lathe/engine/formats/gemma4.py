@@ -72,7 +72,7 @@ class Gemma4(Format):
         return f'"<|tool_call>call:" {call} "<tool_call|>"'
 
     def describe(self, tool: Definition) -> Definition:
-        parameters = schemas.flatten(schemas.arguments(tool.parameters) | {"type": "object"}, tool.parameters)
+        parameters = schemas.flatten(tool.parameters)
         notes = "".join(f" Also takes {path}: {to_json(schema)}." for path, schema in _vanishing(parameters, ""))
         return replace(tool, description=tool.description + notes, parameters=parameters)
 

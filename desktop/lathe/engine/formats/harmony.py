@@ -68,5 +68,5 @@ class Harmony(Format):
         return rf"/((<\|start\|>assistant)? |<\|channel\|>(commentary|analysis) )?to=functions\./ {call}"
 
     def describe(self, tool: Definition) -> Definition:
-        parameters = schemas.flatten(schemas.arguments(tool.parameters) | {"type": "object"}, tool.parameters)
+        parameters = schemas.flatten(tool.parameters)
         return replace(tool, description=tool.description or tool.name, parameters=parameters)

@@ -8,7 +8,7 @@ from lathe.core.messages import Call
 from lathe.engine.formats import schemas
 from lathe.engine.formats.base import Calls, Format, Tools, to_json
 from lathe.engine.formats.rules import Notation, Rules, either, literal
-from lathe.engine.formats.scanner import Malformed, Scanner, Wait
+from lathe.engine.formats.scanner import Scanner
 from lathe.engine.formats.schemas import Schema
 from lathe.engine.formats.values import goes_on, read_value
 
@@ -49,10 +49,10 @@ class Lfm(Format):
         first = True
         while (yield from goes_on(scanner, "]", first=first)):
             first = False
-            name = yield from _read_name(scanner, "(")
+            name = yield from scanner.name(_NAME, "(")
             arguments: dict[str, Any] = {}
             while (yield from goes_on(scanner, ")", first=not arguments)):
-                key = yield from _read_name(scanner, "=")
+                key = yield from scanner.name(_NAME, "=")
                 arguments[key] = yield from read_value(scanner)
             yield Call("", name, arguments)
         yield from scanner.space()
@@ -77,11 +77,3 @@ class Lfm(Format):
 
     def calls_rule(self, call: str) -> str:
         return f'"<|tool_call_start|>[" {call} (", " {call})* "]<|tool_call_end|>"'
-
-
-def _read_name(scanner: Scanner, then: str) -> Wait[str]:
-    name = (yield from scanner.span(_NAME)).strip()
-    yield from scanner.expect(then)
-    if not name:
-        raise Malformed("a name is missing")
-    return name

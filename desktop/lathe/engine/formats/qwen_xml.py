@@ -8,7 +8,7 @@ from lathe.core.messages import Call
 from lathe.engine.formats import schemas
 from lathe.engine.formats.base import Calls, Format, Tools, to_json
 from lathe.engine.formats.rules import Notation, Rules, either, ended_by, literal
-from lathe.engine.formats.scanner import Malformed, Scanner, Unfinished, Wait
+from lathe.engine.formats.scanner import Malformed, Scanner, Unfinished
 from lathe.engine.formats.schemas import Schema
 from lathe.engine.formats.values import parse_value
 
@@ -39,12 +39,12 @@ class QwenXml(Format):
     def read(self, scanner: Scanner, tools: Tools) -> Calls:
         yield from scanner.take("<tool_call>")
         yield from scanner.expect("<function=")
-        name = yield from _read_name(scanner)
+        name = yield from scanner.name(_NAME, ">")
         root = tools.get(name, {})
         schema = schemas.arguments(root)
         arguments = {}
         while (yield from scanner.expect("<parameter=", "</function>")) == "<parameter=":
-            key = yield from _read_name(scanner)
+            key = yield from scanner.name(_NAME, ">")
             try:
                 text = yield from scanner.until(_VALUE_END)
             except Unfinished:
@@ -74,14 +74,6 @@ class QwenXml(Format):
 
     def calls_rule(self, call: str) -> str:
         return rf'"<tool_call>\n"? "<function=" {call} "</function>\n</tool_call>"'
-
-
-def _read_name(scanner: Scanner) -> Wait[str]:
-    name = (yield from scanner.span(_NAME)).strip()
-    yield from scanner.expect(">")
-    if not name:
-        raise Malformed("a name is missing")
-    return name
 
 
 def _typed(text: str, branches: list[Schema]) -> Any:

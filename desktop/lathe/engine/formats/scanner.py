@@ -85,6 +85,14 @@ class Scanner:
                 return self.text[start : self.at]
             yield
 
+    def name(self, run: re.Pattern[str], then: str) -> Wait[str]:
+        """A name, and the mark that follows it."""
+        name = (yield from self.span(run)).strip()
+        yield from self.expect(then)
+        if not name:
+            raise Malformed("a name is missing")
+        return name
+
     def space(self) -> Wait[str]:
         return self.span(_SPACE)
 

@@ -72,8 +72,13 @@ def arguments(root: Schema) -> Schema:
     }
 
 
-def flatten(schema: Any, root: Schema, inside: tuple[int, ...] = ()) -> Schema:
-    """The schema with no ``$ref`` or ``anyOf``, for templates that show those as nothing. Keeps the first branch."""
+def flatten(root: Schema) -> Schema:
+    """A tool's parameters with no ``$ref`` or ``anyOf``, for templates that show those as nothing."""
+    return _flat(arguments(root) | {"type": "object"}, root, ())
+
+
+def _flat(schema: Any, root: Schema, inside: tuple[int, ...]) -> Schema:
+    """Keeps the first branch, and stops where a schema refers to itself."""
     found = branches(schema, root)
     kept = [branch for branch in found if branch.get("type") != "null"] or found
     flat = {key: value for key, value in kept[0].items() if key not in ("$defs", "definitions")}
@@ -90,9 +95,9 @@ def flatten(schema: Any, root: Schema, inside: tuple[int, ...] = ()) -> Schema:
     inside = (*inside, id(schema))
     if flat["type"] == "object":
         members = {} if again else properties(flat)
-        flat["properties"] = {name: flatten(member, root, inside) for name, member in members.items()}
+        flat["properties"] = {name: _flat(member, root, inside) for name, member in members.items()}
     if "items" in flat:
-        flat["items"] = {} if again else flatten(flat["items"], root, inside)
+        flat["items"] = {} if again else _flat(flat["items"], root, inside)
     return flat
 
 
