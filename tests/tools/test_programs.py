@@ -162,7 +162,7 @@ async def test_javascript_keeps_its_state_through_a_chat_only(new_user):
     await one.output("run_javascript", code="const xs = [1, 2]; let n = 3; function f(x) { return x * n } class A {}")
     assert await one.output("run_javascript", code="console.log('got', xs.map(f), {a: 1n})") == 'got [3,6] {"a":"1"}'
     assert (
-        await one.output("run_javascript", code="const xs = 'const y'; class A { b = 1 }; xs + new A().b") == "const y1"
+        await one.output("run_javascript", code="const xs = 'const y'; class A { b = 1 } xs + new A().b") == "const y1"
     )
     assert "ReferenceError" in await other.error("run_javascript", code="xs")
 

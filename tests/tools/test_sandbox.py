@@ -73,7 +73,7 @@ async def test_a_socket_outside_the_workspace_is_not_there(user, tmp_path_factor
 
 
 async def test_what_the_rules_deny_is_out_of_a_programs_reach(user, workspace, settings):
-    for name in ("a/secret/key", "a/.env", "kept/file"):
+    for name in ("a/secret/key", "a/secret/.git/config", "a/.env", "kept/file"):
         (workspace / name).parent.mkdir(parents=True, exist_ok=True)
         (workspace / name).write_text("private" if name.startswith("a") else "public")
     settings(
@@ -81,7 +81,7 @@ async def test_what_the_rules_deny_is_out_of_a_programs_reach(user, workspace, s
         f'[[rules]]\naction = "deny"\npath = "{workspace}/**/.env"\n'
         f'[[rules]]\naction = "deny"\neffect = "write"\npath = "{workspace}/kept/**"\n'
     )
-    result = await user.shell("cat a/secret/key a/.env kept/file; echo x > kept/file; echo x > a/.env; mv a b; ls")
+    result = await user.shell("cat a/secret/key a/secret/.git/config a/.env kept/file; tee kept/file a/.env; mv a b")
     assert "private" not in result.text and "public" in result.text
     assert [(workspace / name).read_text() for name in ("a/secret/key", "a/.env", "kept/file")] == [
         *("private", "private", "public")

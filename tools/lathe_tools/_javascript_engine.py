@@ -59,15 +59,19 @@ _TOKENS = re.compile(
 
 def lasting(code: str) -> str:
     """With each outermost declaration as a ``var``, which outlives the call and which the next may declare again."""
-    depth = 0
+    depth, in_class = 0, False
 
     def rewrite(token: re.Match[str]) -> str:
-        nonlocal depth
+        nonlocal depth, in_class
         depth += (token[0] in "({[") - (token[0] in ")}]")
         if depth == 0 and token[0] in ("let", "const"):
             return "var"
         if depth == 0 and token[1] and not code[: token.start()].rstrip().endswith(("=", "new")):
+            in_class = True
             return f"var {token[1]} = {token[0]}"
+        if depth == 0 and in_class and token[0] == "}":
+            in_class = False
+            return "};"
         return token[0]
 
     return _TOKENS.sub(rewrite, code)

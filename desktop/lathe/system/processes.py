@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -40,8 +41,8 @@ def scrubbed_environment(**extra: str) -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name.upper() in _INHERITED} | extra
 
 
-def kill_tree(pid: int) -> None:
-    """End a process that was started with ``DETACHED``, and all that it started."""
+def kill_tree(pid: int) -> list[psutil.Process]:
+    """End a process that was started with ``DETACHED``, and all that it started. Returns those, without waiting."""
     family: list[psutil.Process] = []
     with suppress(psutil.Error):
         root = psutil.Process(pid)
@@ -52,6 +53,7 @@ def kill_tree(pid: int) -> None:
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)  # those whose parent has already gone
+    return family
 
 
 def start_process(
@@ -95,9 +97,18 @@ async def run_process(
             async with asyncio.timeout(timeout):
                 code = await in_thread(process.wait)
     finally:
-        kill_tree(process.pid)
-        await in_thread(lambda: output.join(2))  # the pipe closes when the last of them has gone
+        killed = kill_tree(process.pid)
+        await in_thread(lambda: _wait_until_gone(killed, output))
     return Finished(code, output.text)
+
+
+def _wait_until_gone(killed: list[psutil.Process], output: threading.Thread) -> None:
+    deadline = time.monotonic() + 2
+    output.join(2)
+    for process in killed:
+        with suppress(psutil.Error):
+            while process.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
+                time.sleep(0.005)
 
 
 class _Output(threading.Thread):

@@ -14,7 +14,7 @@ MOST_SHOWN = 100
 
 class MemoryPage(Page):
     def __init__(self, app: App) -> None:
-        super().__init__("Memory", "What models have saved for later chats. It is kept only on this computer.")
+        super().__init__("Memory", "What models have saved for later chats. It is stored on this machine.")
         self._memory = app.contexts.memory
         self._forget_all = Button("Forget all", self._confirm_and_clear, icon="delete")
         self.buttons.addWidget(self._forget_all)

@@ -33,9 +33,11 @@ def _layers(policy: Policy) -> Iterator[tuple[Path, list[str]]]:
     yield policy.scratch, ["--bind", str(policy.scratch)]
     for path in (policy.workspace, *policy.pinned):
         yield path, ["--bind" if policy.writes else "--ro-bind", str(path)]
+    masked = _masked(policy)
     for path in policy.locked:
-        yield path, ["--ro-bind", str(path)]
-    for path in _masked(policy):
+        if not any(path.is_relative_to(mask) for mask in masked if mask not in policy.workspace.parents):
+            yield path, ["--ro-bind", str(path)]
+    for path in masked:
         yield path, ["--tmpfs"] if path.is_dir() else ["--ro-bind", "/dev/null"]
 
 
