@@ -172,7 +172,7 @@ class Parser:
         try:
             opens = yield from self._format.opens_bare(self._scanner, self._tools)
         except Malformed as error:
-            named = any(f'"{name}"' in self.text[start:] for name in self._tools)
+            named = '"name"' in self.text[start:]
             opens = isinstance(error, Unfinished) and self._scanner.cut and named
         self._scanner.at = start
         return opens
