@@ -6,6 +6,7 @@ from typing import Any
 
 from benchmarks.soak.common import approve, flat, in_window, usage
 from lathe.app.chat import TurnOptions
+from lathe.app.chats import MOST_AWAKE
 from lathe.core.events import Done, ToolResult
 from tests.support.scripted import ScriptedModel, call, say
 
@@ -28,7 +29,7 @@ def calls_for(number: int) -> list[Any]:
 def run(scratch: Path, share: float) -> dict[str, Any]:
     async def work(window: Any) -> dict[str, Any]:
         samples, number = [], 0
-        for _ in range(max(3, round(1000 * share) // TURNS_IN_A_CHAT)):
+        for _ in range(max(MOST_AWAKE + 2, round(1000 * share) // TURNS_IN_A_CHAT)):
             chat = window.app.chats.new(tools=("core", "files", "code", "shell", "memory"))
             window.show_chat(chat)
             for _ in range(TURNS_IN_A_CHAT):
@@ -38,6 +39,6 @@ def run(scratch: Path, share: float) -> dict[str, Any]:
                 await asyncio.sleep(0.02)  # for the window to draw it
             assert not [event for event in chat.events if isinstance(event, ToolResult) and not event.result.ok]
             samples.append(usage())
-        return {"turns": number, **flat(samples[len(samples) // 4 :])}
+        return {"turns": number, **flat(samples[MOST_AWAKE:])}
 
     return in_window(work)

@@ -1,4 +1,4 @@
-"""One chat: its events, and the turn that is running in it."""
+"""One chat: its setup, and the turn that is running in it."""
 
 from __future__ import annotations
 
@@ -12,22 +12,20 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from lathe.agent.hooks import Hooks
-from lathe.agent.transcript import split_turns, unfinished_results
+from lathe.agent.transcript import unfinished_results
 from lathe.app import App, close_if_closable
+from lathe.app.history import History
 from lathe.core.approval import Approver, nobody
 from lathe.core.context import Workspace
 from lathe.core.errors import LatheError, describe
-from lathe.core.events import Done, Error, Event, Prompt, Trace, Transient
+from lathe.core.events import Done, Error, Event, Prompt
 from lathe.core.messages import Call, Message, new_id
 from lathe.core.model import Model, Request, ToolChoice
 from lathe.core.results import Result
 from lathe.core.signal import Signal
 from lathe.core.tools import Tool
 from lathe.store.chats import ChatRow, ChatStore
-from lathe.store.events import EventStore
 from lathe.store.setup import Setup
 
 logger = logging.getLogger(__name__)
@@ -44,18 +42,13 @@ class TurnOptions:
     response_schema: dict[str, Any] | None = None
 
 
-class Chat:
+class Chat(History):
     """Get one from ``app.chats``. A saved chat reaches the database with its first prompt."""
 
     def __init__(self, app: App, row: ChatRow, *, saved: bool) -> None:
-        self._app = app
+        super().__init__(app, row.id, saved=saved)
         self._row = row
-        self._store = EventStore(app.database) if saved else None
-        self._events: list[Event] | None = None if saved else []
-        self._lock = FileLock(app.paths.locks / f"{row.id}.lock", blocking=False, thread_local=False)
         self._task: asyncio.Task[Done] | None = None
-        self.id = row.id
-        self.saved = saved
         self.workspace = _workspace(row.setup)
         self.model: Model | None = None
         """Used in place of the model that the setup names."""
@@ -65,12 +58,8 @@ class Chat:
         """Whatever tools and services keep for this chat while Lathe runs."""
         self.failure: BaseException | None = None
         """What ended the last turn, if it ended with an ``Error``."""
-        self.happened: Signal[Event] = Signal()
-        """Each event, once it is stored."""
         self.changed: Signal[Chat] = Signal()
         """The title, the setup or ``running`` changed."""
-        self.rewound: Signal[int] = Signal()
-        """Only this many turns are left."""
 
     @property
     def title(self) -> str:
@@ -83,27 +72,6 @@ class Chat:
     @property
     def running(self) -> bool:
         return self._task is not None
-
-    @property
-    def events(self) -> list[Event]:
-        """The whole chat. To show a long one, read it in parts with ``turns``."""
-        if self._events is None:
-            assert self._store
-            self._events = self._store.all(self.id)
-        return self._events
-
-    @property
-    def turn_count(self) -> int:
-        return self._store.turn_count(self.id) if self._store else len(split_turns(self.events))
-
-    def turns(self, start: int, stop: int) -> list[list[Event]]:
-        """Each turn's events, from its ``Prompt`` on."""
-        if self._store:
-            return split_turns(self._store.turns(self.id, start, stop))
-        return split_turns(self.events)[start:stop]
-
-    def trace(self, step_id: str) -> Trace | None:
-        return self._store.trace(step_id) if self._store else None
 
     def rename(self, title: str) -> None:
         self._update(title=" ".join(title.split()) or self.title)
@@ -130,11 +98,11 @@ class Chat:
         try:
             self._close_interrupted_turn()
             self._row = replace(self._row, title=self.title or _title(prompt), updated=time.time())
-            if self._store:
+            if self.saved:
                 ChatStore(self._app.database).save(self._row)
             self.record(prompt)
         except BaseException:
-            self._lock.release()
+            self._release()
             raise
         ended: asyncio.Future[Done] = asyncio.get_running_loop().create_future()
         self._task = asyncio.create_task(self._run(prompt, options or TurnOptions()))
@@ -162,46 +130,6 @@ class Chat:
             task.cancel()
             await asyncio.wait([task])
 
-    def rewind(self, turn: int) -> Prompt:
-        """Remove that turn, counted from 0, and all after it. Returns its prompt, to send again or edit."""
-        self._acquire()
-        try:
-            turns = split_turns(self.events)
-            prompt = turns[turn][0]
-            assert isinstance(prompt, Prompt)
-            if self._store:
-                self._store.truncate(self.id, turn % len(turns))
-            self._events = [event for kept in turns[:turn] for event in kept]
-        finally:
-            self._lock.release()
-        self.rewound.emit(turn % len(turns))
-        return replace(prompt, id=new_id())
-
-    def recover(self) -> None:
-        """Close a turn that a crash left open. One that is running, here or in another process, is left alone."""
-        count = self.turn_count
-        if count and not isinstance(self.turns(count - 1, count)[0][-1], Done):
-            try:
-                self._acquire()
-            except LatheError:
-                return
-            try:
-                self._close_interrupted_turn()
-            finally:
-                self._lock.release()
-
-    def record(self, event: Event) -> None:
-        """Store an event, then show it."""
-        if not isinstance(event, Transient):
-            events = self.events
-            with self._app.database.transaction():
-                if self._store:
-                    self._store.append(self.id, event)
-                self._app.log.note(self.id, event)
-            if not isinstance(event, Trace):
-                events.append(event)
-        self.happened.emit(event)
-
     async def tools(self) -> list[Tool]:
         """What is switched on. The caller's own function wins over another tool of the same name."""
         chosen = [*await self._app.tools.select(self.setup.tools, self), *self.functions]
@@ -213,7 +141,7 @@ class Chat:
 
         def record(event: Event) -> None:
             self._app.log.note(self.id, event)
-            if not self._store:
+            if not self.saved:
                 self.happened.emit(event)
 
         tools = {tool.name: tool for tool in await self.tools()}
@@ -260,7 +188,7 @@ class Chat:
             tool_choice=options.tool_choice,
             options=self._app.settings.load().for_model(model.name).overridden(setup.options).options,
             response_schema=options.response_schema,
-            chat_id=self.id if self._store else "",
+            chat_id=self.id if self.saved else "",
             date=datetime.date.fromtimestamp(self._row.created),
         )
 
@@ -276,43 +204,25 @@ class Chat:
         else:
             done = task.result()
         self._task = None
-        results = unfinished_results(self.events, "The turn was stopped")
         try:
-            for event in (*results, *last, done):
+            for event in (*unfinished_results(self.events, "The turn was stopped"), *last, done):
                 try:
                     self.record(event)
                 except LatheError:  # such as a full disk: still say so, and let the next turn close this one
                     self.happened.emit(event)
-            moved = self.workspace.current != self.workspace.root
+        finally:
+            self._release()
+            if not ended.done():
+                ended.set_result(done)
+        moved = self.workspace.current != self.workspace.root
+        try:
             self._update(setup=replace(self.setup, folder=str(self.workspace.current) if moved else ""))
         except LatheError:
             self.changed.emit(self)
-        finally:
-            self._lock.release()
-            if self.saved:
-                self._events = None  # read again when needed, so that idle chats take no memory
-            if not ended.done():
-                ended.set_result(done)
-
-    def _acquire(self) -> None:
-        """Become the chat's one writer, and catch up with what other processes wrote."""
-        if self.running:
-            raise LatheError("This chat is still answering. Wait for it, or stop it.")
-        if self._store:
-            try:
-                self._lock.acquire()
-            except Timeout:
-                raise LatheError("This chat is answering in another Lathe process.") from None
-            self._events = None
-
-    def _close_interrupted_turn(self) -> None:
-        if self._store and self.events and not isinstance(self.events[-1], Done):
-            for event in (*unfinished_results(self.events, "Lathe closed"), Done("interrupted")):
-                self.record(event)
 
     def _update(self, **changes: Any) -> None:
         row = replace(self._row, **changes)
-        if row != self._row and self._store and self.turn_count:
+        if row != self._row and self.saved and self.turn_count:
             ChatStore(self._app.database).save(row)
         self._row = row
         self.changed.emit(self)
