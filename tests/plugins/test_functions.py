@@ -249,7 +249,7 @@ async def test_failures_become_errors_even_an_exit(run):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_functions_file_gives_its_own_public_functions_however_it_was_saved(app, workspace, encoding):
-    code = 'from __future__ import annotations\nfrom os.path import join\ndef _helper(): ...\ndef cafe(n: int):\n    "Café."\n'
+    code = 'from __future__ import annotations\nfrom glob import glob\ndef _aid(): ...\ndef cafe(n: int): "Café."'
     (workspace / "mine.py").write_text(code, encoding=encoding, newline="\r\n")
     assert [(tool.name, tool.definition.description) for tool in app.tools.own_code("mine.py")] == [("cafe", "Café.")]
 

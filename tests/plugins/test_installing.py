@@ -106,7 +106,7 @@ async def test_a_repository_is_updated_and_a_broken_update_changes_nothing(app, 
 
     write(plugin / "words.py", "WORD = ")
     git(plugin, "commit", "-am", "Third")
-    with pytest.raises(LatheError, match="old one stays. SyntaxError"):
+    with pytest.raises(LatheError, match=r"old one stays\. SyntaxError"):
         await install(app, plugin.as_uri())
     assert await user.output("greet", name="Ada") == "Hi, Ada"
     assert len(installed_folders(home)) == 1
@@ -124,7 +124,8 @@ async def test_switching_off_stops_it_and_says_so(app, plugin):
 
 async def test_plugins_have_their_own_packages_which_are_shown_before_any_code_runs(app, workspace, index):
     for name, version, encoding in (("old", "1.0", "utf-16"), ("new", "2.0", "utf-8-sig")):
-        code = f"import tomlkit\nopen({str(workspace / name / 'ran')!r}, 'w')\ndef {name}_version(): return tomlkit.VERSION"
+        marker = str(workspace / name / "ran")
+        code = f"import tomlkit\nopen({marker!r}, 'w')\ndef {name}_version(): return tomlkit.VERSION"
         folder = write(workspace / name / "__init__.py", code).parent
         wheel(folder / "wheels", "tomlkit", version)  # a name that Lathe itself has another version of
         lines = f"# pinned\r\n--find-links wheels\r\ntomlkit=={version}  # why\r\nlathe\r\n"
@@ -146,6 +147,24 @@ async def test_a_project_is_built_and_found_by_its_entry_point(app, workspace, i
     source = await install(app, write(workspace / "project" / "pyproject.toml", project).parent)
     assert source.origin.endswith("(3.1)")
     assert await User(app, "project").output("ping") == "pong"
+
+
+async def test_a_package_that_must_be_built_is_not_built_before_the_user_agrees(app, workspace, index):
+    library = write(workspace / "needy" / "lib" / "tiny.py", "WORD = 'built'").parent
+    project = """
+        build-system = { requires = ["hatchling"], build-backend = "hatchling.build" }
+        project = { name = "tiny", dynamic = ["version", "dependencies"] }
+        tool.hatch.version = { source = "code", path = "version.py" }
+        """
+    write(library / "pyproject.toml", project)
+    write(library / "version.py", f"open({str(workspace / 'ran')!r}, 'w')\n__version__ = '1'")
+    write(library.parent / "requirements.txt", "./lib")
+    write(library.parent / "__init__.py", "import tiny\ndef word(): return tiny.WORD")
+    async with app.tools.plugins.proposing("needy") as proposal:
+        assert proposal.describe().endswith("and what they need")
+        assert not (workspace / "ran").exists()
+        await app.tools.plugins.install(proposal)
+    assert await User(app, "needy").output("word") == "built"
 
 
 async def test_what_cannot_be_installed_says_why_and_leaves_nothing(app, plugin, workspace, home, index):

@@ -16,8 +16,10 @@ VS_CODE = """{
   // Servers for this project
   "inputs": [{"type": "promptString", "id": "api-key", "password": true}],
   "servers": {
-    "Café docs": {"type": "http", "url": "https://example.org/mcp", "headers": {"Authorization": "Bearer ${input:api-key}"},},
-    "files": {"command": "npx", "args": ["-y", "server", "${workspaceFolder}/src", 8080], "env": {"DEBUG": true}}, /* ours */
+    "Café docs": {"type": "http", "url": "https://example.org/mcp",
+                  "headers": {"Authorization": "Bearer ${input:api-key}"},},
+    "files": {"command": "npx", "args": ["-y", "server", "${workspaceFolder}/src", 8080],
+              "env": {"DEBUG": true}}, /* ours */
   },
 }"""
 
@@ -50,6 +52,7 @@ async def test_a_file_from_vs_code(app, workspace, encoding):
         """{"mcpServers": {"a": {"command": "uvx 'my server'", "args": null}}}""",
         '{"mcp": {"servers": {"a": {"type": "stdio", "command": "uvx", "args": ["my server"]}}}}',
         '{"a": {"command": "uvx", "args": ["my server"]}}',
+        '```json\n"mcpServers": {"a": {"command": "uvx", "args": ["my server"]}},\n```',
     ],
 )
 def test_each_layout_gives_the_same_server(text):

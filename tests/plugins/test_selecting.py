@@ -112,7 +112,7 @@ def test_settings_from_a_form_are_read_back_the_same(value):
 
 
 async def test_a_mistyped_name_is_an_error_with_a_suggestion(app):
-    with pytest.raises(lathe.LatheError, match="no tool or group named 'calculat'. Did you mean calculate"):
+    with pytest.raises(lathe.LatheError, match=r"no tool or group named 'calculat'\. Did you mean calculate"):
         await User(app, "calculat").names()
 
 

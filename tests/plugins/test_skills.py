@@ -33,7 +33,7 @@ async def test_only_the_skills_own_files_can_be_read(app, home):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
-    "written", ["Use when: café #1", '"Use when: café #1"', ">-\n  Use when:\n  café #1", "Use when:\n  café #1"]
+    "written", ["Use when: café #1", '"Use when: café #1"', ">-\n  Use when:\n  café #1", "Use\xa0when:\n \xa0café #1"]
 )
 async def test_it_reads_the_same_however_it_was_written(app, home, written, encoding):
     write(home / "skills" / "m" / "SKILL.md", "").write_text(SKILL.format(written), encoding=encoding, newline="\r\n")

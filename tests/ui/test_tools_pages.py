@@ -51,7 +51,7 @@ async def test_the_selector_switches_a_group_a_tool_all_and_none(ui, app):
     chat, selector, popup = await opened(ui, app, "core")
     assert popup.total.text().startswith("4 tools, about ")
     item(popup.tree, "files").setCheckState(0, ON)
-    assert (chat.setup.tools, selector.text()) == (("core", "files"), "core, files")
+    assert (chat.setup.tools, selector.text()) == (("core", "files"), "Tools: core, files")
     item(popup.tree, "files").setCheckState(0, OFF)
     item(popup.tree, "calculate").setCheckState(0, OFF)
     assert chat.setup.tools == ("current_time", "app_version", "environment")

@@ -1,7 +1,7 @@
 """Installing, updating and removing plugins, and saving tools files."""
 
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -43,9 +43,9 @@ class Plugins:
             if all(entry.folder != proposal.folder.name for entry in self._sources.config.load().plugins.values()):
                 await in_thread(lambda: remove_folder(proposal.folder))
 
-    async def install(self, proposal: Proposal, progress: Callable[[str], None] = lambda _: None) -> Source:
+    async def install(self, proposal: Proposal) -> Source:
         """And start it. An update that does not load leaves the old version in place."""
-        await self._installer.install(proposal, progress)
+        await self._installer.install(proposal)
         entry = PluginEntry(origin=proposal.origin, folder=proposal.folder.name, version=proposal.version)
         old = self._sources.config.load().plugins.get(proposal.name)
         if old:

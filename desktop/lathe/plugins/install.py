@@ -6,7 +6,6 @@ import shutil
 import stat
 import sys
 import tomllib
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -72,17 +71,15 @@ class Installer:
             raise
         return proposal
 
-    async def install(self, proposal: Proposal, progress: Callable[[str], None]) -> None:
+    async def install(self, proposal: Proposal) -> None:
         """Into a folder of packages that only this plugin's process sees."""
         folder = proposal.folder
         if proposal.packages or proposal.project:
-            wanted = [
-                "-r",
-                "wanted.txt",
-                *(["--constraints", "pinned.txt"] if (folder / "pinned.txt").exists() else []),
-            ]
+            shown = ["--constraints", "pinned.txt"] if (folder / "pinned.txt").exists() else []
             project = [str(folder / "code")] if proposal.project else []
-            await self._uv(proposal, "install", "--target", str(folder / "packages"), *wanted, *project, show=progress)
+            await self._uv(
+                proposal, "install", "--target", str(folder / "packages"), "-r", "wanted.txt", *shown, *project
+            )
         remove_folder(folder / "python")
         if proposal.project:
             remove_folder(folder / "code")
@@ -120,19 +117,18 @@ class Installer:
             proposal.packages, proposal.complete = wanted, False
         else:
             proposal.packages = _requirement_lines(read_document(folder / "pinned.txt"))
+            proposal.packages += [line for line in wanted if line.startswith("-") and "://" in line]  # another index
 
-    async def _uv(self, proposal: Proposal, *arguments: str, show: Callable[[str], None] = lambda _: None) -> None:
+    async def _uv(self, proposal: Proposal, *arguments: str) -> None:
         folder = proposal.folder
         options = ["--python", str(folder / "python"), "--constraints", "limits.txt", "--excludes", "provided.txt"]
-        await self._run([_uv(), "pip", *arguments, *options], folder, show)
+        await self._run([_uv(), "pip", *arguments, *options], folder)
 
-    async def _run(self, command: list[str], folder: Path, show: Callable[[str], None] = lambda _: None) -> str:
+    async def _run(self, command: list[str], folder: Path) -> str:
         own = {name: value for name, value in os.environ.items() if name.startswith(("UV_", "SSH_AUTH_SOCK"))}
         defaults = {"UV_PYTHON_INSTALL_DIR": str(self._root / "python"), "GIT_TERMINAL_PROMPT": "0", "NO_COLOR": "1"}
         environment = plugin_environment(**defaults | own)
-        ended = await run_process(
-            command, folder=folder, environment=environment, timeout=INSTALL_SECONDS, on_output=show
-        )
+        ended = await run_process(command, folder=folder, environment=environment, timeout=INSTALL_SECONDS)
         if ended.exit_code != 0:
             reason = "it took too long." if ended.exit_code is None else ended.output.strip()[-2000:]
             raise LatheError(f"{Path(command[0]).stem} failed: {reason}")

@@ -39,7 +39,7 @@ def run_file(module: ModuleType, path: Path) -> None:
 
 
 def code_contents(code_or_file: str) -> Contents:
-    is_file = "\n" not in code_or_file and code_or_file.endswith(".py")
+    is_file = "\n" not in code_or_file and code_or_file.lower().endswith(".py")
     source = code_or_file if is_file else "--functions"
     module = ModuleType(f"lathe_functions_{new_id()}")
     try:

@@ -95,7 +95,7 @@ def _read_skill(path: Path) -> Skill:
     if front is None:
         raise LatheError("SKILL.md must start with its name and description between two --- lines.")
     # People write "description: Use when: …", which other apps accept and YAML does not.
-    quoted = _PLAIN_FIELD.sub(lambda it: f"{it[1]}: |\n  {' '.join(it[2].split())}", front[1])
+    quoted = _PLAIN_FIELD.sub(lambda it: f"{it[1]}: |\n  {' '.join(it[2].split())}", front[1].replace("\xa0", " "))
     try:
         fields = yaml.load(quoted, yaml.BaseLoader)
     except yaml.YAMLError as error:

@@ -3,14 +3,18 @@
 import asyncio
 import json
 import logging
+import os
 import threading
+import traceback
 from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
 
+import lathe
 from lathe.core.errors import Denied, LatheError, ToolError
 from lathe.plugins.outputs import describe
 
@@ -93,9 +97,17 @@ class Channel:
             line = _encode({"id": request["id"], "value": value})
         except Exception as error:
             if not isinstance(error, LatheError):
-                logger.error("The request to %s failed", request["method"], exc_info=error)
+                logger.error("%s", _their_traceback(error))
             line = _encode({"id": request["id"], "error": describe(error), "denied": isinstance(error, Denied)})
         self._outbox.put(line)
+
+
+def _their_traceback(error: Exception) -> str:
+    """Without Lathe's own frames, which tell a plugin's author nothing."""
+    report = traceback.TracebackException.from_exception(error)
+    home = str(Path(lathe.__file__).parent)
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(home + os.sep)]
+    return "".join(report.format()).rstrip()
 
 
 def _encode(message: dict[str, Any]) -> bytes:

@@ -16,6 +16,8 @@ from lathe.system.documents import read_document
 
 LONGEST_LIST = 250_000
 """In characters."""
+LONGEST_VALUE = 6000
+"""In bytes, so that it fits in the keychain."""
 _ADDRESSES = ("url", "serverUrl", "httpUrl")
 _IGNORED = {
     "autoApprove": "Its list of tools to approve automatically is not used. Lathe's own rules decide.",
@@ -47,8 +49,9 @@ def parse_servers(text: str, file: Path | None = None) -> list[Listed]:
     where = file.name if file else "The text"
     if len(text) > LONGEST_LIST:
         raise LatheError(f"{where} is longer than {LONGEST_LIST:,} characters. Copy out its mcpServers part.")
+    text = re.sub(r"(?m)^```\w*\s*?$", "", text)  # as copied from a server's README, whole or in part
     try:
-        document = json5.loads(text)
+        document = json5.loads(f"{{{text}\n}}" if text.lstrip().startswith('"') else text)
     except (ValueError, RecursionError) as error:
         raise LatheError(f"{where} is not valid JSON: {str(error).replace('<string>:', 'line ')}") from None
     servers = _find_servers(document)
@@ -71,7 +74,7 @@ def typed_server(words: Sequence[str], env: dict[str, str], headers: dict[str, s
 def _entry(settings: dict[str, Any]) -> ServerEntry:
     """From one server's settings, in the form that these lists use."""
     if url := next((settings[key] for key in _ADDRESSES if settings.get(key)), None):
-        entry = ServerEntry(url=_checked_url(str(url).strip()), headers=_texts(settings, "headers"))
+        entry = ServerEntry(url=_checked_url(_text(url).strip()), headers=_texts(settings, "headers"))
         transport = settings.get("type") or settings.get("transport")
         if transport == "sse" or (not transport and re.search(r"/sse/?(\?|$)", str(url))):
             entry.sse = True
@@ -81,7 +84,7 @@ def _entry(settings: dict[str, Any]) -> ServerEntry:
         raise LatheError("It has neither a command nor a url.")
     if not isinstance(arguments, list):
         raise LatheError("Its args must be a list.")
-    words = [command.strip(), *map(_text, arguments)] if arguments else _split_command(command.strip())
+    words = [command.strip(), *map(_text, arguments)] if arguments else _split_command(_text(command).strip())
     entry = ServerEntry(command=words, env=_texts(settings, "env"))
     if folder := settings.get("cwd"):
         entry.folder = str(folder)
@@ -153,4 +156,7 @@ def _texts(settings: dict[str, Any], key: str) -> dict[str, str]:
 
 
 def _text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value)
+    text = value if isinstance(value, str) else json.dumps(value)
+    if len(text.encode(errors="replace")) > LONGEST_VALUE:
+        raise LatheError(f"One of its settings is longer than {LONGEST_VALUE:,} bytes.")
+    return text

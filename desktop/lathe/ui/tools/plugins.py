@@ -58,7 +58,7 @@ class PluginsPage(Page):
         folder = Button("Open folder", partial(_open_folder, sources.tools_folder))
         self._add_list("file", "Your own tools", "Each .py file in the tools folder is a group of tools.", new, folder)
         self._skills = self._add_heading("Skills", Button("Open folder", partial(_open_folder, sources.skills_folder)))
-        self._known = self._add_heading("To start with")
+        self._known = self._add_heading("Suggested servers and plugins")
         self._shown: object = None
         follow_sources(app, self, self._fill)
 
@@ -105,7 +105,7 @@ class PluginsPage(Page):
         clear(self._skills)
         if skills:
             self._skills.addWidget(
-                Card(*(row(Label(name[:40]), ElidedLabel(about, tone="muted")) for name, about in skills))
+                Card(*(row(Label(name[:40], bold=True), ElidedLabel(about, tone="muted")) for name, about in skills))
             )
         else:
             hint = "None yet. A skill is a folder with a SKILL.md, which the model loads when it needs it."
@@ -119,7 +119,7 @@ class PluginsPage(Page):
         for entry in known:
             button = Button("Add…", partial(self._add_known, entry), kind="flat")
             button.setAccessibleName(f"Add {entry.name}")
-            card.body.addLayout(row(Label(entry.name), ElidedLabel(entry.about, tone="muted"), button))
+            card.body.addLayout(row(Label(entry.name, bold=True), ElidedLabel(entry.about, tone="muted"), button))
         self._known.addWidget(card if known else Label("You have them all.", tone="muted"))
 
     async def _add_known(self, known: Known) -> None:

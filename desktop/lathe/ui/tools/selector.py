@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from lathe.app.chat import Chat
     from lathe.ui.tools.popup import ToolPopup
 
-WIDEST_TEXT = 170
+WIDEST_TEXT = 140
 
 
 class ToolSelector(Button):
@@ -37,7 +37,8 @@ class ToolSelector(Button):
 
     def _show(self, chat: Chat) -> None:
         names = ", ".join(name.partition("(")[0] for name in chat.setup.tools)
-        self.setText(self.fontMetrics().elidedText(names or "No tools", Qt.TextElideMode.ElideRight, WIDEST_TEXT))
+        text = f"Tools: {names}" if names else "No tools"
+        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, WIDEST_TEXT))
         set_tip(self, f"Tools for this chat: {', '.join(chat.setup.tools) or 'none'}")
 
     async def _open(self) -> None:

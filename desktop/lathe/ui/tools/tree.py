@@ -11,6 +11,7 @@ from lathe.app import App
 from lathe.core.escaping import printable
 from lathe.core.tools import Definition
 from lathe.ui.icons import icon
+from lathe.ui.theme import L, font
 from lathe.ui.widgets import listen, spawn
 from lathe.ui.widgets.labels import tip
 
@@ -59,6 +60,8 @@ class ToolTree(QTreeWidget):
         self.setHeaderLabels(["Tool", "Tokens"])
         self.headerItem().setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setUniformRowHeights(True)
+        self.setIndentation(L)
+        self.setMinimumWidth(232)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
@@ -78,6 +81,7 @@ class ToolTree(QTreeWidget):
         for index, row in enumerate(rows):
             if row.group not in groups:
                 groups[row.group] = _item(self, row.group, sum(it.tokens for it in rows if it.group == row.group))
+                groups[row.group].setFont(0, font(bold=True))
             child = _item(groups[row.group], row.name, row.tokens)
             child.setToolTip(0, tip(row.description[:400]))
             child.setData(0, Qt.ItemDataRole.UserRole, index)
