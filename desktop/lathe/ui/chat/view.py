@@ -69,7 +69,7 @@ class ChatView(QWidget):
         self._middle.addWidget(self._start)
         self._problem = Banner()
         self.composer = Composer()
-        self.composer.paged.connect(self.timeline.verticalScrollBar().triggerAction)
+        self.composer.paged.connect(lambda action: self.timeline.verticalScrollBar().triggerAction(action))
         self._status = StatusLine(self.change_folder)
         self._bottom = centred(holding(column(self._problem, self.composer, self._status, spacing=XS)), COLUMN_WIDTH)
         self._bottom.setContentsMargins(XL, XS, XL, S)
