@@ -27,12 +27,12 @@ MOST_SEARCHES = 2
 ALL, SHORTLIST = "all listed", "shortlist"
 
 
-def pool(half: str) -> tuple[list[Tool], list[bfcl.Case]]:
+def pool(half: str, size: int) -> tuple[list[Tool], list[bfcl.Case]]:
     """The tools of as many cases as it takes, and those cases. One is passed over if it redefines a name."""
     definitions, cases = {}, []
     for case in bfcl.sample(half, 100):
         merged = {**{tool.name: tool for tool in case.tools}, **definitions}
-        if case.expected and len(merged) <= TOOLS and all(merged[tool.name] == tool for tool in case.tools):
+        if case.expected and len(merged) <= size and all(merged[tool.name] == tool for tool in case.tools):
             definitions = merged
             cases.append(case)
     return [Tool(definitions[name], plan=None) for name in sorted(definitions)], cases
@@ -67,34 +67,36 @@ async def attempt(model: Model, way: str, tools: list[Tool], case: bfcl.Case) ->
 
 async def measure(arguments: argparse.Namespace, folder: Path) -> None:
     path = Path(arguments.model) if Path(arguments.model).is_file() else model_file(arguments.model)
-    tools, cases = pool(arguments.half)
-    cases = cases[: arguments.cases]
+    (tools, cases), (baseline, covered) = pool(arguments.half, TOOLS), pool(arguments.half, arguments.baseline)
+    cases = [case for case in cases if case in covered][: arguments.cases]
     record = folder / "answers.json"
     answers = json.loads(record.read_text()) if record.exists() else {SHORTLIST: {}, ALL: {}}
     model = LocalModel(path, path.stem, ModelSettings(threads=arguments.threads, context_size=32768), folder)
+    definitions = tuple(tool.definition for tool in tools)
     with suppress(TimeoutError):
         async with asyncio.timeout(arguments.minutes and 60 * arguments.minutes):
             for way, done in answers.items():
                 for case in (case for case in cases if case.id not in done):
-                    done[case.id] = await attempt(model, way, tools, case)
+                    done[case.id] = await attempt(model, way, baseline if way == ALL else tools, case)
                     record.write_text(json.dumps(answers))
+    whole = statistics.mean([await model.count(Request(case.messages, definitions)) for case in cases])
     await model.close()
     if left := sum(case.id not in done for done in answers.values() for case in cases):
         raise SystemExit(f"{left} answers are still to come. Run the same command again.")
-    report(len(tools), *([answers[way][case.id] for case in cases] for way in (ALL, SHORTLIST)))
+    titles = {ALL: f"all of {len(baseline)} tools", SHORTLIST: f"a shortlist from {len(tools)}"}
+    report({title: [answers[way][case.id] for case in cases] for way, title in titles.items()}, whole)
 
 
-def report(tools: int, everything: list[dict[str, Any]], shortlist: list[dict[str, Any]]) -> None:
-    print(f"{tools} tools, {len(shortlist)} cases\n\n| | Prompt tokens, mean | Right | Misses |\n|---|---|---|---|")
-    means = []
-    for way, rows in ((ALL, everything), (SHORTLIST, shortlist)):
-        means.append(statistics.mean(row["tokens"] for row in rows))
+def report(results: dict[str, list[dict[str, Any]]], whole: float) -> None:
+    print("| The prompt lists | Prompt tokens, mean | Right | Misses |\n|---|---|---|---|")
+    for title, rows in results.items():
+        tokens = statistics.mean(row["tokens"] for row in rows)
         misses = Counter(row["miss"] for row in rows)
         right = misses.pop(None, 0)
-        print(f"| {way} | {means[-1]:,.0f} | {right}: {wilson(right, len(rows))} | {dict(misses)} |")
-    print(f"\nThe prompt is {means[0] / means[1]:.1f} times smaller.")
-    print(f"The shortlist held every tool needed in {sum(row['listed'] for row in shortlist)} cases.")
-    print(f"The model searched in {sum(row['searched'] for row in shortlist)} cases.")
+        print(f"| {title} | {tokens:,.0f} | {right} of {len(rows)}: {wilson(right, len(rows))} | {dict(misses)} |")
+    print(f"\nAll {TOOLS} tools take {whole:,.0f} tokens, {whole / tokens:.1f} times as many as a shortlist.")
+    print(f"The shortlist held every tool needed in {sum(row['listed'] for row in rows)} cases.")
+    print(f"The model searched in {sum(row['searched'] for row in rows)} cases.")
 
 
 def main() -> None:
@@ -102,6 +104,7 @@ def main() -> None:
     parser.add_argument("--model", default=GRANITE, help="a GGUF file, or one of the tests' checkpoints")
     parser.add_argument("--half", choices=["develop", "report"], default="report")
     parser.add_argument("--cases", type=int, default=40)
+    parser.add_argument("--baseline", type=int, default=TOOLS, help="list fewer in full, which is quicker and easier")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--folder", type=Path, help="keep answers and the read prompt here, and go on from them")
     parser.add_argument("--minutes", type=float, help="stop after this long")
