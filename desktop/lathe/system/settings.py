@@ -91,6 +91,8 @@ class Web(Section):
 
 class Settings(Section):
     default_model: str | None = None
+    backend: Literal["auto", "cpu", "cuda", "vulkan", "metal"] = "auto"
+    """Which of an installer's builds of llama.cpp to try first. It is read once, at start."""
     limits: Limits = Field(default_factory=lambda: Limits.model_construct())
     rules: tuple[Rule, ...] = ()
     tools: Tools = Field(default_factory=lambda: Tools.model_construct())
