@@ -1,5 +1,7 @@
 """The ``lathe`` program: joins the command line to the window and the server."""
 
+import io
+import os
 import runpy
 import sys
 from typing import Any
@@ -19,6 +21,13 @@ def _api_server(*args: Any, **kwargs: Any) -> Any:
     return ApiServer(*args, **kwargs)
 
 
+def _prepare_windows() -> None:
+    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"  # or a file in the workspace could stand in for git
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe or a file gets an old code page, too small for most replies
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
 def main() -> None:
     if sys.argv[1:2] == [MODULE_FLAG]:
         sys.argv = sys.argv[2:]
@@ -26,6 +35,8 @@ def main() -> None:
         return
     from lathe.cli import FrontEnds, cli
 
+    if sys.platform == "win32":
+        _prepare_windows()
     cli(prog_name="lathe", obj=FrontEnds(_open_window, _api_server))
 
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from lathe.core.errors import SettingsError
 from lathe.system.paths import Paths
 from lathe.system.processes import DETACHED, scrubbed_environment
-from lathe.system.relaunch import FROZEN, module_command
+from lathe.system.relaunch import is_frozen, module_command
 
 VARIABLE = "LLAMA_CPP_LIB_PATH"
 GPU_NAMES = {"metal": "Metal", "cuda": "CUDA", "vulkan": "Vulkan"}
@@ -39,7 +39,7 @@ class Choice:
 @cache
 def choose() -> tuple[str, ...]:
     """Settle which libraries this process and its trials load, and return any problems. It may take seconds."""
-    if not FROZEN or VARIABLE in os.environ:
+    if not is_frozen() or VARIABLE in os.environ:
         return ()
     choice = best(Path(sys.prefix, "llama"), _wanted())
     os.environ[VARIABLE] = str(choice.folder)
@@ -48,7 +48,7 @@ def choose() -> tuple[str, ...]:
 
 def best(root: Path, wanted: str = "auto") -> Choice:
     """The first folder under ``root`` that finds a GPU, trying the ``wanted`` one first, or else the CPU's."""
-    problems = []
+    problems: list[str] = []
     for backend in _order(wanted):
         name, folder = GPU_NAMES[backend], root / backend
         try:

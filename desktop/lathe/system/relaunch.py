@@ -4,14 +4,18 @@ import sys
 from pathlib import Path
 
 MODULE_FLAG = "--run-module"
-FROZEN: bool = getattr(sys, "frozen", False)
-"""Whether this Lathe came from an installer, with its own Python inside it."""
+
+
+def is_frozen() -> bool:
+    """Whether this Lathe came from an installer, with its own Python inside it."""
+    return getattr(sys, "frozen", False)
 
 
 def module_command(module: str) -> list[str]:
     """The argument list that runs ``module`` as ``__main__``. Add its arguments after."""
-    if FROZEN:
+    if is_frozen():
         # On Windows the window is a program of its own, which has no standard streams.
-        return [str(Path(sys.executable).with_stem("lathe")), MODULE_FLAG, module]
+        program = Path(sys.executable).with_name("lathe.exe") if sys.platform == "win32" else sys.executable
+        return [str(program), MODULE_FLAG, module]
     # -P: a file in the user's current folder must not stand in for one of our imports.
     return [sys.executable, "-P", "-m", module]
