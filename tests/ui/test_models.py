@@ -7,7 +7,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QTreeWidget
 
-from lathe.core.events import ToolResult
 from lathe.library.fit import GB, Machine
 from lathe.library.reference import Reference
 from lathe.system.settings import Provider
@@ -49,13 +48,15 @@ def field(root, name):
 
 
 @pytest.mark.model
-async def test_a_first_run_goes_from_one_button_to_an_answer(app, ui, hub, granite):
+async def test_a_first_run_goes_from_one_button_to_an_answer(app, ui, hub, open_window, granite):
     hub.publish(FIRST, {"Qwen3.5-4B-Q4_K_M.gguf": granite})
-    await press(ui, ui.show(Welcome(app)), "Download: Qwen3.5 4B")
-    await ui.until(app.models.has_any, timeout=200)
-    chat = app.chats.new(options={"temperature": 0, "threads": 1}, tools=("calculate",))
-    await chat.start("What is 1234 * 4346?")
-    assert any("5362964" in event.result.text for event in chat.events if isinstance(event, ToolResult))
+    with app.settings.edit() as settings:
+        settings["engine"] = {"temperature": 0, "threads": 1, "max_tokens": 120, "context_size": 4096}
+    window = await open_window()
+    await press(ui, window, "Download: Qwen3.5 4B")
+    await ui.until(lambda: ui.button(window, "Model: Qwen3.5-4B-Q4_K_M"), timeout=200)
+    await ui.ask(window, "What is 1234 * 4346?")
+    assert "→ 5362964" in ui.text(window)
 
 
 async def test_a_first_run_offers_what_another_program_has_downloaded(app, ui, user_home):
