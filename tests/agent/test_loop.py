@@ -28,7 +28,7 @@ async def test_a_result_goes_back_to_the_model_which_then_answers(app):
         *("tool_call", "step", "tool_result"),
         *("text", "step", "done"),
     ]
-    assert [answer.text for answer in model.answers] == ["42"]
+    assert [answer.text for answer in model.answers] == ['{"result": 42}']
     assert events[-1] == Done("answered")
 
 
@@ -110,7 +110,7 @@ async def test_at_the_step_limit_the_model_must_answer_without_tools(app):
     last = model.requests[-1]
     assert last.tool_choice == "none"
     assert last.tools == model.requests[0].tools, "the definitions stay, or the cached prompt is lost"
-    assert model.answers[-1].text == f"4\n\n{ANSWER_NOW}"
+    assert model.answers[-1].text == '{"result": 4}\n\n' + ANSWER_NOW
     assert len(of_type(events, Call)) == 2
     assert events[-1] == Done("step_limit")
 
@@ -153,7 +153,7 @@ async def test_a_required_call_is_required_only_once(app):
 async def test_calls_that_reuse_an_id_keep_their_own_results(app):
     model = ScriptedModel(*([Call("0", "double", {"number": number})] for number in (1, 2)), say("Done."))
     await run(app, model, double)
-    assert [answer.text for answer in model.answers] == ["2", "4"]
+    assert [answer.text for answer in model.answers] == ['{"result": 2}', '{"result": 4}']
 
 
 async def test_a_reply_cut_by_the_token_limit_says_so(app):

@@ -90,7 +90,8 @@ async def test_step_mode_lets_the_user_change_supply_or_skip_each_call(ui, app):
     ui.click(await ui.dialog(StepDialog), "Skip")
     await ended
     changed, supplied, skipped = model.answers
-    assert (changed.text[:3], supplied.text, skipped.ok) == ("100", "mine", False)
+    assert "100" in changed.text
+    assert (supplied.text, skipped.ok) == ("mine", False)
 
 
 async def test_the_switch_starts_and_stops_the_local_api(ui, app, unused_tcp_port):

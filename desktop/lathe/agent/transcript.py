@@ -59,7 +59,7 @@ def _turn_messages(turn: list[Event], dropped: set[str]) -> list[Message]:
         event = results.get(call.id)
         if event is None:  # still running: only a request made to warm the model reads this
             return Answer(call.id, call.name, "")
-        text = event.result.text if event.seen is None else event.seen
+        text = _worded(event.result) if event.seen is None else event.seen
         return Answer(call.id, call.name, min(text, DROPPED, key=len) if call.id in dropped else text, event.result.ok)
 
     def end_reply() -> None:
@@ -84,6 +84,11 @@ def _turn_messages(turn: list[Event], dropped: set[str]) -> list[Message]:
             messages[-1] = replace(messages[-1], parts=(*earlier, replace(last, text=f"{last.text}\n\n{event.text}")))
     end_reply()
     return messages
+
+
+def _worded(result: Result) -> str:
+    """A small model copies a labelled number more surely than a bare one, which it tends to regroup wrongly."""
+    return f'{{"result": {result.text}}}' if type(result.output) in (int, float) else result.text
 
 
 def _joined(parts: list[Part]) -> tuple[Part, ...]:
