@@ -1,6 +1,5 @@
 """Checking a call's arguments against its tool's schema."""
 
-import json
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
@@ -12,17 +11,6 @@ from lathe.core.errors import ToolError
 from lathe.core.tools import Definition
 
 LONGEST_MESSAGE = 200
-
-
-def parse_arguments(text: str | bytes) -> dict[str, Any]:
-    """Arguments that a person typed."""
-    try:
-        arguments = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise ToolError(f"The arguments are not valid JSON: {error}.") from None
-    if not isinstance(arguments, dict):
-        raise ToolError('The arguments must be a JSON object, such as {"expression": "6 * 7"}.')
-    return arguments
 
 
 def check_arguments(definition: Definition, arguments: dict[str, Any]) -> None:

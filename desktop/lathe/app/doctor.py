@@ -66,9 +66,12 @@ def _versions(app: App) -> Iterator[Finding]:
 
 
 def _back_end(app: App) -> Iterator[Finding]:
+    from lathe.engine import backends
     from lathe.engine.devices import devices, gpus
 
     try:
+        for problem in backends.choose():
+            yield Finding("Back end", "One is not in use.", "note", problem)
         found = devices()
     except LatheError as error:
         yield Finding("Back end", "llama.cpp does not load.", "problem", str(error))
@@ -105,7 +108,7 @@ def _sandbox(app: App) -> Iterator[Finding]:
 
 
 def _folders(app: App) -> Iterator[Finding]:
-    for subject, folder in (("Settings", app.paths.config), ("Data", app.paths.data), ("Cache", app.paths.cache)):
+    for subject, folder in (("Config", app.paths.config), ("Data", app.paths.data), ("Cache", app.paths.cache)):
         yield _folder(subject, folder)
 
 

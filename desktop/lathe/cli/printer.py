@@ -20,7 +20,7 @@ def _aside(text: str) -> None:
     click.secho(printable(text), err=True, dim=True)
 
 
-def _show_remark(event: Event) -> None:
+def show_remark(event: Event) -> None:
     if isinstance(event, Notice):
         _aside(event.text)
     elif isinstance(event, Cut):
@@ -35,7 +35,7 @@ class JsonPrinter:
         if isinstance(event, Text | Thinking | Call | Approval | ToolResult | Step | Error | Done):
             click.echo(json.dumps(to_json(event)), self._out)
         else:
-            _show_remark(event)
+            show_remark(event)
 
 
 class TextPrinter:
@@ -65,4 +65,4 @@ class TextPrinter:
         elif isinstance(event, ToolResult) and self._debug:
             _aside("  " + event.result.text.replace("\n", "\n  "))
         else:
-            _show_remark(event)
+            show_remark(event)

@@ -60,7 +60,7 @@ class ApiServer:
         try:
             listener = socket.create_server(("127.0.0.1", self.port))
         except OSError as error:
-            reason = os.strerror(error.errno or 0)
+            reason = (error.strerror or "").partition(" (while")[0]
             raise LatheError(f"Cannot listen on port {self.port}: {reason}. Choose another port.") from None
         self.port = listener.getsockname()[1]
         self._serving = asyncio.create_task(self._server.serve([listener]))

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 
-from lathe.agent.arguments import check_arguments, parse_arguments
+from lathe.agent.arguments import check_arguments
 from lathe.agent.hooks import Hooks
+from lathe.core.approval import parse_arguments
 from lathe.core.errors import Denied, LatheError
 from lathe.core.messages import Call
 from lathe.core.results import Result

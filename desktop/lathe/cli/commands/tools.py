@@ -60,17 +60,21 @@ async def run_tool(
     app: App, name: str, arguments: str, tools: tuple[str, ...], functions: tuple[str, ...], yes: bool
 ) -> int:
     """Make one call through the gate, and print its result. A JSON of - is read from standard input."""
-    from lathe.agent.arguments import parse_arguments
     from lathe.cli.approval import approver
+    from lathe.cli.printer import show_remark
+    from lathe.core.approval import parse_arguments
     from lathe.core.results import Result
 
     with redirect_stdout(sys.stderr):
         try:
-            parsed = parse_arguments(sys.stdin.buffer.read() if arguments == "-" else arguments)
+            parsed = parse_arguments(
+                sys.stdin.buffer.read().decode("utf-8-sig", "replace") if arguments == "-" else arguments
+            )
             chat = app.chats.new(saved=False, workspace=".", tools=())
             await choose_tools(app, chat, tools, functions)
             if all(tool.name != name for tool in await chat.tools()):
                 chat.configure(tools=(*tools, f"*/{name}"))
+            chat.happened.connect(show_remark)
             result = await chat.run_tool(name, parsed, approver(yes))
         except LatheError as error:
             result = Result(error=str(error))
