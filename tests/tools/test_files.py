@@ -1,11 +1,13 @@
 import codecs
 import os
+from pathlib import PureWindowsPath
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import lathe
+from lathe.core.context import is_special
 
 SAVED_AS = [
     ("utf-8", b""),
@@ -162,6 +164,14 @@ async def test_leaving_the_workspace_by_any_route_asks(user, workspace, user_hom
     for path in ("diary", "~/diary", str(workspace / "link"), f"{workspace}/../{user_home.name}/diary"):
         await user.error("read_file", path=path)
         assert user.questions[-1].effects == (lathe.Read(user_home / "diary"),)
+
+
+def test_windows_share_device_and_stream_paths_are_told_from_ordinary_ones():
+    local, shared = PureWindowsPath("C:/work"), PureWindowsPath("//files/team/work")
+    for path in ("//host/share/a", "//?/C:/Users/me/.ssh", "//./pipe/a", ".env:x", ".git::$INDEX_ALLOCATION/a", "nul"):
+        assert is_special(local / path, local), path
+    assert not any(is_special(local / path, local) for path in ("a.txt", "D:/b", "../console.log"))
+    assert not is_special(shared / "a.txt", shared)
 
 
 async def test_search_finds_words_and_expressions_however_the_file_is_saved(user, workspace):

@@ -66,6 +66,8 @@ def _bytes(value: dict[str, str]) -> bytes:
 def _ripgrep() -> str:
     """The copy that came with Lathe."""
     folders = [sys.prefix, sysconfig.get_path("scripts"), str(Path(sys.executable).parent), *os.get_exec_path()]
-    if program := shutil.which("rg", path=os.pathsep.join(folders)):
-        return program
+    # Whole paths, because on Windows a search by name starts in the current folder.
+    for program in (Path(folder, "rg.exe" if sys.platform == "win32" else "rg") for folder in folders):
+        if program.is_absolute() and shutil.which(str(program)):
+            return str(program)
     raise ToolError("ripgrep is missing. Ask the user to install Lathe again.")

@@ -16,6 +16,8 @@ from lathe_tools._pictures import Pictures
 async def run_python(context: Context, code: str) -> Result:
     """Run Python code and get what it prints. Variables are not kept between calls."""
     interpreter = [Path(sys.prefix), Path(sys.base_prefix), Path(sys.executable), Path(__file__).parent]
+    if sys.platform == "darwin":  # an app bundle keeps its data beside its libraries
+        interpreter.append(Path(sys.prefix).parent / "Resources")
     command = module_command("lathe_tools._python")
     return await _run(context, command, code, readable=interpreter, environment={"MPLBACKEND": "Agg"})
 

@@ -1,12 +1,14 @@
 """What a tool is handed when it has a parameter of type ``Context``."""
 
+import re
 import threading
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePath, PureWindowsPath
 from typing import Any, Protocol
 
 from lathe.core.effects import Effect, Run
+from lathe.core.errors import ToolError
 
 
 @dataclass(slots=True)
@@ -18,11 +20,23 @@ class Workspace:
 
     def resolve(self, path: str | Path) -> Path:
         """The real path meant, with ``~``, ``..`` and links followed."""
-        return (self.current / Path(path).expanduser()).resolve()
+        joined = self.current / Path(path).expanduser()
+        if is_special(joined, self.root):
+            raise ToolError(f"{path} is a network, device or stream path. Give an ordinary one.")
+        return joined.resolve()
 
     def name(self, path: Path) -> str:
         """A short way to write a resolved path, which ``resolve`` reads back."""
         return path.relative_to(self.current).as_posix() if path.is_relative_to(self.current) else str(path)
+
+
+def is_special(path: PurePath, workspace: PurePath) -> bool:
+    """On Windows, merely resolving a share signs in to its host, and the other forms are names that no rule matches."""
+    if not isinstance(path, PureWindowsPath):
+        return False
+    elsewhere = path.drive.startswith("\\\\") and path.drive.lower() != workspace.drive.lower()
+    device = path.name.partition(".")[0].rstrip().upper()
+    return elsewhere or ":" in "".join(path.parts[1:]) or bool(re.fullmatch(r"CON|PRN|AUX|NUL|(COM|LPT)\d", device))
 
 
 class Files(Protocol):

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -32,7 +33,11 @@ class SandboxedPrograms:
             candidates = [self.workspace.current / Path(name).expanduser()]
         else:
             candidates = [folder / name for folder in self._search_path]
-        return next((Path(found) for found in map(shutil.which, candidates) if found), None)
+        # Before Python 3.12, shutil.which does not add Windows's endings to a name that has a folder.
+        bare = sys.platform == "win32" and not Path(name).suffix
+        endings = os.environ.get("PATHEXT", ".exe").lower().split(";") if bare else [""]
+        names = (f"{path}{ending}" for path in candidates for ending in endings)
+        return next((Path(found) for found in map(shutil.which, names) if found), None)
 
     async def run(
         self,
@@ -59,7 +64,8 @@ class SandboxedPrograms:
                 policy = await in_thread(lambda: self._policy(run, scratch, readable, locked))
                 command = sandbox.confined(command, policy)
             path = os.pathsep.join(map(str, self._search_path))
-            variables = scrubbed_environment(**{**_PLAIN_OUTPUT, "PATH": path, "TMPDIR": str(scratch), **environment})
+            temporary = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
+            variables = scrubbed_environment(**{**_PLAIN_OUTPUT, "PATH": path, **temporary, **environment})
             self.scope.extend(seconds)  # so that the program is stopped first, and the model gets its output so far
             try:
                 finished = await run_process(
