@@ -159,7 +159,7 @@ async def test_a_file_that_aborts_llama_cpp_does_not_end_lathe(open_model, tmp_p
 
 async def test_a_missing_library_gets_a_message_that_says_what_to_install(open_model, tiny, tmp_path, monkeypatch):
     monkeypatch.setenv("LLAMA_CPP_LIB_PATH", str(tmp_path))
-    with pytest.raises(ModelError, match=r"Install a C\+\+ compiler"):
+    with pytest.raises(ModelError, match=r"cannot be loaded.*Install this release"):
         await open_model(tiny, ModelSettings(gpu_layers=0)).load()
 
 

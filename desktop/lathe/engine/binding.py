@@ -6,7 +6,23 @@ import os
 from collections import deque
 
 from lathe.core.errors import ModelError
+from lathe.engine import backends
+from lathe.system.relaunch import is_frozen
 
+
+def _remedy() -> str:
+    if is_frozen():
+        return "Install Lathe again."
+    if chosen := os.environ.get(backends.VARIABLE):
+        return f"Install this release's llama.cpp libraries in {chosen}, or unset {backends.VARIABLE}."
+    return (
+        "Install a C++ compiler (Debian and Ubuntu: build-essential; macOS: xcode-select --install; Windows: "
+        "Visual Studio Build Tools) and the driver that a GPU build needs, then run: "
+        "uv sync --reinstall-package llama-cpp-python"
+    )
+
+
+backends.choose()
 try:
     from llama_cpp import llama_cpp as llama
     from llama_cpp._ctypes_extensions import load_shared_library
@@ -14,14 +30,7 @@ try:
     ggml = load_shared_library("ggml", llama._base_path)
     ggml_base = load_shared_library("ggml-base", llama._base_path)
 except (ImportError, OSError, RuntimeError, AttributeError) as error:
-    _chosen = os.environ.get("LLAMA_CPP_LIB_PATH")
-    raise ModelError(
-        f"llama.cpp cannot be loaded: {error}. "
-        + (f"LLAMA_CPP_LIB_PATH is {_chosen}; it must hold the libraries of this release. " if _chosen else "")
-        + "Install a C++ compiler (Debian and Ubuntu: build-essential; macOS: xcode-select --install; Windows: "
-        "Visual Studio Build Tools) and the driver that a GPU build needs, then run: "
-        "uv sync --reinstall-package llama-cpp-python"
-    ) from error
+    raise ModelError(f"llama.cpp cannot be loaded: {error}. {_remedy()}") from error
 
 __all__ = ["complaint", "ggml", "ggml_base", "llama"]
 

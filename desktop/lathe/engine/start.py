@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from lathe.core.errors import ModelError
 from lathe.core.events import Notice, Status
+from lathe.engine import backends
 from lathe.engine.crashes import SAFE_SETTINGS, Crashes
 from lathe.engine.profile import identity
 from lathe.engine.saved import DEFAULT_CAP_MB, Saved, digest
@@ -23,7 +24,7 @@ def start(
     path: Path, name: str, settings: ModelSettings, cache: Path, stop: Stop, report: Callable[[Status], None]
 ) -> "Runner":
     _check(path)
-    notices = []
+    notices = list(backends.choose())
     if (crashes := Crashes(cache, path).count()) > 1:
         settings = settings.overridden(SAFE_SETTINGS)
         notices.append(f"Lathe ended abruptly {crashes} times while running {name}, so it uses safe settings: {_SAFE}.")

@@ -1,6 +1,5 @@
 """Getting a model's profile: from the cache, or by trying the model in a throwaway process."""
 
-import os
 import signal
 import subprocess
 import time
@@ -10,23 +9,19 @@ from pathlib import Path
 
 from lathe.core.errors import ModelError
 from lathe.core.events import Status
+from lathe.engine import backends
 from lathe.engine.probe import REFUSED
 from lathe.engine.profile import Profile, identity
 from lathe.engine.saved import digest
 from lathe.engine.stop import Stop
 from lathe.system import hardware
 from lathe.system.atomic import write_atomically
-from lathe.system.processes import DETACHED, scrubbed_environment
+from lathe.system.processes import DETACHED
 from lathe.system.relaunch import module_command
 from lathe.system.settings import ModelSettings
 
 PATIENCE_SECONDS = 900
 _COMPUTE_SETTINGS = {"gpu_layers", "threads", "batch_size", "flash_attention", "kv_type"}
-_NEEDED = (
-    *("LLAMA_CPP_LIB_PATH", "GGML_", "OMP_", "LD_", "DYLD_", "PYTHON", "_PYI_", "XDG_", "DISPLAY", "WAYLAND_"),
-    *("CUDA_", "__NV_", "HIP_", "HSA_", "ROCR_", "VK_", "MESA_", "DRI_", "ONEAPI_"),
-)
-"""The starts of the variables that decide which libraries and devices a process finds."""
 
 
 def profile_of(
@@ -59,7 +54,7 @@ def _try(path: Path, settings: ModelSettings, use_gpu: bool, stop: Stop) -> Prof
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        env=scrubbed_environment(**{name: os.environ[name] for name in os.environ if name.startswith(_NEEDED)}),
+        env=backends.driver_environment(),
         **DETACHED,
     ) as process:
         try:
