@@ -34,7 +34,10 @@ def real(path: Path) -> Path:
 
 def parts_of(path: Path) -> Parts:
     """In the form that the file system compares."""
-    return _folded(path.parts)
+    parts = _folded(path.parts)
+    if sys.platform == "darwin" and parts[1:4] == ("system", "volumes", "data"):  # a firmlink, which nothing resolves
+        return (parts[0], *parts[4:])
+    return parts
 
 
 def inside(parts: Parts, folder: Parts) -> bool:

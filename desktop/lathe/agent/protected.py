@@ -16,6 +16,7 @@ CREDENTIALS = (
     *("Library/Application Support/Google/Chrome", "Library/Application Support/Firefox"),
     *("AppData/Roaming/Microsoft/Credentials", "AppData/Local/Microsoft/Credentials", "AppData/Roaming/gcloud"),
     *("AppData/Local/Google/Chrome/User Data", "AppData/Roaming/Mozilla", "AppData/Roaming/GitHub CLI"),
+    *("AppData/Roaming/Microsoft/Protect", "AppData/Local/Microsoft/Vault", "AppData/Local/Microsoft/Edge/User Data"),
 )
 """Under the home folder."""
 

@@ -1,6 +1,5 @@
 """Reading a person's answer while the event loop goes on."""
 
-import os
 import sys
 
 import click
@@ -26,7 +25,8 @@ async def read_line(prompt: str) -> str | None:
         termios.tcflush(descriptor, termios.TCIFLUSH)
     click.echo(prompt, nl=False, err=True)
     # Not sys.stdin.readline: a thread left waiting in it at Ctrl-C holds a lock that Python needs to exit.
-    line = await in_thread(lambda: os.read(descriptor, 65536))
+    with open(descriptor, "rb", buffering=0, closefd=False) as raw:
+        line = await in_thread(lambda: raw.read(65536))
     return line.decode(sys.stdin.encoding, "replace").strip() if line else None
 
 

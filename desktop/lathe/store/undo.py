@@ -12,7 +12,7 @@ from filelock import FileLock
 from lathe.core.errors import LatheError
 from lathe.core.messages import new_id
 from lathe.store.journal import REPLACED_BY_UNDO, Author, Journal, Step
-from lathe.store.states import State
+from lathe.store.states import State, is_link
 from lathe.system.atomic import draft_for, remove_abandoned_drafts, replace_file
 
 
@@ -120,7 +120,7 @@ def _clear(journal: Journal, change: Change) -> None:
     path, before = change.path, change.before
     if not (_reachable(path) and os.path.lexists(path)):
         return
-    is_folder = path.is_dir() and not path.is_symlink()
+    is_folder = path.is_dir() and not is_link(path.lstat())
     if before is None or is_folder != (before.kind == "folder"):
         if before and before.kind == "file":
             journal.copies.read(before.content)  # nothing goes until its replacement is known to be whole

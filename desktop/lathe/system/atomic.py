@@ -5,6 +5,7 @@ import re
 import secrets
 import stat
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -42,6 +43,11 @@ def draft_for(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".lathe-{os.getpid()}-{secrets.token_hex(6)}.tmp")
     try:
         yield draft
+        for _ in range(20 if sys.platform == "win32" else 0):  # which refuses while anything has the file open
+            with suppress(PermissionError):
+                draft.replace(path)
+                return
+            time.sleep(0.05)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

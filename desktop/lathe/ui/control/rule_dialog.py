@@ -94,9 +94,16 @@ class RuleDialog(Dialog):
         try:
             if target := self._target.currentData():
                 text = self._value.text().strip()
-                keys[target] = tuple(shlex.split(text)) if target == "command" else text
+                keys[target] = _words(text) if target == "command" else text
             self.rule = Rule(self._action.currentData(), **keys)
         except ValueError as error:
             self._problem.show_message(f"That is not a rule: {error}.")
         else:
             self.accept()
+
+
+def _words(command: str) -> tuple[str, ...]:
+    """Quotes group words, but a backslash stays, as in a Windows path."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
+    return tuple(lexer)
