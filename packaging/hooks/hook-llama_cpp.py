@@ -1,0 +1,1 @@
+"""Stands in for PyInstaller's own hook, which would ship the libraries that were compiled for the build machine."""

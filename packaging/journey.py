@@ -1,0 +1,150 @@
+"""A newcomer's first minutes with an installed Lathe, seen only from outside: its output, its window and its log."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtGui import QColor, QGuiApplication, QImage
+
+PATIENCE_SECONDS = 180
+SUM, ANSWER = "What is 1234 * 4346?", "5362964"
+PAGE = "<body><h1>Hello</h1><script>document.body.style.background='orange'</script></body>"
+SCRIPT = """
+import concurrent.futures, csv, ctypes, decimal, lzma, os, sqlite3, ssl, statistics, xml.dom.minidom, zoneinfo
+assert "LD_LIBRARY_PATH" not in os.environ
+sqlite3.connect(":memory:").execute("select 6 * 7").fetchone()[0]
+"""
+
+
+@dataclass(frozen=True)
+class Installation:
+    prefix: list[str]
+    """Runs what follows as the user, in their folder, with ``lathe`` on the path."""
+
+    def run(self, *command: str) -> str:
+        done = subprocess.run([*self.prefix, *command], capture_output=True, text=True, stdin=subprocess.DEVNULL)
+        expect(done.returncode == 0, f"{command} failed with {done.returncode}:\n{done.stdout}{done.stderr}")
+        return done.stdout
+
+    def tool(self, tool: str, /, **arguments: Any) -> str:
+        return str(json.loads(self.run("lathe", "tools", "run", tool, json.dumps(arguments), "--yes"))["output"])
+
+    def calls(self, tool: str) -> list[Any]:
+        return list(json.loads(self.run("lathe", "logs", "--json", "--tool", tool, "--outcome", "ok")))
+
+    @contextmanager
+    def window(self) -> Iterator[None]:
+        with subprocess.Popen([*self.prefix, "lathe"]) as process:
+            try:
+                wait("the window", lambda: process.poll() is not None or _window(), pause=0.02)
+                expect(process.poll() is None, "The window did not open.")
+                yield
+            finally:
+                process.terminate()
+        expect(process.returncode == 0, f"The window ended with status {process.returncode}.")
+
+
+def travel(installed: Installation, model: Path, screenshot: Path) -> None:
+    installed.run(
+        "sh", "-c", 'mkdir -p "$LATHE_HOME"; printf "[engine]\\ntemperature = 0\\n" > "$LATHE_HOME/settings.toml"'
+    )
+    installed.run("lathe", "models", "add", str(model))
+    print(installed.run("lathe", "doctor"))
+    _use_tools(installed)
+    _ask(installed)
+    with installed.window():
+        _use_window(installed, screenshot)
+
+
+def _use_tools(installed: Installation) -> None:
+    passed("run_python", "42" in installed.tool("run_python", code=SCRIPT))
+    passed("run_javascript", "42" in installed.tool("run_javascript", code="6 * 7"))
+    installed.run("lathe", "plugins", "new", "words")
+    passed("search_files", "__init__.py" in installed.tool("search_files", patterns=["Counter"], path="words"))
+    installed.run("lathe", "plugins", "install", "./words", "--yes")
+    passed("a plugin", installed.tool("common_words", text="a b a", count=1) == "{'a': 2}")
+
+
+def _ask(installed: Installation) -> None:
+    events = [json.loads(line) for line in installed.run("lathe", "ask", "--json", SUM).splitlines()]
+    reply = "".join(event["text"] for event in events if event["type"] == "text")
+    passed(f"lathe ask: {reply}", ANSWER in reply.replace(",", "") and ANSWER in str(installed.calls("calculate")))
+
+
+def _use_window(installed: Installation, screenshot: Path) -> None:
+    def send(text: str, tool: str) -> Any:
+        before = len(installed.calls(tool))  # by when it has answered, the window has started too
+        _xdotool("windowfocus", "--sync", _window(), "key", "ctrl+n", "sleep", "1", "type", text)
+        wait(f"a call to {tool}", lambda: _xdotool("key", "Return") or len(installed.calls(tool)) > before)
+        time.sleep(5)  # for the reply
+        return installed.calls(tool)[-1]
+
+    try:
+        passed("the sum, in the window", ANSWER in str(send(SUM, "calculate")))
+        send(f"Use show_html to show this page: {PAGE}", "show_html")
+        wait("the page's script to paint it", lambda: _share_of("orange") > 0.01)
+        passed("HTML, in the window", True)
+    finally:
+        _screen().save(str(screenshot))
+
+
+@contextmanager
+def display() -> Iterator[str]:
+    """A virtual screen, which is also this process's own."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1120x780x24", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout
+        os.environ["DISPLAY"] = f":{server.stdout.readline().strip()}"
+        try:
+            yield os.environ["DISPLAY"]
+        finally:
+            if _application.cache_info().currsize:
+                _application().shutdown()
+            server.terminate()
+
+
+def expect(condition: object, otherwise: str) -> None:
+    if not condition:
+        sys.exit(f"FAILED: {otherwise}")
+
+
+def passed(what: str, condition: object) -> None:
+    expect(condition, what)
+    print(f"ok: {what}", flush=True)
+
+
+def wait(what: str, ready: Callable[[], object], pause: float = 2) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not ready():
+        expect(time.monotonic() < deadline, f"Gave up waiting for {what}.")
+        time.sleep(pause)
+
+
+def _window() -> str:
+    return _xdotool("search", "--onlyvisible", "--limit", "1", "--name", "Lathe")
+
+
+def _xdotool(*arguments: str) -> str:
+    return subprocess.run(["xdotool", *arguments], capture_output=True, text=True).stdout.strip()
+
+
+@cache
+def _application() -> QGuiApplication:
+    return QGuiApplication(["journey", "-platform", "xcb"])
+
+
+def _screen() -> QImage:
+    return _application().primaryScreen().grabWindow(0).toImage()
+
+
+def _share_of(colour: str) -> float:
+    small = _screen().scaled(100, 100)
+    return sum(small.pixelColor(x, y) == QColor(colour) for x in range(100) for y in range(100)) / 100**2
