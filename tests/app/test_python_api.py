@@ -75,7 +75,7 @@ def test_the_manual_loop_can_change_supply_and_deny():
                 pending.deny("No.")
     assert reply.text() == "Done."
     changed, *rest = [answer.text for answer in script.answers]
-    assert changed.startswith("Z")
+    assert changed == 'Z\nThe user changed these arguments first: {"text": "z"}'
     assert rest == ['{"mine": 1}', "Error: The call was denied. No.", "D"]
 
 

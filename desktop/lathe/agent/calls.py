@@ -6,6 +6,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import replace
 
+from lathe.agent.draft import with_changes_told
 from lathe.agent.gate import Gate
 from lathe.agent.hooks import Hooks, settled
 from lathe.agent.paging import READ_MORE
@@ -49,14 +50,14 @@ class CallRunner:
             self._gate.record(Approval(call.id, "deny", "not switched on"))
             return ToolResult(call.id, Result(error=self._unknown(call.name)))
         chosen = await self._before(tool, call, reply_ended)
+        ran = call if isinstance(chosen, Result) else chosen
         if isinstance(chosen, Result):
             outcome = ToolResult(call.id, chosen)
         else:
-            call = chosen
-            outcome = await self._gate.run(tool, call, reply_ended)
+            outcome = await self._gate.run(tool, chosen, reply_ended)
         if self._hooks.after_call:
-            await settled(self._hooks.after_call(tool, call, outcome.result))
-        return outcome
+            await settled(self._hooks.after_call(tool, ran, outcome.result))
+        return replace(outcome, result=with_changes_told(outcome.result, call, ran))
 
     async def _before(self, tool: Tool, call: Call, reply_ended: asyncio.Event | None) -> Call | Result:
         if self._hooks.before_call is None:
