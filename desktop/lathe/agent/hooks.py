@@ -1,16 +1,13 @@
 """The caller's own say before and after each call."""
 
 import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from lathe.core.messages import Call
 from lathe.core.results import Result
 from lathe.core.tools import Tool
-
-T = TypeVar("T")
-MaybeAwaitable = T | Awaitable[T]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,9 +18,9 @@ class Hooks:
     running anything, or raise ``Denied``. What it lets through still passes the gate.
     """
 
-    before_call: Callable[[Tool, Call], MaybeAwaitable[Any]] | None = None
-    after_call: Callable[[Tool, Call, Result], MaybeAwaitable[object]] | None = None
+    before_call: Callable[[Tool, Call], Any] | None = None
+    after_call: Callable[[Tool, Call, Result], object] | None = None
 
 
-async def settled(value: MaybeAwaitable[T]) -> T:
+async def settled(value: Any) -> Any:
     return await value if inspect.isawaitable(value) else value

@@ -108,5 +108,6 @@ class History:
 
     def _close_interrupted_turn(self) -> None:
         if self._store and self.events and not isinstance(self.events[-1], Done):
-            for event in (*unfinished_results(self.events, "Lathe closed"), Done("interrupted")):
-                self.record(event)
+            for result in unfinished_results(self.events, "Lathe closed"):
+                self.record(result)
+            self.record(Done("interrupted"))

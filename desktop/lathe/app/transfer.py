@@ -78,12 +78,13 @@ def _checked(data: dict[str, Any]) -> Event:
     event = from_json(data)
     if isinstance(event, Transient | Trace):
         raise ValueError(f"a chat holds no {event.type} events")
-    _adapter(event.__class__).dump_python(event, warnings="error")  # fails on a field of the wrong type
+    kind: type = type(event)
+    _adapter(kind).dump_python(event, warnings="error")  # fails on a field of the wrong type
     return event
 
 
 @cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
+def _adapter(kind: type) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 

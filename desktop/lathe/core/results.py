@@ -77,7 +77,7 @@ class Result:
         return json.dumps(self.output, ensure_ascii=False)
 
     def to_json(self) -> dict[str, Any]:
-        data = {"ok": True, "output": self.output} if self.ok else {"ok": False, "error": self.error}
+        data: dict[str, Any] = {"ok": self.ok, **({"output": self.output} if self.ok else {"error": self.error})}
         if self.views:
             data["views"] = [{"type": view.type, **asdict(view)} for view in self.views]
         return data

@@ -109,7 +109,7 @@ async def _stream(reply: Reply, deltas: AsyncGenerator[dict[str, object], None],
     async def write(text: str, *, more: bool = True) -> None:
         await send({"type": "http.response.body", "body": text.encode(), "more_body": more})
 
-    first = await anext(deltas, {})  # a failure before any output still gets its HTTP status
+    first: dict[str, object] = await anext(deltas, {})  # a failure before any output still gets its HTTP status
     await send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
     await write(server_event(reply.chunk({"role": "assistant", **first})))
     try:

@@ -1,6 +1,7 @@
 """The switch for the local API."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QSpinBox
@@ -23,11 +24,12 @@ reply = client.chat.completions.create(
 class ApiPage(Page):
     def __init__(self, app: App, api_server: Callable[..., Any], approver: Approver) -> None:
         super().__init__("Local API", "Lets other programs on this machine use your models, as they would OpenAI's.")
-        self._make_server = lambda port: api_server(app, port=port, approver=approver)
+        self._make_server = partial(api_server, app, approver=approver)
         self.server: Any = None
         self.switch = QCheckBox("Serve the API until Lathe closes")
         self.switch.clicked.connect(lambda: perform(self._apply, self))
-        self.port = QSpinBox(minimum=1024, maximum=65535, accessibleName="Port")
+        self.port = QSpinBox(minimum=1024, maximum=65535)
+        self.port.setAccessibleName("Port")
         self.port.setValue(8080)
         self._address = ElidedLabel(fixed=True)
         self._example = CodeView(language="python")
@@ -53,7 +55,7 @@ class ApiPage(Page):
                 await self.server.stop()
                 self.server = None
             else:
-                server = self._make_server(self.port.value())
+                server = self._make_server(port=self.port.value())
                 await server.start()
                 self.server = server
                 self._address.setText(server.url)

@@ -19,7 +19,8 @@ class DoctorDialog(Dialog):
     def __init__(self, app: App, parent: QWidget | None) -> None:
         super().__init__(parent, "Doctor", width=520)
         self._report = ""
-        self._scroll = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self._scroll.setWidget(Label("Checking…", tone="muted"))
         self.body.addWidget(self._scroll)
         self.buttons.insertWidget(0, CopyButton(lambda: self._report, "Copy report"))
@@ -30,7 +31,8 @@ class DoctorDialog(Dialog):
     async def _examine(self, app: App) -> None:
         findings = await examine(app)
         self._report = report(findings)
-        grid = QGridLayout(horizontalSpacing=M, verticalSpacing=M)
+        grid = QGridLayout()
+        grid.setSpacing(M)
         grid.setColumnStretch(2, 1)
         for line, finding in enumerate(findings):
             text = column(Label(finding.detail, wrap=True, selectable=True), spacing=XS)

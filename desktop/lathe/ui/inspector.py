@@ -1,5 +1,7 @@
 """One step under the glass: what the model saw, what it wrote, and where the time went."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QTabWidget, QTextEdit, QWidget
@@ -9,7 +11,7 @@ from lathe.core.escaping import printable
 from lathe.core.events import Step, Trace
 from lathe.store.events import KEPT_TRACES
 from lathe.ui import theme
-from lathe.ui.theme import XL, L, M, S
+from lathe.ui.theme import L, M, S
 from lathe.ui.widgets import STRETCH, CodeView, CopyButton, Dialog, EmptyState, Label, column, holding, row
 
 
@@ -38,12 +40,16 @@ class Inspector(Dialog):
 def _figures(step: Step, trace: Trace | None) -> QWidget:
     cache = {"From the cache": step.cached_tokens, "Read in this step": step.prompt_tokens - step.cached_tokens}
     seconds = {"Before the first token": step.prefill_seconds, "Writing": step.seconds - step.prefill_seconds}
-    sections = [
+    if trace and trace.seconds_by_part:
+        seconds = trace.seconds_by_part
+    sections: list[tuple[str, Mapping[str, float], str]] = [
         (f"Prompt: {step.prompt_tokens:,} tokens", trace.tokens_by_part if trace else {}, "{:,}"),
         ("Cache", cache, "{:,}"),
-        (f"Time: {step.seconds:.2f} s", (trace and trace.seconds_by_part) or seconds, "{:.2f} s"),
+        (f"Time: {step.seconds:.2f} s", seconds, "{:.2f} s"),
     ]
-    grid = QGridLayout(horizontalSpacing=L, verticalSpacing=S)
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(L)
+    grid.setVerticalSpacing(S)
     grid.setColumnStretch(1, 1)
     for title, parts, form in sections:
         heading = Label(title, bold=True)
@@ -51,12 +57,13 @@ def _figures(step: Step, trace: Trace | None) -> QWidget:
         grid.addWidget(heading, grid.rowCount(), 0, 1, 3)
         for name, amount in parts.items():
             line = grid.rowCount()
-            bar = QProgressBar(maximum=1000, textVisible=False, accessibleName=name)
+            bar = QProgressBar(maximum=1000, textVisible=False)
+            bar.setAccessibleName(name)
             bar.setValue(round(1000 * amount / (sum(parts.values()) or 1)))
             grid.addWidget(Label(name.replace("_", " ").capitalize(), tone="muted"), line, 0)
             grid.addWidget(bar, line, 1)
             grid.addWidget(Label(form.format(amount)), line, 2, Qt.AlignmentFlag.AlignRight)
-    return holding(column(grid, STRETCH, margin=XL // 2))
+    return holding(column(grid, STRETCH, margin=M))
 
 
 def _prompt(trace: Trace) -> QWidget:

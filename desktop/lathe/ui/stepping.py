@@ -60,7 +60,8 @@ class StepDialog(Dialog):
 
 
 def _editor(name: str, text: str) -> QPlainTextEdit:
-    editor = QPlainTextEdit(accessibleName=name, tabChangesFocus=True)
+    editor = QPlainTextEdit(tabChangesFocus=True)
+    editor.setAccessibleName(name)
     editor.setPlainText(text)
     editor.setFont(theme.font(fixed=True))
     return editor
