@@ -18,8 +18,16 @@ def bare() -> None:
 
 
 def lathe() -> None:
-    """The ``lathe`` program itself, with a print on each side of the window's second stage."""
+    """The ``lathe`` program itself. The prints go in at the last moment, so that it imports in its usual order."""
     from lathe.__main__ import main
+    from lathe.ui import requirements
+
+    check = requirements.check
+    requirements.check = lambda: (check(), announce_stages())
+    main()
+
+
+def announce_stages() -> None:
     from lathe.ui.window import MainWindow
 
     start = MainWindow.start
@@ -30,7 +38,6 @@ def lathe() -> None:
         print("ready", flush=True)
 
     MainWindow.start = announced
-    main()
 
 
 if __name__ == "__main__":

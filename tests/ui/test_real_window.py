@@ -14,7 +14,7 @@ WRITE = "Write the text hello to the file note.txt."
 @pytest.fixture
 async def window(app, open_window, granite):
     with app.settings.edit() as settings:
-        settings["engine"] = {"temperature": 0, "threads": 1, "max_tokens": 120, "context_size": 4096}
+        settings["engine"] = {"temperature": 0, "max_tokens": 120, "context_size": 4096}
     await app.models.add(granite)
     return await open_window()
 

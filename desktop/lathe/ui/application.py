@@ -10,11 +10,11 @@ from collections.abc import Callable
 from types import TracebackType
 from typing import Any
 
-from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from lathe.app import App
-from lathe.ui import icons, theme, views
+from lathe.ui import icons, theme
 from lathe.ui.collector import Collector
 from lathe.ui.instance import Instance
 from lathe.ui.requirements import NO_DISPLAY
@@ -51,7 +51,7 @@ def run(api_server: Callable[..., Any]) -> int:
 
 
 def make_application() -> QApplication:
-    views.prepare()
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)  # so that Chromium can load later
     qInstallMessageHandler(_explain_no_display)
     application = QApplication(["lathe"])
     qInstallMessageHandler(None)

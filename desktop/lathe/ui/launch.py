@@ -1,5 +1,6 @@
 """Opening the window. Qt is imported only once it is known to be able to start."""
 
+import gc
 from collections.abc import Callable
 from typing import Any
 
@@ -8,6 +9,7 @@ from lathe.ui import requirements
 
 
 def launch(api_server: Callable[..., Any]) -> int:
+    gc.disable()  # the application collects for itself, and starts sooner if nothing does before it
     requirements.check()
     try:
         from lathe.ui.application import run

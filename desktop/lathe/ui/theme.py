@@ -15,6 +15,7 @@ import lathe_resources
 RESOURCES = Path(lathe_resources.__file__).parent
 XS, S, M, L, XL = 4, 8, 12, 16, 24
 """The spacing scale, in pixels."""
+COLUMN_WIDTH = 720
 
 Mode = Literal["system", "light", "dark"]
 Tone = Literal["text", "muted", "accent", "success", "warning", "danger", "on_fill"]

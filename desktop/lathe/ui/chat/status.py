@@ -1,18 +1,20 @@
 """The line under the composer: the chat's folder, where its text goes, its speed and its context."""
 
+from __future__ import annotations
+
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from lathe.core.events import Step
 from lathe.ui.theme import S, font
 from lathe.ui.widgets import STRETCH, Badge, Button, Label, row, set_tip
 from lathe.ui.widgets.buttons import Action
 
 if TYPE_CHECKING:
     from lathe.app.providers import Destination
+    from lathe.core.events import Step
 
 NEARLY_FULL = 0.85
 
@@ -49,7 +51,7 @@ class StatusLine(QWidget):
 
 
 class DestinationBadge(Badge):
-    def show_destination(self, destination: "Destination | None") -> None:
+    def show_destination(self, destination: Destination | None) -> None:
         if destination and destination.leaves_machine:
             self.setText(f"Leaves this machine: {destination.host}")
             self.set_tone("warning")

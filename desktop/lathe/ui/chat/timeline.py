@@ -13,14 +13,13 @@ from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLayout, QWidge
 
 from lathe.core.events import Event, Prompt
 from lathe.ui.chat.items import Asked, Item, TurnItems
-from lathe.ui.theme import XL, L, S
+from lathe.ui.theme import COLUMN_WIDTH, XL, L, S
 from lathe.ui.widgets import IconButton
 
 if TYPE_CHECKING:
     from lathe.app.chat import Chat
     from lathe.ui.chat.rows import Row
 
-COLUMN_WIDTH = 720
 NEAR = 300
 """How far beyond the viewport items get widgets, in pixels. They keep them to three times as far."""
 GUESSED_TURN = 320

@@ -12,12 +12,9 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedWidget, QWidget
 
 from lathe.core.errors import LatheError
-from lathe.core.events import Event, Prompt, Step
 from lathe.ui.chat.composer import Composer, Draft, local_files
-from lathe.ui.chat.start import Start, Suggestion
 from lathe.ui.chat.status import DestinationBadge, StatusLine
-from lathe.ui.chat.timeline import COLUMN_WIDTH, Timeline
-from lathe.ui.theme import XL, XS, L, S
+from lathe.ui.theme import COLUMN_WIDTH, XL, XS, L, S
 from lathe.ui.widgets import (
     Banner,
     ElidedLabel,
@@ -36,6 +33,9 @@ if TYPE_CHECKING:
     from lathe.app.chat import Chat
     from lathe.app.providers import Destination
     from lathe.core.approval import Approver
+    from lathe.core.events import Event
+    from lathe.ui.chat.start import Suggestion
+    from lathe.ui.chat.timeline import Timeline
     from lathe.ui.chat.turns import Turns
 
 WARM_AFTER_MS = 400
@@ -45,7 +45,8 @@ class ChatView(QWidget):
     models_requested = Signal()
     chat: Chat
     turns: Turns
-    """Both are there once ``start`` has been called."""
+    timeline: Timeline
+    """These are there once ``start`` has been called."""
 
     def __init__(self, app: App) -> None:
         super().__init__()
@@ -61,15 +62,10 @@ class ChatView(QWidget):
         self._destination.hide()
         self.header = row(self._title, self._destination, IconButton("settings", "Chat settings", self.edit_setup))
         self.header.setContentsMargins(L, S, S, S)
-        self.timeline = Timeline(lambda item: self.turns.make_row(item))
-        self._start = Start(self._suggest)
         self._middle = QStackedWidget()
         self._middle.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)  # the composer comes first
-        self._middle.addWidget(self.timeline)
-        self._middle.addWidget(self._start)
         self._problem = Banner()
         self.composer = Composer()
-        self.composer.paged.connect(lambda action: self.timeline.verticalScrollBar().triggerAction(action))
         self._status = StatusLine(self.change_folder)
         self._bottom = centred(holding(column(self._problem, self.composer, self._status, spacing=XS)), COLUMN_WIDTH)
         self._bottom.setContentsMargins(XL, XS, XL, S)
@@ -81,17 +77,23 @@ class ChatView(QWidget):
         self._pause.timeout.connect(self._warm)
 
     def start(self, chat: Chat, approver: Approver) -> None:
+        from lathe.ui.chat.start import Start
+        from lathe.ui.chat.timeline import Timeline
         from lathe.ui.chat.turns import Turns
         from lathe.ui.models.picker import ModelPicker
         from lathe.ui.tools.selector import ToolSelector
 
         self.turns = Turns(self._app, self, approver)
+        self.timeline, self._start = Timeline(self.turns.make_row), Start(self._suggest)
+        self._middle.addWidget(self.timeline)
+        self._middle.addWidget(self._start)
         self.picker, self.selector = ModelPicker(self._app), ToolSelector(self._app)
         self.picker.manage_requested.connect(self.models_requested)
         self.composer.choices.addWidget(self.picker)
         self.composer.choices.addWidget(self.selector)
         self.composer.send_requested.connect(lambda: perform(self.turns.send, self))
         self.composer.stop_requested.connect(lambda: perform(self.chat.stop, self))
+        self.composer.paged.connect(lambda action: self.timeline.verticalScrollBar().triggerAction(action))
         self.composer.changed.connect(self._pause.start)
         listen(self._app.models.changed, self._show_state, self)
         listen(self._app.settings.changed, self._show_state, self)
@@ -127,6 +129,8 @@ class ChatView(QWidget):
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         """Rows are made in whatever order they scroll into view, so Tab's order is worked out when it is needed."""
+        if not self._started.is_set():
+            return super().focusNextPrevChild(forwards)
         stops = sorted(filter(_takes_tab, self.findChildren(QWidget)), key=self._reading_order)
         for first, second in pairwise(stops):
             QWidget.setTabOrder(first, second)
@@ -155,17 +159,20 @@ class ChatView(QWidget):
 
     def _show_turns(self, _: object = None) -> None:
         self.timeline.set_chat(self.chat)
-        steps = self.timeline.latest.summary.steps if self.timeline.latest else []
-        self._status.show_step(steps[-1] if steps else None)
+        self._show_latest_step()
         self._show_state()
 
+    def _show_latest_step(self) -> None:
+        steps = self.timeline.latest.summary.steps if self.timeline.latest else []
+        self._status.show_step(steps[-1] if steps else None)
+
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, Prompt) and self.chat.turn_count != self.timeline.turn_count + 1:
+        if event.type == "prompt" and self.chat.turn_count != self.timeline.turn_count + 1:
             self._show_turns()  # another process has added to this chat
             return
         self.timeline.add(event)
-        if isinstance(event, Step):
-            self._status.show_step(event)
+        if event.type == "step":
+            self._show_latest_step()
 
     def _show_state(self, _: object = None) -> None:
         chat = self.chat
