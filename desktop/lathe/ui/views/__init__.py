@@ -3,7 +3,6 @@
 import re
 from typing import assert_never
 
-from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtWidgets import QWidget
 
 from lathe.core.messages import Call
@@ -15,11 +14,6 @@ from lathe.ui.views.tree import JsonTree
 from lathe.ui.widgets import CodeView, column, holding
 
 _DOCUMENT = re.compile(r"\s*(<!doctype html|<html[\s>])", re.IGNORECASE)
-
-
-def prepare() -> None:
-    """Call before the application is made, so that a web view can be made later without loading Chromium now."""
-    QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
 
 
 def view_widget(view: View) -> QWidget:
