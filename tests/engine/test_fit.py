@@ -1,11 +1,17 @@
+from contextlib import nullcontext
 from dataclasses import replace
+from itertools import chain, repeat
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lathe.engine import tune
+from lathe.engine.costs import Costs
 from lathe.engine.devices import Device, devices, gpus
 from lathe.engine.fit import RESERVE, Placement, Shape, Tuning, place
+from lathe.engine.profile import Profile
+from lathe.system import hardware
 from lathe.system.settings import ModelSettings
 
 GIB = 2**30
@@ -63,3 +69,21 @@ def test_the_processor_is_always_a_device():
     (cpu,) = [device for device in devices() if device.kind == "cpu"]
     assert cpu.description
     assert 0 < cpu.free <= cpu.total
+
+
+@pytest.mark.parametrize(
+    ("timings", "expected"),
+    [
+        ([(9, 9, 1), (5, 9, 1), (9, 9, 1), (9, 9, 1)], Tuning(2, 2, 512, None)),
+        ([(90, 9, 1), (9, 9, 1), (9, 9, 1), (9, 9, 1), (9, 9, 1)], Tuning(2, 2, 128, False)),
+        ([(9, 9, 1), (9, 9, 1), (5, 20, 2), (9, 9, 1), (9, 9, 1)], Tuning(1, 2, 128, False)),
+    ],
+    ids=["a clear win is kept", "one slow moment decides nothing", "threads are chosen for each kind of pass"],
+)
+def test_tuning_keeps_only_what_wins_twice(monkeypatch, timings, expected):
+    script = chain(timings, repeat((9, 9, 1)))
+    monkeypatch.setattr(hardware, "cores", lambda: 2)
+    monkeypatch.setattr(tune, "_deep", lambda *_: nullcontext())
+    monkeypatch.setattr(tune, "_time", lambda memory, prompt: tune.Timing(*next(script)))
+    monkeypatch.setattr(tune, "_costs", lambda memory: Costs())
+    assert tune.tuned(None, Profile(EIGHT_B, tune.first_choice(False)), AUTO, on_gpu=False).tuning == expected

@@ -1,11 +1,13 @@
 """Timing a model on this machine, in the throwaway process, to choose how to run it."""
 
+import math
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from lathe.core.errors import ModelError
 from lathe.engine.binding import llama
@@ -26,8 +28,7 @@ MARGIN = 0.92
 RUN = 8
 
 
-@dataclass(frozen=True, slots=True)
-class Timing:
+class Timing(NamedTuple):
     """In seconds."""
 
     single: float
@@ -72,33 +73,41 @@ def measure_shape(weights: Weights) -> Shape:
 
 
 def tuned(weights: Weights, profile: Profile, settings: ModelSettings, *, on_gpu: bool) -> Profile:
-    """Try one change at a time, the most promising first, and keep each that wins."""
+    """Try one change at a time, the most promising first, and keep each that wins twice."""
+
+    def trial(tuning: Tuning) -> Timing:
+        with _deep(weights, tuning, on_gpu) as memory:
+            return _time(memory, prompt=1024 if on_gpu else 64)
+
     started = time.monotonic()
     best = profile.tuning.overridden(settings)
-    prompt = 1024 if on_gpu else 64
-    with _deep(weights, best, on_gpu) as memory:
-        timing = _time(memory, prompt)
+    timing = trial(best)
     trial_seconds = time.monotonic() - started
     for change in _changes(on_gpu):
         rival = change(best).overridden(settings)
         if rival == best or time.monotonic() + trial_seconds > started + BUDGET_SECONDS:
             continue
         try:
-            with _deep(weights, rival, on_gpu) as memory:
-                challenge = _time(memory, prompt)
+            challenge = trial(rival)
         except ModelError:  # this model or device does not support it
             continue
-        if rival.threads == best.threads:
-            if challenge.turn < MARGIN * timing.turn:
-                best, timing = rival, challenge
-            continue
-        # One token is bound by memory, and a batch by arithmetic, so each has its own best number of threads.
-        if challenge.single < MARGIN * timing.single:
-            best, timing = replace(best, threads=rival.threads), replace(timing, single=challenge.single)
-        if challenge.batches < MARGIN * timing.batches:
-            best, timing = replace(best, batch_threads=rival.batch_threads), replace(challenge, single=timing.single)
+        if _winner(best, timing, rival, challenge) != best:
+            timing = Timing(*map(min, timing, trial(best)))  # a pause during the first timing must not decide
+            if (winner := _winner(best, timing, rival, challenge)) != best:
+                best, timing = winner, Timing(*map(min, timing, challenge))
     with _deep(weights, best, on_gpu) as memory:
-        return Profile(profile.shape, best, _costs(memory, timing), tuned=True)
+        return Profile(profile.shape, best, _costs(memory), tuned=True)
+
+
+def _winner(best: Tuning, timing: Timing, rival: Tuning, challenge: Timing) -> Tuning:
+    if rival.threads == best.threads:
+        return rival if challenge.turn < MARGIN * timing.turn else best
+    # One token is bound by memory, and a batch by arithmetic, so each has its own best number of threads.
+    if challenge.single < MARGIN * timing.single:
+        best = replace(best, threads=rival.threads)
+    if challenge.batches < MARGIN * timing.batches:
+        best = replace(best, batch_threads=rival.batch_threads)
+    return best
 
 
 def _changes(on_gpu: bool) -> Iterator[Callable[[Tuning], Tuning]]:
@@ -139,30 +148,35 @@ def _read(memory: Memory, count: int, outputs: int = 0) -> None:
         memory.process(piece, range(len(piece))[:outputs])
 
 
-def _fastest(work: Callable[[], object], repeats: int) -> float:
-    seconds = []
+def _fastest(repeats: int, *jobs: Callable[[], object]) -> list[float]:
+    """Each job's best time. They take turns, so that a slow moment does not fall on one alone."""
+    best = [math.inf] * len(jobs)
     for _ in range(repeats):
-        started = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - started)
-    return min(seconds)
+        for index, job in enumerate(jobs):
+            started = time.perf_counter()
+            job()
+            best[index] = min(best[index], time.perf_counter() - started)
+    return best
 
 
 def _time(memory: Memory, prompt: int) -> Timing:
-    return Timing(
-        _fastest(lambda: _read(memory, 1, 1), 4),
-        _fastest(lambda: _read(memory, RUN, 1), 2),
-        _fastest(lambda: _read(memory, prompt), 1) / prompt,
+    single, run = _fastest(3, lambda: _read(memory, 1, 1), lambda: _read(memory, RUN, 1))
+    (reading,) = _fastest(1, lambda: _read(memory, prompt))
+    return Timing(single, run, reading / prompt)
+
+
+def _costs(memory: Memory) -> Costs:
+    single, pair, run, checked, snapshot = _fastest(
+        3,
+        lambda: _read(memory, 1, 1),
+        lambda: _read(memory, 2, 1),
+        lambda: _read(memory, RUN, 1),
+        lambda: _read(memory, RUN, RUN),
+        lambda: memory.context.weights.recurrent and memory.context.snapshot(),
     )
-
-
-def _costs(memory: Memory, timing: Timing) -> Costs:
-    pair = max(1.0, _fastest(lambda: _read(memory, 2, 1), 3) / timing.single)
-    checked = _fastest(lambda: _read(memory, RUN, RUN), 2)
-    snapshot = _fastest(memory.context.snapshot, 2) if memory.context.weights.recurrent else 0.0
     return Costs(
-        pair=pair,
-        token=max(0.01, (timing.run / timing.single - pair) / (RUN - 2)),
-        output=max(0.0, (checked - timing.run) / timing.single / (RUN - 1)),
-        snapshot=snapshot / timing.single,
+        pair=max(1.0, pair / single),
+        token=max(0.01, (run - pair) / single / (RUN - 2)),
+        output=max(0.0, (checked - run) / single / (RUN - 1)),
+        snapshot=snapshot / single,
     )
