@@ -179,6 +179,6 @@ asyncio.run(main())"""
 
 async def test_it_starts_when_the_executable_is_lathe_itself(app, tools_file, monkeypatch):
     monkeypatch.setattr(sys, "executable", str(Path(sys.executable).with_name("lathe")))
-    monkeypatch.setattr("lathe.system.relaunch.FROZEN", True)
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
     tools_file("mine", "def hello(): return 'hi'")
     assert await User(app, "mine").output("hello") == "hi"

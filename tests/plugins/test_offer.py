@@ -98,7 +98,7 @@ def test_any_request_can_be_searched_for(text):
 
 @pytest.mark.model
 async def test_a_real_model_uses_a_later_tool_without_reading_the_prompt_again(app, granite):
-    options = {"temperature": 0, "context_size": 4096, "threads": 1, "max_tokens": 60}
+    options = {"temperature": 0, "context_size": 4096, "max_tokens": 60}
     chat = app.chats.new(model=str(granite), tools=(), workspace=".", options=options)
     chat.functions = app.tools.own(FUNCTIONS)
     first = await ask(chat, "What is the weather in Oslo?")

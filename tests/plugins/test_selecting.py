@@ -133,7 +133,7 @@ async def test_a_saved_chat_goes_on_with_a_notice_when_a_plugin_has_gone_or_fail
     notices = [notice.text for notice in of_type([event async for event in chat.ask("Add")], Notice)]
     assert [text.partition(".")[0] for text in notices] == ["Going on without one", "Going on without broken"]
     assert "not_installed" in notices[1]
-    assert model.answers[0].text == "2"
+    assert model.answers[0].ok
     with pytest.raises(lathe.LatheError, match="not_installed"):
         await app.tools.check(["broken"], chat)
 

@@ -17,7 +17,7 @@ from lathe.plugins.layout import entry_files, skill_files
 from lathe.plugins.origin import Origin
 from lathe.system.documents import read_document
 from lathe.system.processes import run_process
-from lathe.system.relaunch import FROZEN
+from lathe.system.relaunch import is_frozen
 from lathe.system.threads import in_thread
 
 LARGEST_FOLDER = 200_000_000
@@ -107,7 +107,7 @@ class Installer:
         (folder / "limits.txt").write_text("pydantic>=2.7")  # Lathe's side of the process uses the plugin's copy
         (folder / "provided.txt").write_text("lathe")
         # A frozen Lathe is no interpreter, so uv finds or downloads one that its packages will fit.
-        python = "{}.{}".format(*sys.version_info) if FROZEN else sys.executable
+        python = "{}.{}".format(*sys.version_info) if is_frozen() else sys.executable
         await self._run([_uv(), "venv", "--quiet", "--no-project", "--python", python, "python"], folder)
         try:
             quiet = ["--quiet", "--no-header", "--no-annotate"]

@@ -174,6 +174,8 @@ def _program(entry: ServerEntry) -> StdioServerParameters:
     name, *arguments = entry.command
     path = Path(name).expanduser()
     program = shutil.which(name if path.name == name else folder / path, path=environment.get("PATH"))
+    if program and path.name == name and not Path(program).is_absolute():  # Windows looks there first
+        raise LatheError(f"{program} in the current folder hides the real {name}. Start Lathe elsewhere.")
     if program is None and name in ("uv", "uvx"):  # Lathe brings its own
         from uv import find_uv_bin
 
