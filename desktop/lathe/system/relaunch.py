@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 MODULE_FLAG = "--run-module"
-FROZEN: bool = getattr(sys, "frozen", False)
 
 
 def is_frozen() -> bool:
