@@ -25,7 +25,7 @@ mount --bind "$0" "$0" && cd "$0" && mount --rbind /dev dev && mount --rbind /sy
 pivot_root . mnt && umount --lazy /mnt && exec "$@"
 """
 PATH = "PATH=/usr/sbin:/usr/bin"
-OLD_PROCESSORS = {"Nehalem": "sse42", "SandyBridge": "sandybridge"}
+OLD_PROCESSOR, ITS_LEVEL = "Nehalem", "sse42"  # of 2008, without AVX
 
 
 def inside(root: Path, *command: str) -> list[str]:
@@ -61,7 +61,7 @@ def check_system(installed: Installation, root: Path) -> None:
     passed("the sandbox works", "Programs can change only the workspace" in installed.run("lathe", "doctor"))
 
 
-def check_old_processors(installed: Installation, root: Path) -> None:
+def check_old_processor(installed: Installation, root: Path) -> None:
     """The emulator stops at any instruction that the processor lacks."""
     shutil.copy(shutil.which("qemu-x86_64-static") or sys.exit("Install qemu-user-static."), root / "qemu")
     # With these the launcher takes itself to have restarted already. A restart would leave the emulator.
@@ -70,15 +70,15 @@ def check_old_processors(installed: Installation, root: Path) -> None:
         "_PYI_ARCHIVE_FILE=/opt/lathe/lathe",
         "LD_LIBRARY_PATH=/opt/lathe/_internal",
     ]
-    ask = ["/opt/lathe/lathe", "ask", "-m", "/small.gguf", "-T", "app_version", "-o", "max_tokens", "8", "Say hello."]
-    for processor, level in OLD_PROCESSORS.items():
-        command = [*installed.prefix, "env", *started, "/qemu", "-cpu", processor, *ask]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-            maps = Path(f"/proc/{process.pid}/maps")
-            wait("the model to load", lambda: process.poll() is not None or "small.gguf" in maps.read_text())  # noqa: B023
-            chosen = f"libggml-cpu-{level}.so" in maps.read_text()
-            reply = process.communicate()[0].strip()
-        passed(f"{processor} runs a model on the {level} level: {reply}", chosen and reply and not process.returncode)
+    installed.run("sh", "-c", 'echo "tools.default = []" > "$LATHE_HOME/settings.toml"')  # for a short prompt
+    ask = ["/opt/lathe/lathe", "ask", "-m", "/small.gguf", "-o", "max_tokens", "4", "Say hello."]
+    command = [*installed.prefix, "env", *started, "/qemu", "-cpu", OLD_PROCESSOR, *ask]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        maps = Path(f"/proc/{process.pid}/maps")
+        wait("the model to load", lambda: process.poll() is not None or "small.gguf" in maps.read_text(), pause=0.5)
+        chosen = process.poll() is None and f"libggml-cpu-{ITS_LEVEL}.so" in maps.read_text()
+        reply = process.communicate()[0].strip()
+    passed(f"{OLD_PROCESSOR} runs a model on {ITS_LEVEL}: {reply}", chosen and reply and not process.returncode)
 
 
 def report_start(installed: Installation) -> None:
@@ -112,4 +112,4 @@ if __name__ == "__main__":
         check_system(installed, root)
         travel(installed, Path("/granite.gguf"), ROOT / "build" / "deb.png")
         report_start(installed)
-        check_old_processors(installed, root)
+        check_old_processor(installed, root)

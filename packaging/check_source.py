@@ -7,8 +7,9 @@ import os
 import subprocess
 import sys
 import tempfile
-import tomllib
+from importlib.metadata import distribution
 from pathlib import Path
+from zipfile import ZipFile
 
 from uv import find_uv_bin
 
@@ -24,11 +25,14 @@ def uv(*arguments: str | Path, folder: Path) -> None:
     subprocess.run([find_uv_bin(), "--quiet", *arguments], check=True, cwd=folder)
 
 
-def same_build() -> list[str]:
-    """The checkout's settings for llama.cpp, with which uv finds that build in its cache."""
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-    settings = project["tool"]["uv"]["config-settings-package"]["llama-cpp-python"]
-    return [f"--config-settings-package=llama-cpp-python:{name}={value}" for name, value in settings.items()]
+def built_llama(folder: Path) -> Path:
+    """This environment's llama-cpp-python as a wheel again, which saves compiling it twice more."""
+    package = distribution("llama-cpp-python")
+    path = folder / f"llama_cpp_python-{package.version}-py3-none-any.whl"
+    with ZipFile(path, "w") as archive:
+        for file in package.files or ():
+            archive.write(file.locate(), file)
+    return path
 
 
 def wheel(folder: Path) -> str:
@@ -42,7 +46,7 @@ def git(folder: Path) -> str:
 
 def install(source: str, folder: Path) -> Installation:
     uv("venv", "--python", sys.executable, "environment", folder=folder)
-    uv("pip", "install", "--python", "environment", *same_build(), source, folder=folder)
+    uv("pip", "install", "--python", "environment", built_llama(folder), source, folder=folder)
     (folder / "work").mkdir()
     path = f"{folder / 'environment' / 'bin'}:{os.defpath}"
     return Installation(["env", f"--chdir={folder / 'work'}", f"PATH={path}", f"LATHE_HOME={folder / 'home'}"])

@@ -7,6 +7,7 @@ import sysconfig
 import tomllib
 from collections.abc import Iterable, Iterator
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -80,7 +81,7 @@ def own_data() -> Iterator[tuple[str, str]]:
 def standard_library() -> list[str]:
     """Scripts and plugins run on Lathe's own Python, and may import any of it."""
     folder = Path(sysconfig.get_path("stdlib"))
-    names = sorted(sys.stdlib_module_names - _NOT_STANDARD)
+    names = sorted(filter(find_spec, sys.stdlib_module_names - _NOT_STANDARD))
     return [*names, *(module for name in names for module in _modules(folder / name, name))]
 
 
@@ -121,7 +122,8 @@ def is_wanted(target: str, source: str, kind: str) -> bool:
 
 def is_system_library(source: str, kind: str) -> bool:
     ours = any(map(Path(source).is_relative_to, (sysconfig.get_path("platlib"), LLAMA)))
-    return sys.platform == "linux" and kind == "BINARY" and not ours and ".so" in Path(source).suffixes
+    library = not {".so", ".chk"}.isdisjoint(Path(source).suffixes)  # a .chk is the checksum of one
+    return sys.platform == "linux" and kind != "EXTENSION" and library and not ours
 
 
 def _modules(folder: Path, package: str) -> Iterator[str]:

@@ -99,7 +99,7 @@ def _use_window(installed: Installation, screenshot: Path) -> None:
 @contextmanager
 def display() -> Iterator[str]:
     """A virtual screen, which is also this process's own."""
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1120x780x24", "-noreset"]
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1120x830x24", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout
         os.environ["DISPLAY"] = f":{server.stdout.readline().strip()}"

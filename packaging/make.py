@@ -27,7 +27,7 @@ def linux() -> None:
     with tempfile.TemporaryDirectory(dir=DIST) as scratch:
         root = Path(scratch, "root")
         _lay_out_deb(root)
-        _run("dpkg-deb", "--root-owner-group", "-Zxz", "--build", root, DIST)
+        _run("dpkg-deb", "--root-owner-group", "-Zzstd", "-z9", "--build", root, DIST)
 
 
 def _python_extensions() -> list[Path]:
