@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lathe.engine.dialect import Dialect
-from tests.formats.families import WEATHER, WRITE, ask, call, load_vocabulary, step, template_text
+from tests.formats.families import WEATHER, ask, call, load_vocabulary, step, template_text
 
 
 @pytest.fixture
@@ -35,15 +35,3 @@ def test_a_call_that_barely_beats_an_answer_gives_way_unless_it_is_demanded_or_f
     assert choice(replace(request, tool_choice="required"), "", close) == "<tool_call>"
     later = replace(request, messages=(*request.messages, *step(call("weather", city="Oslo"))))
     assert choice(later, "", close) == "<tool_call>"
-
-
-def test_a_call_that_barely_wants_to_end_gets_its_optional_argument(choice):
-    start = '<tool_call>\n{"name": "weather", "arguments": {"city": "Oslo'
-    assert choice(ask(WEATHER), start, {'"}}\n': 20, '",': 19.8}) == '",'
-    assert choice(ask(WEATHER), start, {'"}}\n': 20, '",': 15}) == '"}}\n'
-
-
-def test_a_brace_inside_a_string_or_after_the_last_argument_is_left_alone(choice):
-    start = '<tool_call>\n{"name": "write_file", "arguments": {"path": "a", "content": "x = {1'
-    assert choice(ask(WRITE), start, {"}": 20, ",": 19.9}) == "}"
-    assert choice(ask(WRITE), start, {'"}}\n': 20, '",': 19.9}) == '"}}\n'

@@ -16,9 +16,10 @@ from lathe.core.tools import Definition
 from lathe.engine.formats.base import Format
 from lathe.engine.formats.parser import Parser, Piece
 from lathe.engine.grammar import Compiled, Grammars
-from lathe.engine.steering import doubt_call, doubt_close
 from lathe.engine.vocabulary import Vocabulary
 
+_CALL_MARGIN = 1.0
+"""In logits. docs/accuracy.md says how it was chosen."""
 _TAIL = 64
 """Bytes of the reply to remember: more than any marker has."""
 
@@ -147,13 +148,14 @@ class Reply:
         return Lookahead(self._matcher and self._matcher.deep_copy(), self._opened_by, self._ends)
 
     def steer(self, logits: NDArray[np.float32]) -> None:
-        """Tips a close decision, in place: whether to call at all, or to add an optional argument."""
-        if self._parser.state == "call":
-            best = int(logits.argmax())
-            if (comma := self._instead_of_closing(best)) is not None:
-                doubt_close(logits, best, comma)
-        elif self._first_opener is not None and not self._parser.text:
-            doubt_call(logits, self._first_opener)
+        """Bars a call at the start of a reply, in place, unless it clearly beats every other way to start.
+
+        Models call a tool that merely sounds related to the request, but with less conviction. Unlike
+        a bias, a bar means the same at every temperature, and leaves a model that is sure alone.
+        """
+        opener = None if self._parser.text else self._first_opener
+        if opener is not None and np.count_nonzero(logits > logits[opener] - _CALL_MARGIN) > 1:
+            logits[opener] = -np.inf
 
     @property
     def _owes_form(self) -> bool:
@@ -196,17 +198,6 @@ class Reply:
             )
         # A call that began in a way that the grammar does not know is left to the parser.
         return matcher if matcher.consume_tokens(self._grammars.tokenize(self._parser.text[start:])) else None
-
-    def _instead_of_closing(self, token: int) -> int | None:
-        """If the token ends the call with a brace, the allowed token that has a comma there."""
-        before, brace, _ = self._vocabulary.piece(token).partition(b"}")
-        if not brace or not self.in_call:
-            return None
-        ahead = self.ahead()
-        if ahead.step(token) is None or ahead.in_call:
-            return None
-        comma, *rest = self._grammars.tokenize(before.decode(errors="replace") + ",")
-        return comma if not rest and self.allows(comma) else None
 
     def _opened_by(self, token: int) -> LLMatcher | None:
         opens = self._tools and self._parser.state != "thinking" and self._vocabulary.piece(token) in self._triggers
