@@ -1,12 +1,13 @@
 """Help > Doctor."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
 
 from lathe.app import App
 from lathe.app.doctor import State, examine, report
 from lathe.ui.theme import XS, M, Tone
-from lathe.ui.widgets import STRETCH, CopyButton, Dialog, IconLabel, Label, column, holding, spawn
+from lathe.ui.widgets import STRETCH, Dialog, IconLabel, Label, column, holding, spawn
 
 _LOOKS: dict[State, tuple[str, Tone]] = {
     "ok": ("success", "success"),
@@ -23,7 +24,7 @@ class DoctorDialog(Dialog):
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self._scroll.setWidget(Label("Checking…", tone="muted"))
         self.body.addWidget(self._scroll)
-        self.buttons.insertWidget(0, CopyButton(lambda: self._report, "Copy report"))
+        self.add_button("Copy report", lambda: QGuiApplication.clipboard().setText(self._report))
         self.add_button("Close", self.accept, default=True)
         self.resize(680, 560)
         spawn(self._examine(app), self)
@@ -37,7 +38,7 @@ class DoctorDialog(Dialog):
         for line, finding in enumerate(findings):
             text = column(Label(finding.detail, wrap=True, selectable=True), spacing=XS)
             if finding.advice:
-                advice = f"{finding.state.capitalize()}: {finding.advice}"
+                advice = f"{finding.state.capitalize()}: {finding.advice}".replace("`", "")
                 text.addWidget(Label(advice, tone=_LOOKS[finding.state][1], wrap=True, selectable=True))
             grid.addWidget(IconLabel(*_LOOKS[finding.state]), line, 0, Qt.AlignmentFlag.AlignTop)
             grid.addWidget(Label(finding.subject, bold=True), line, 1, Qt.AlignmentFlag.AlignTop)
