@@ -15,7 +15,7 @@ from lathe.ui.theme import L, font
 from lathe.ui.widgets import listen, spawn
 from lathe.ui.widgets.labels import tip
 
-BYTES_PER_TOKEN = 3.8
+BYTES_PER_TOKEN = 4
 LOOK_EVERY_MS = 1500
 
 
