@@ -3,12 +3,14 @@
     python -m benchmarks.speed [--model granite|smollm3|PATH] [--rounds 3] [--only calls chain] [--chart docs/speed.svg]
 
 The runners take turns within each round, in rotating order. With ``--results FILE`` a long run can be made in
-pieces: each adds its rounds to the file, and the report covers them all.
+pieces: each adds its rounds to the file, and the report covers them all. ``NGRAM`` in the environment
+replaces the options of the llama-server that drafts.
 """
 
 import argparse
 import asyncio
 import json
+import os
 import statistics
 from collections import defaultdict
 from collections.abc import Callable
@@ -20,7 +22,7 @@ from benchmarks import workloads
 from benchmarks.chart import draw
 from benchmarks.runners import Lathe, LlamaServer, Ollama, Reply, Runner, add_model_options, spread
 
-NGRAM = "--spec-type ngram-simple --spec-ngram-simple-size-n 3 --spec-ngram-simple-size-m 8"
+NGRAM = os.environ.get("NGRAM", "--spec-type ngram-simple --spec-ngram-simple-size-n 2 --spec-ngram-simple-size-m 4")
 RUNNERS: dict[str, Callable[[Path, int], Runner]] = {
     "Lathe": Lathe,
     "llama-server": LlamaServer,

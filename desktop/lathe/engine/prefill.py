@@ -34,6 +34,7 @@ class Prefill:
         self._seconds_per_token = SLOW_SECONDS / 8
         self.chat_id = ""
         """The chat whose tokens are in memory."""
+        self._prefix_end = 0
 
     def recall(self, prompt: Prompt) -> int:
         """Go to the longest state that leads to ``prompt``, short of its last token. Gives that state's length."""
@@ -41,6 +42,7 @@ class Prefill:
         if prompt.chat_id != self.chat_id:
             self.save_chat()
             self.chat_id = prompt.chat_id
+        self._prefix_end = prompt.prefix_end
         if prompt.chat_id:
             self._saved.open(self._saved.chat(prompt.chat_id))
             self._load_if_better(self._saved.chat(prompt.chat_id), wanted)
@@ -70,10 +72,10 @@ class Prefill:
                 self._memory.checkpoint(spare=True)
 
     def save_chat(self, least_share: float = 0.0) -> None:
-        """Keep the chat in memory on disk, if enough of it is new."""
+        """Keep the chat in memory on disk, if enough of it is in neither its own entry nor its prefix's."""
         tokens, entry = self._memory.tokens, self._saved.chat(self.chat_id)
         notes = self._saved.peek(entry)
-        new = len(tokens) - (shared_length(tokens, notes.tokens) if notes else 0)
+        new = len(tokens) - max(self._prefix_end, shared_length(tokens, notes.tokens if notes else []))
         if self.chat_id and new >= max(LEAST_SAVED, least_share * len(tokens)):
             self._saved.save(entry, self._memory)
 
