@@ -97,11 +97,12 @@ def test_any_request_can_be_searched_for(text):
 
 
 @pytest.mark.model
-async def test_a_real_model_uses_a_later_tool_without_reading_the_prompt_again(app, granite):
+async def test_a_real_model_uses_the_shortlist_and_later_tools_leave_its_cache_whole(app, granite):
     options = {"temperature": 0, "context_size": 4096, "max_tokens": 60}
     chat = app.chats.new(model=str(granite), tools=(), workspace=".", options=options)
     chat.functions = app.tools.own(FUNCTIONS)
     first = await ask(chat, "What is the weather in Oslo?")
     second = await ask(chat, "Convert an amount of 21 into the other currency.")
-    assert [of_type(events, ToolResult)[0].result.output for events in (first, second)] == ["Sunny.", 42]
-    assert of_type(second, Step)[0].cached_tokens >= of_type(first, Step)[0].prompt_tokens
+    assert of_type(first, ToolResult)[0].result.output == "Sunny."
+    assert "convertCurrency" in of_type(second, Aside)[0].text
+    assert all(step.cached_tokens >= of_type(first, Step)[0].prompt_tokens for step in of_type(second, Step))
