@@ -37,7 +37,7 @@ analysis = Analysis(
     binaries=[
         (program("rg"), "."),
         (program("uv"), "bin"),  # where its Python package looks
-        *((str(path), f"llama/{path.parent.name}") for path in contents.LLAMA.glob("*/*")),
+        *((str(path), f"llama/{path.parent.name}") for path in contents.LLAMA.glob("*/*")),  # for what they link to
     ],
     datas=[
         *contents.own_data(),
@@ -68,7 +68,8 @@ def executable(name, console):
 
 # On Windows a program either always has a console or never has one, so the window is a second program.
 programs = [executable("lathe", console=not MACOS), *([executable("lathe-window", console=False)] if WINDOWS else [])]
-folder = COLLECT(*programs, files, Tree(str(BUILD / "licences"), prefix="licences"), name="lathe", upx=False)
+copied = [Tree(str(BUILD / name), prefix=name) for name in ("llama", "licences")]
+folder = COLLECT(*programs, files, *copied, name="lathe", upx=False)
 
 if MACOS:
     BUNDLE(

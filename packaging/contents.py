@@ -7,7 +7,6 @@ import sysconfig
 import tomllib
 from collections.abc import Iterable, Iterator
 from importlib import metadata
-from importlib.util import find_spec
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -81,7 +80,7 @@ def own_data() -> Iterator[tuple[str, str]]:
 def standard_library() -> list[str]:
     """Scripts and plugins run on Lathe's own Python, and may import any of it."""
     folder = Path(sysconfig.get_path("stdlib"))
-    names = sorted(filter(find_spec, sys.stdlib_module_names - _NOT_STANDARD))
+    names = sorted(sys.stdlib_module_names - _NOT_STANDARD)
     return [*names, *(module for name in names for module in _modules(folder / name, name))]
 
 
@@ -111,8 +110,8 @@ def excluded_modules() -> list[str]:
 
 def is_wanted(target: str, source: str, kind: str) -> bool:
     """For a file that PyInstaller found: where it would go, where it is from, and its kind of entry."""
-    if Path(source).is_relative_to(LLAMA):
-        return Path(target).parts[0] == "llama"  # a copy at the top would be loaded in place of the chosen one
+    if any(map(Path(source).is_relative_to, (LLAMA, "llama"))):
+        return False  # copied as they are: PyInstaller would link every back end to the libraries of one
     if any("PySide6" in path and _UNUSED_QT.search(Path(path).as_posix()) for path in (target, source)):
         return False
     if sys.platform == "linux" and kind == "SYMLINK":

@@ -60,9 +60,9 @@ def test_libraries_that_a_graphics_driver_shares_are_left_to_the_system(contents
     assert all(map(wanted, ["libssl.so.3", "libgomp.so.1", "libpython3.11.so.1.0"]))
 
 
-def test_llama_cpp_is_shipped_only_in_its_back_end_folders(contents):
+def test_no_back_ends_library_is_put_where_the_others_would_load_it(contents):
     source = str(contents.LLAMA / "vulkan" / "libggml.so")
-    assert contents.is_wanted("llama/vulkan/libggml.so", source, "BINARY")
+    assert not contents.is_wanted("libggml.dylib", "llama/metal/libggml.dylib", "SYMLINK")
     assert not contents.is_wanted("libggml.so", source, "BINARY")
 
 
