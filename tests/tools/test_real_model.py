@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from lathe.app.chat import TurnOptions
@@ -34,3 +37,12 @@ async def test_a_real_model_reads_edits_and_runs_and_the_lot_is_undone(app, user
     for turn in (command, edit):
         await app.control.undo(turn)
     assert list(workspace.iterdir()) == [note] and note.read_bytes() == original
+
+
+async def test_a_real_model_answers_from_a_sqlite_file(user, workspace, granite):
+    with closing(sqlite3.connect(workspace / "work.db")) as connection:
+        connection.executescript("create table staff (name, salary); insert into staff values ('Bo', 43), ('Cy', 39)")
+    question = "Use SQL to find the salary of Cy in the staff table."
+    _, results, answer = await ask(user, granite, question, 'SQLite("work.db")')
+    assert results[-1].output == [{"salary": 39}]
+    assert "39" in answer
