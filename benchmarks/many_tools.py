@@ -71,7 +71,8 @@ async def measure(arguments: argparse.Namespace, folder: Path) -> None:
     cases = [case for case in cases if case in covered][: arguments.cases]
     record = folder / "answers.json"
     answers = json.loads(record.read_text()) if record.exists() else {SHORTLIST: {}, ALL: {}}
-    model = LocalModel(path, path.stem, ModelSettings(threads=arguments.threads, context_size=32768), folder)
+    settings = ModelSettings(threads=arguments.threads, context_size=32768, flash_attention=True, batch_size=512)
+    model = LocalModel(path, path.stem, settings, folder)
     definitions = tuple(tool.definition for tool in tools)
     with suppress(TimeoutError):
         async with asyncio.timeout(arguments.minutes and 60 * arguments.minutes):
