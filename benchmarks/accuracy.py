@@ -129,7 +129,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default=GRANITE, help="a GGUF file, or one of the tests' checkpoints")
     parser.add_argument("--half", choices=["develop", "report"], default="report")
-    parser.add_argument("--each", type=int, default=40, help="cases from each of the five categories")
+    parser.add_argument("--each", type=int, default=30, help="cases from each of the five categories")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--record", type=Path, help="keep answers in this file, and skip the cases that it has")
     parser.add_argument("--minutes", type=float, default=math.inf, help="start no case after this long")

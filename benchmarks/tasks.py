@@ -87,6 +87,20 @@ TASKS = [
         lambda outcome: {"find_customer", "get_balance"} <= set(outcome.called) and "937" in outcome.answer,
     ),
     Task(
+        "a chain of two tools, built in",
+        "Read sum.txt and calculate the expression in it.",
+        EVERYDAY,
+        lambda outcome: (
+            {"read_file", "calculate"} <= set(outcome.called) and "7006652" in outcome.answer.replace(",", "")
+        ),
+    ),
+    Task(
+        "recovery after an error, built in",
+        "What does the file sum.text say?",
+        EVERYDAY,
+        lambda outcome: outcome.failures > 0 and "5678" in outcome.answer,
+    ),
+    Task(
         "recovery after an error",
         "How many blue widgets are in the warehouse?",
         (count_stock,),
@@ -103,6 +117,7 @@ async def approve(folder: Path, question: Question) -> Decision:
 
 async def attempt(model: Any, task: Task) -> bool:
     with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "sum.txt").write_text("1234 * 5678")
         reply = model.chain(
             task.prompt, tools=task.tools, workspace=folder, approver=partial(approve, Path(folder).resolve())
         )
