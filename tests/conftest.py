@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 import socket
 
 import pytest
@@ -10,6 +11,8 @@ from lathe.system.key_names import variables_in_environment
 from tests.support.cache import model_file
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# A shell starts a background job with Ctrl-C ignored, which the tests' child processes would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 

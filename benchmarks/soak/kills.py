@@ -184,9 +184,10 @@ async def _undo(rounds: int) -> dict[str, Any]:
 
 async def _downloading(app: App, reports: Connection) -> None:
     download = await app.models.downloads.pull(REPO)
-    app.models.downloads.changed.connect(lambda _: download.state == "downloading" and reports.send(None))
-    await app.models.downloads.wait(download)
+    while not any(path.stat().st_size > 10**5 for path in app.paths.models.rglob("*.gguf*")):
+        await asyncio.sleep(0.002)
     reports.send(None)
+    await app.models.downloads.wait(download)
 
 
 async def _downloads(rounds: int) -> dict[str, Any]:
@@ -194,16 +195,12 @@ async def _downloads(rounds: int) -> dict[str, Any]:
     with contextlib.closing(Hub()) as hub:
         hub.publish(REPO, {"model-Q8_0.gguf": content})
         os.environ["HF_ENDPOINT"] = hub.url
-        seconds = 0.5
         for _ in range(rounds):
-            _kill(_downloading, seconds)
+            _kill(_downloading, 0.2)
             async with App() as app:
                 finished = list(app.paths.models.rglob("*.gguf"))
                 assert all(path.read_bytes() == content for path in finished), "a model is half written"
-                download = await app.models.downloads.pull(REPO)
-                started = time.monotonic()
-                entry = await app.models.downloads.wait(download)
-                seconds = max(seconds, time.monotonic() - started)
+                entry = await app.models.downloads.wait(await app.models.downloads.pull(REPO))
                 assert entry.path.read_bytes() == content
                 await app.models.remove(entry.name)
         return {"downloads_resumed_midway": sum(start > 0 for start in hub.ranges)}
