@@ -8,6 +8,8 @@ from concurrent.futures import Future
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+from lathe.system.threads import fulfil
+
 T = TypeVar("T")
 
 
@@ -31,9 +33,4 @@ class Lane:
     def _work(self) -> None:
         for future, work in iter(self._queue.get, None):
             if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(work())
-                except (SystemExit, StopIteration) as error:  # neither can cross into the event loop as itself
-                    future.set_exception(RuntimeError(repr(error)))
-                except BaseException as error:
-                    future.set_exception(error)
+                fulfil(future, work)
