@@ -74,9 +74,9 @@ def test_the_processor_is_always_a_device():
 @pytest.mark.parametrize(
     ("timings", "expected"),
     [
-        ([(9, 9, 1), (5, 9, 1), (9, 9, 1), (9, 9, 1)], Tuning(2, 2, 512, None)),
-        ([(90, 9, 1), (9, 9, 1), (9, 9, 1), (9, 9, 1), (9, 9, 1)], Tuning(2, 2, 128, False)),
-        ([(9, 9, 1), (9, 9, 1), (5, 20, 2), (9, 9, 1), (9, 9, 1)], Tuning(1, 2, 128, False)),
+        ([(9, 9, 1), (9, 9, 1), (5, 9, 1), (9, 9, 1)], Tuning(2, 2, kv_type="q8_0")),
+        ([(90, 9, 1), (9, 9, 1), (9, 9, 1), (9, 9, 1), (9, 9, 1)], Tuning(2, 2)),
+        ([(9, 9, 1), (5, 20, 2), (9, 9, 1), (9, 9, 1)], Tuning(1, 2)),
     ],
     ids=["a clear win is kept", "one slow moment decides nothing", "threads are chosen for each kind of pass"],
 )
@@ -86,4 +86,4 @@ def test_tuning_keeps_only_what_wins_twice(monkeypatch, timings, expected):
     monkeypatch.setattr(tune, "_deep", lambda *_: nullcontext())
     monkeypatch.setattr(tune, "_time", lambda memory, prompt: tune.Timing(*next(script)))
     monkeypatch.setattr(tune, "_costs", lambda memory: Costs())
-    assert tune.tuned(None, Profile(EIGHT_B, tune.first_choice(False)), AUTO, on_gpu=False).tuning == expected
+    assert tune.tuned(None, Profile(EIGHT_B, tune.first_choice()), AUTO, on_gpu=False).tuning == expected

@@ -211,7 +211,7 @@ async def test_a_model_is_tried_once_and_again_when_its_file_changes(open_model,
 
 def test_tuning_works_for_every_kind_and_keeps_what_the_user_set(any_kind):
     with closing(Weights(any_kind, None)) as weights:
-        untuned = Profile(tune.measure_shape(weights), tune.first_choice(on_gpu=False))
+        untuned = Profile(tune.measure_shape(weights), tune.first_choice())
         profile = tune.tuned(weights, untuned, ModelSettings(threads=1, batch_size=96), on_gpu=False)
     assert (profile.tuned, profile.tuning.threads, profile.tuning.batch_size) == (True, 1, 96)
     assert profile.costs.of(8) > profile.costs.of(2) >= 1

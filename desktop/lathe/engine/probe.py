@@ -27,7 +27,7 @@ def probe(path: Path, settings: ModelSettings, use_gpu: bool) -> None:
     with closing(Weights(path, None, repack=False)) as weights:
         shape = tune.measure_shape(weights)
     on_gpu = use_gpu and bool(free_gpu_memory())
-    profile = Profile(shape, tune.first_choice(on_gpu))
+    profile = Profile(shape, tune.first_choice())
     context, placement = load(path, settings, profile, use_gpu)
     with closing(context):
         for tokens in ([0, 1][: context.batch_size], [2]):

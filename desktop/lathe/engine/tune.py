@@ -46,11 +46,9 @@ class Timing(NamedTuple):
         return 50 * self.single + self.batches
 
 
-def first_choice(on_gpu: bool) -> Tuning:
+def first_choice() -> Tuning:
     cores = hardware.cores()
-    if on_gpu:
-        return Tuning(cores, cores)
-    return Tuning(cores, cores, batch_size=128, flash_attention=False)
+    return Tuning(cores, cores)
 
 
 def measure_shape(weights: Weights) -> Shape:
@@ -114,11 +112,10 @@ def _changes(on_gpu: bool) -> Iterator[Callable[[Tuning], Tuning]]:
     def to(**values: object) -> Callable[[Tuning], Tuning]:
         return lambda tuning: replace(tuning, **values)  # type: ignore[arg-type]
 
+    # A processor's trial is too short to show what these cost a long prompt: a quarter of its speed.
     if on_gpu:
         yield to(batch_size=1024)
         yield to(flash_attention=False)
-    else:
-        yield to(flash_attention=None, batch_size=512)
     cores = hardware.cores()
     for threads in sorted({cores - 1, cores // 2} - {0}):
         yield to(threads=threads, batch_threads=threads)
