@@ -20,13 +20,12 @@ def probe(path: Path, settings: ModelSettings, use_gpu: bool) -> None:
     import numpy as np
 
     from lathe.engine import tune
-    from lathe.engine.load import free_gpu_memory, load
+    from lathe.engine.load import load
     from lathe.engine.native import Weights
 
     crowd = hardware.Crowd()
     with closing(Weights(path, None, repack=False)) as weights:
         shape = tune.measure_shape(weights)
-    on_gpu = use_gpu and bool(free_gpu_memory())
     profile = Profile(shape, tune.first_choice())
     context, placement = load(path, settings, profile, use_gpu)
     with closing(context):
