@@ -119,6 +119,7 @@ class Reply:
 
     def mask(self) -> NDArray[np.bool_]:
         """``allows`` for every token. Needed only when the model's own choice was refused."""
+        mask: NDArray[np.bool_]
         if self._matcher is not None:
             mask = np.frombuffer(self._matcher.compute_logit_bias(), np.uint8)[: self._vocabulary.size] != 0
         else:

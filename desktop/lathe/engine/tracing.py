@@ -76,7 +76,8 @@ class Tracer:
             pieces.append(piece)
             length += len(piece)
         text = "".join(pieces)
-        cuts, markers = [], []
+        cuts: list[int] = []
+        markers: list[tuple[int, str]] = []
         for start, marker in self._vocabulary.find_markers(text):
             following = bisect_right(tracers, start)
             if following < len(tracers) and tracers[following] < start + len(marker):
