@@ -17,7 +17,7 @@ from lathe.agent.surroundings import Surroundings
 from lathe.core.approval import Decision, Question
 from lathe.core.context import CallScope
 from lathe.core.effects import Effect, Foreign, Reach, Read, Run, Write
-from lathe.core.errors import Denied, LatheError, SettingsError, ToolError
+from lathe.core.errors import Denied, SettingsError, ToolError, describe
 from lathe.core.events import Approval, Notice, Progress, ToolResult
 from lathe.core.messages import Call
 from lathe.core.results import Result
@@ -62,10 +62,8 @@ class Passage:
         except SettingsError as error:
             self._announce("deny", "broken settings")
             result = Result(error=f"No tool can run until the user corrects the settings. {error}")
-        except LatheError as error:
-            result = Result(error=str(error))
-        except (Exception, SystemExit) as error:  # a tool's own fault, which the model may be able to work round
-            result = Result(error=f"{type(error).__name__}: {error}")
+        except (Exception, SystemExit) as error:  # the model may be able to work round even a tool's own fault
+            result = Result(error=describe(error))
         finally:
             self._scope.cancelled.set()
             await asyncio.sleep(0)  # the tool's last words are still on their way

@@ -87,20 +87,18 @@ class AsyncModel:
         app = self._app
         tools = list(arguments.get("tools", ()))
         options = app.settings.load().engine.checked({**self._options, **arguments.get("options", {})})
-        chat = app.chats.new(
-            saved=False,
-            system=arguments.get("system") or "",
-            tools=tuple(tool for tool in tools if isinstance(tool, str)),
-            workspace=os.fspath(arguments.get("workspace", ".")),
-            options=options,
-        )
         turn = TurnOptions(
             arguments.get("approver", nobody),
             Hooks(arguments.get("before_call"), arguments.get("after_call")),
             arguments.get("max_steps"),
             arguments.get("tool_choice", "auto"),
         )
-        try:
+        async with app.chats.passing(
+            system=arguments.get("system") or "",
+            tools=tuple(tool for tool in tools if isinstance(tool, str)),
+            workspace=os.fspath(arguments.get("workspace", ".")),
+            options=options,
+        ) as chat:
             chat.model = await self.find(options)
             chat.functions = app.tools.own(tool for tool in tools if not isinstance(tool, str))
             await app.tools.check(chat.setup.tools, chat)
@@ -108,10 +106,6 @@ class AsyncModel:
             async with aclosing(chat.ask(prompt, turn)) as events:
                 async for event in events:
                     yield event
-            if chat.failure:
-                raise chat.failure
-        finally:
-            await app.chats.release(chat)
 
 
 class AsyncReply:

@@ -1,6 +1,8 @@
 """The saved chats, and those that are open."""
 
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -41,6 +43,17 @@ class Chats:
         now = time.time()
         row = ChatRow(new_id(), "", self.fresh_setup(base, **changes), now, now)
         return self._opened(Chat(self._app, row, saved=saved))
+
+    @asynccontextmanager
+    async def passing(self, **changes: Any) -> AsyncIterator[Chat]:
+        """An unsaved chat for one block, which ends by raising whatever made its last turn fail."""
+        chat = self.new(saved=False, **changes)
+        try:
+            yield chat
+            if chat.failure:
+                raise chat.failure
+        finally:
+            await self.release(chat)
 
     def open(self, chat_id: str) -> Chat:
         """Always the same object for one chat, so that it goes on running while another is viewed."""

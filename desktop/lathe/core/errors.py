@@ -27,4 +27,4 @@ class Denied(ToolError):
 
 def describe(error: BaseException) -> str:
     """Any failure in one message. An unexpected one is named by its type too."""
-    return str(error) if isinstance(error, LatheError) else f"{type(error).__name__}: {error}"
+    return str(error) if isinstance(error, LatheError) else f"{type(error).__name__}: {error}".removesuffix(": ")

@@ -7,7 +7,7 @@ from typing import Any, assert_never
 
 from pydantic_core import to_jsonable_python
 
-from lathe.core.errors import LatheError
+from lathe.core import errors
 from lathe.core.results import Code, Diff, File, Html, Image, Result, Table, View
 
 
@@ -27,8 +27,7 @@ def first_cause(error: BaseException) -> BaseException:
 
 
 def describe(error: BaseException) -> str:
-    error = first_cause(error)
-    return str(error) if isinstance(error, LatheError) else f"{type(error).__name__}: {error}".removesuffix(": ")
+    return errors.describe(first_cause(error))
 
 
 def _plain_view(view: View) -> View:

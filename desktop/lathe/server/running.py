@@ -62,8 +62,9 @@ async def _turn(app: App, model: Model, completion: Completion, mode: ToolMode) 
     *history, prompt = completion.events()
     if completion.tools or not isinstance(prompt, Prompt):
         raise ApiError(400, 'With "mode": "tools", send no tools, and end with a user message.', param="mode")
-    chat = app.chats.new(saved=False, system=completion.system, workspace=mode.workspace, options=completion.options)
-    try:
+    async with app.chats.passing(
+        system=completion.system, workspace=mode.workspace, options=completion.options
+    ) as chat:
         if mode.tools is not None:
             chat.configure(tools=tuple(mode.tools))
         chat.model = model
@@ -73,7 +74,3 @@ async def _turn(app: App, model: Model, completion: Completion, mode: ToolMode) 
         async with aclosing(chat.ask(prompt, options)) as events:
             async for event in events:
                 yield event
-        if chat.failure:
-            raise chat.failure
-    finally:
-        await app.chats.release(chat)
