@@ -76,10 +76,10 @@ class CountingContext(Context):
 
 
 class Rig:
-    def __init__(self, path, cache, *, cap_mb=64, key="key", costs=CHEAP_BATCHES, size=4096, **settings):
-        self.context = CountingContext(Weights(path, None), size, TUNING)
+    def __init__(self, path, cache, *, cap_mb=64, key="key", costs=CHEAP_BATCHES, size=4096, tuning=TUNING, **settings):
+        self.context = CountingContext(Weights(path, None), size, tuning)
         saved = Saved(cache, key, cap_mb)
-        self.runner = Runner("tiny", self.context, ModelSettings(threads=1, **settings), TUNING, costs, saved)
+        self.runner = Runner("tiny", self.context, ModelSettings(threads=1, **settings), tuning, costs, saved)
 
     def __enter__(self):
         return self

@@ -60,7 +60,7 @@ def write_model(path, kind, *, seed=0, metadata=None):
     writer.add_add_bos_token(False)
     writer.add_chat_template(TEMPLATE)
     for key, value in (metadata or {}).items():
-        (writer.add_array if isinstance(value, list) else writer.add_float32)(key, value)
+        {list: writer.add_array, float: writer.add_float32, int: writer.add_uint32}[type(value)](key, value)
     writer.add_block_count(2)
     writer.add_context_length(4096)
     writer.add_embedding_length(WIDTH)

@@ -43,6 +43,8 @@ class Tuning:
     flash_attention: bool | None = None
     """``None`` is on wherever the device supports it."""
     kv_type: KvType = "f16"
+    flash_prompts: bool = False
+    """Flash attention is off, except while a long prompt is read."""
 
     def overridden(self, settings: ModelSettings) -> "Tuning":
         flash = self.flash_attention if settings.flash_attention is None else settings.flash_attention
@@ -50,7 +52,8 @@ class Tuning:
         if kv_type != "f16" and settings.flash_attention is None:
             flash = None  # a quantised cache needs it
         threads, batch_threads = settings.threads or self.threads, settings.threads or self.batch_threads
-        return Tuning(threads, batch_threads, settings.batch_size or self.batch_size, flash, kv_type)
+        flash_prompts = self.flash_prompts and flash is False and settings.flash_attention is None
+        return Tuning(threads, batch_threads, settings.batch_size or self.batch_size, flash, kv_type, flash_prompts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +78,8 @@ def place(shape: Shape, kv_type: KvType, settings: ModelSettings, ram: int, gpus
     def fits(context: int) -> bool:
         cache = shape.cache(context, kv_type)
         on_gpu = share * (shape.weights + cache) <= vram
-        return on_gpu and (share == 1 or (1 - share) * (shape.weights + 2 * cache) <= ram - RESERVE)
+        copies = 2 if layers else 3  # reading a long prompt on the processor alone takes two more
+        return on_gpu and (share == 1 or (1 - share) * (shape.weights + copies * cache) <= ram - RESERVE)
 
     most = MOST_CONTEXT_ON_GPU if layers else MOST_CONTEXT_ON_CPU
     context = max((size for size in range(LEAST_CONTEXT, most + 1, 1024) if fits(size)), default=LEAST_CONTEXT)

@@ -4,12 +4,14 @@ Full attention can be cut anywhere. Recurrent state cannot be cut at all, and a 
 still reaches. Those go back to a checkpoint instead, or else to the start: never to a state that is nearly right.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import numpy as np
 
 from lathe.core.errors import ModelError
+from lathe.engine.attention import flash, worth_flash
 from lathe.engine.native import Context, Logits, Snapshot
 from lathe.engine.stop import Stop, Stopped
 
@@ -73,6 +75,16 @@ class Memory:
         except Stopped:
             self.retract(length)
             raise
+        except ModelError:
+            self.clear()
+            raise
+
+    @contextmanager
+    def reading(self, count: int) -> Iterator[None]:
+        """For passes over so many more tokens, with no checkpoint among them. Logits are valid only inside."""
+        try:
+            with flash(self.context, len(self.tokens) + count) if worth_flash(self.context, count) else nullcontext():
+                yield
         except ModelError:
             self.clear()
             raise

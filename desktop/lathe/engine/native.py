@@ -4,6 +4,7 @@ import ctypes
 import os
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +16,14 @@ from lathe.engine.fit import Tuning
 from lathe.engine.stop import Stop, Stopped
 
 Logits = NDArray[np.float32]
+State = NDArray[np.uint8]
 Snapshot = bytes | memoryview
 
 MOST_OUTPUTS = 33
 """Rows of logits from one pass. Each row reserves memory for the whole vocabulary."""
+
+_PLAIN_BATCH = 128
+"""Without flash attention a larger pass is no quicker, and needs a score for each of its tokens and each key."""
 
 _KV_TYPES = {"f16": llama.GGML_TYPE_F16, "q8_0": llama.GGML_TYPE_Q8_0, "q4_0": llama.GGML_TYPE_Q4_0}
 _FLASH = {
@@ -95,7 +100,7 @@ class Context:
         if pretend:
             params.cb_eval = _SKIP_GRAPH
         params.n_ctx = size
-        params.n_batch = params.n_ubatch = tuning.batch_size
+        params.n_batch = params.n_ubatch = min(tuning.batch_size, _PLAIN_BATCH if tuning.flash_prompts else size)
         params.n_outputs_max = MOST_OUTPUTS
         params.n_threads, params.n_threads_batch = tuning.threads, tuning.batch_threads
         params.flash_attn_type = _FLASH[tuning.flash_attention]
@@ -115,9 +120,10 @@ class Context:
         self._memory = memory
         self.weights = weights
         self.size = size
+        self.tuning = tuning
         self.batch_size = llama.llama_n_ubatch(pointer)
-        self._tokens = np.zeros(self.batch_size, np.int32)
-        self._wanted = np.zeros(self.batch_size, np.int8)
+        self._tokens = np.zeros(tuning.batch_size, np.int32)
+        self._wanted = np.zeros(tuning.batch_size, np.int8)
         self._batch = llama.llama_batch(
             token=self._tokens.ctypes.data_as(llama.llama_token_p),
             logits=self._wanted.ctypes.data_as(ctypes.POINTER(ctypes.c_int8)),
@@ -150,7 +156,15 @@ class Context:
         return logits
 
     def use_threads(self, threads: int, batch_threads: int) -> None:
+        self.tuning = replace(self.tuning, threads=threads, batch_threads=batch_threads)
         llama.llama_set_n_threads(self._pointer, threads, batch_threads)
+
+    def exchange(self, other: "Context") -> None:
+        """Swap llama.cpp's contexts, with the tokens that they hold."""
+        self._pointer, other._pointer = other._pointer, self._pointer
+        self._memory, other._memory = other._memory, self._memory
+        self.batch_size, other.batch_size = other.batch_size, self.batch_size
+        self.use_threads(self.tuning.threads, self.tuning.batch_threads)
 
     def cut(self, length: int) -> bool:
         """Drop the tokens from ``length`` on. Says yes even if a sliding window has lost what came before."""
@@ -166,17 +180,22 @@ class Context:
     def state_size(self, *, partial: bool) -> int:
         return int(llama.llama_state_seq_get_size_ext(self._pointer, 0, _PARTIAL if partial else 0))
 
+    def state(self, *, partial: bool = False) -> State:
+        state = np.empty(self.state_size(partial=partial), np.uint8)
+        data, flags = state.ctypes.data_as(_BYTES), _PARTIAL if partial else 0
+        llama.llama_state_seq_get_data_ext(self._pointer, data, state.size, 0, flags)
+        return state
+
+    def take_up(self, state: State, *, partial: bool = False) -> bool:
+        data, flags = state.ctypes.data_as(_BYTES), _PARTIAL if partial else 0
+        return bool(llama.llama_state_seq_set_data_ext(self._pointer, data, state.size, 0, flags))
+
     def snapshot(self) -> Snapshot:
         """The part of the state that cannot be cut back: recurrent state and sliding windows."""
-        data = np.empty(self.state_size(partial=True), np.uint8)
-        llama.llama_state_seq_get_data_ext(self._pointer, data.ctypes.data_as(_BYTES), data.size, 0, _PARTIAL)
-        return data.data
+        return self.state(partial=True).data
 
     def restore(self, snapshot: Snapshot) -> bool:
-        data = np.frombuffer(snapshot, np.uint8)
-        return bool(
-            llama.llama_state_seq_set_data_ext(self._pointer, data.ctypes.data_as(_BYTES), data.size, 0, _PARTIAL)
-        )
+        return self.take_up(np.frombuffer(snapshot, np.uint8), partial=True)
 
     def save(self, path: Path) -> bool:
         return bool(llama.llama_state_seq_save_file(self._pointer, os.fsencode(path), 0, (llama.llama_token * 1)(), 0))

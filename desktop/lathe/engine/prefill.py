@@ -52,14 +52,18 @@ class Prefill:
 
     def read(self, prompt: Prompt, stop: Stop, report: Callable[[Status], None]) -> Logits:
         """Process the rest of a recalled prompt, and give the logits that follow it."""
-        start, end = len(self._memory.tokens), len(prompt.tokens)
-        for piece in self._slices(prompt, end, lambda: self._memory.context.batch_size):
-            stop.check()
-            done = len(self._memory.tokens)
-            slow = len(piece) * self._seconds_per_token > SLOW_SECONDS
-            if slow or done > start:
-                report(Status("Reading the prompt", (done - start) / (end - start)))
-            logits = self._process(piece, done + len(piece) == end, stop if slow else None)
+        memory = self._memory
+        start, end = len(memory.tokens), len(prompt.tokens)
+        for stretch in self._slices(prompt, end, lambda: end):
+            with memory.reading(len(stretch)):
+                size = memory.context.batch_size
+                for piece in (stretch[at : at + size] for at in range(0, len(stretch), size)):
+                    stop.check()
+                    done = len(memory.tokens)
+                    slow = len(piece) * self._seconds_per_token > SLOW_SECONDS
+                    if slow or done > start:
+                        report(Status("Reading the prompt", (done - start) / (end - start)))
+                    logits = self._process(piece, done + len(piece) == end, stop if slow else None).copy()
         return logits
 
     def read_ahead(self, prompt: Prompt, certain: int, likely: int, stop: Stop) -> None:

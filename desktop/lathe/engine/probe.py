@@ -20,13 +20,13 @@ def probe(path: Path, settings: ModelSettings, use_gpu: bool) -> None:
     import numpy as np
 
     from lathe.engine import tune
-    from lathe.engine.load import load
+    from lathe.engine.load import free_gpu_memory, load
     from lathe.engine.native import Weights
 
     crowd = hardware.Crowd()
     with closing(Weights(path, None, repack=False)) as weights:
-        shape = tune.measure_shape(weights)
-    profile = Profile(shape, tune.first_choice())
+        decided = settings.flash_attention is not None or (use_gpu and free_gpu_memory())
+        profile = Profile(tune.measure_shape(weights), tune.first_choice() if decided else tune.for_processor(weights))
     context, placement = load(path, settings, profile, use_gpu)
     with closing(context):
         for tokens in ([0, 1][: context.batch_size], [2]):

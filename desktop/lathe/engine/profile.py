@@ -13,7 +13,7 @@ from lathe.engine.fit import Shape, Tuning
 from lathe.engine.saved import digest
 from lathe.system import hardware
 
-VERSION = 1
+VERSION = 2
 """Raise it when profiles or saved states of an earlier release must not be used."""
 
 

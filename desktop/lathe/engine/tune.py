@@ -4,12 +4,13 @@ import math
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from lathe.core.errors import ModelError
+from lathe.engine.attention import can_switch, flash
 from lathe.engine.binding import llama
 from lathe.engine.costs import Costs
 from lathe.engine.fit import Shape, Tuning
@@ -49,6 +50,14 @@ class Timing(NamedTuple):
 def first_choice() -> Tuning:
     cores = hardware.cores()
     return Tuning(cores, cores)
+
+
+def for_processor(weights: Weights) -> Tuning:
+    """Both kinds of attention, for a model that can switch between them."""
+    tuning = replace(first_choice(), flash_attention=False, flash_prompts=True)
+    with closing(Context(weights, 256, tuning)) as context:
+        context.process([0, 1, 2])
+        return tuning if can_switch(context) else first_choice()
 
 
 def measure_shape(weights: Weights) -> Shape:
@@ -93,8 +102,22 @@ def tuned(weights: Weights, profile: Profile, settings: ModelSettings, *, on_gpu
             timing = Timing(*map(min, timing, trial(best)))  # a pause during the first timing must not decide
             if (winner := _winner(best, timing, rival, challenge)) != best:
                 best, timing = winner, Timing(*map(min, timing, challenge))
+    seconds_left = started + BUDGET_SECONDS - time.monotonic()
+    if not (on_gpu or settings.batch_size) and 4 * best.batch_size * timing.prompt_token < seconds_left:
+        best = _with_batch_size(weights, best)
     with _deep(weights, best, on_gpu) as memory:
         return Profile(profile.shape, best, _costs(memory), tuned=True)
+
+
+def _with_batch_size(weights: Weights, best: Tuning) -> Tuning:
+    """Half a batch may fit a processor's cache. Only a trial as long as a whole one can tell."""
+    rival = replace(best, batch_size=best.batch_size // 2)
+
+    def seconds(tuning: Tuning) -> float:
+        with _deep(weights, tuning, on_gpu=False) as memory:
+            return _time_prompt(memory, best.batch_size)
+
+    return rival if all(seconds(rival) < MARGIN * seconds(best) for _ in range(2)) else best
 
 
 def _winner(best: Tuning, timing: Timing, rival: Tuning, challenge: Timing) -> Tuning:
@@ -112,14 +135,15 @@ def _changes(on_gpu: bool) -> Iterator[Callable[[Tuning], Tuning]]:
     def to(**values: object) -> Callable[[Tuning], Tuning]:
         return lambda tuning: replace(tuning, **values)  # type: ignore[arg-type]
 
-    # A processor's trial is too short to show what these cost a long prompt: a quarter of its speed.
     if on_gpu:
         yield to(batch_size=1024)
         yield to(flash_attention=False)
     cores = hardware.cores()
     for threads in sorted({cores - 1, cores // 2} - {0}):
         yield to(threads=threads, batch_threads=threads)
-    yield to(kv_type="q8_0")
+    if not on_gpu:
+        yield to(flash_attention=None, flash_prompts=False)
+    yield to(kv_type="q8_0", flash_attention=None, flash_prompts=False)
 
 
 @contextmanager
@@ -158,8 +182,14 @@ def _fastest(repeats: int, *jobs: Callable[[], object]) -> list[float]:
 
 def _time(memory: Memory, prompt: int) -> Timing:
     single, run = _fastest(3, lambda: _read(memory, 1, 1), lambda: _read(memory, RUN, 1))
-    (reading,) = _fastest(1, lambda: _read(memory, prompt))
-    return Timing(single, run, reading / prompt)
+    return Timing(single, run, _time_prompt(memory, prompt) / prompt)
+
+
+def _time_prompt(memory: Memory, count: int) -> float:
+    """As part of a long prompt, so without the time that a change of attention takes."""
+    context = memory.context
+    with flash(context, len(memory.tokens) + count) if context.tuning.flash_prompts else nullcontext():
+        return _fastest(1, lambda: _read(memory, count))[0]
 
 
 def _costs(memory: Memory) -> Costs:
