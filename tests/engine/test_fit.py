@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lathe.engine import tune
 from lathe.engine.costs import Costs
 from lathe.engine.devices import Device, devices, gpus
-from lathe.engine.fit import RESERVE, Placement, Shape, Tuning, place
+from lathe.engine.fit import RESERVE, Placement, Shape, Tuning, place, within_memory
 from lathe.engine.profile import Profile
 from lathe.system import hardware
 from lathe.system.settings import ModelSettings
@@ -60,6 +60,12 @@ def test_tuning_gives_way_to_a_setting_that_it_would_clash_with():
     assert Tuning(4, 4, kv_type="q8_0").overridden(ModelSettings(flash_attention=False)).kv_type == "f16"
 
 
+def test_attention_is_changed_only_where_the_copies_fit():
+    both = Tuning(4, 4, flash_attention=False, flash_prompts=True)
+    assert within_memory(both, EIGHT_B, 8192, 16 * GIB) == both
+    assert within_memory(both, EIGHT_B, 8192, 8 * GIB) == Tuning(4, 4)
+
+
 def test_an_integrated_gpu_is_used_only_where_there_is_no_other():
     card, built_in = Device("Vulkan", "card", "gpu", 1, 1), Device("Vulkan", "built in", "integrated gpu", 1, 1)
     assert (gpus([built_in, card]), gpus([built_in])) == ([card], [built_in])
@@ -87,3 +93,14 @@ def test_tuning_keeps_only_what_wins_twice(monkeypatch, timings, expected):
     monkeypatch.setattr(tune, "_time", lambda memory, prompt: tune.Timing(*next(script)))
     monkeypatch.setattr(tune, "_costs", lambda memory: Costs())
     assert tune.tuned(None, Profile(EIGHT_B, tune.first_choice()), AUTO, on_gpu=False).tuning == expected
+
+
+@pytest.mark.parametrize(("seconds", "expected"), [([8, 10, 8, 10], 256), ([8, 10, 10, 10], 512)])
+def test_a_processor_with_time_to_spare_also_tries_half_a_batch(monkeypatch, seconds, expected):
+    script = iter(seconds)
+    monkeypatch.setattr(tune, "_deep", lambda *_, **__: nullcontext())
+    monkeypatch.setattr(tune, "_time", lambda memory, prompt: tune.Timing(0.01, 0.02, 0.001))
+    monkeypatch.setattr(tune, "_time_prompt", lambda memory, count: next(script))
+    monkeypatch.setattr(tune, "_costs", lambda memory: Costs())
+    profile = tune.tuned(None, Profile(EIGHT_B, tune.first_choice()), AUTO, on_gpu=False)
+    assert profile.tuning.batch_size == expected

@@ -15,6 +15,10 @@ class Costs:
     """Each row of logits after the first."""
     snapshot: float = 0.1
     """Copying recurrent state, so that a pass can be taken back."""
+    odd: float = 0.0
+    """Added for an odd number of tokens. A processor takes them in pairs, and reads the weights again for the last."""
 
     def of(self, tokens: int, outputs: int = 1) -> float:
-        return 1.0 if tokens == 1 else self.pair + self.token * (tokens - 2) + self.output * (outputs - 1)
+        if tokens == 1:
+            return 1.0
+        return self.pair + self.token * (tokens - 2) + self.odd * (tokens % 2) + self.output * (outputs - 1)

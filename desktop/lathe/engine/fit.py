@@ -1,7 +1,7 @@
 """Choosing how to lay a model out in this machine's memory. Pure arithmetic."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from lathe.system.settings import ModelSettings
@@ -78,9 +78,15 @@ def place(shape: Shape, kv_type: KvType, settings: ModelSettings, ram: int, gpus
     def fits(context: int) -> bool:
         cache = shape.cache(context, kv_type)
         on_gpu = share * (shape.weights + cache) <= vram
-        copies = 2 if layers else 3  # reading a long prompt on the processor alone takes two more
-        return on_gpu and (share == 1 or (1 - share) * (shape.weights + copies * cache) <= ram - RESERVE)
+        return on_gpu and (share == 1 or (1 - share) * (shape.weights + 2 * cache) <= ram - RESERVE)
 
     most = MOST_CONTEXT_ON_GPU if layers else MOST_CONTEXT_ON_CPU
     context = max((size for size in range(LEAST_CONTEXT, most + 1, 1024) if fits(size)), default=LEAST_CONTEXT)
     return Placement(layers, min(context, shape.trained_context))
+
+
+def within_memory(tuning: Tuning, shape: Shape, context: int, ram: int) -> Tuning:
+    """Changing attention for a prompt takes two more copies of the cache. Without the room, flash attention stays on."""
+    if tuning.flash_prompts and shape.weights + 3 * shape.cache(context, tuning.kv_type) > ram - RESERVE:
+        return replace(tuning, flash_attention=None, flash_prompts=False)
+    return tuning

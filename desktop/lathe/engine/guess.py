@@ -52,6 +52,7 @@ class Guesser:
     def __init__(self, vocabulary: Vocabulary, prompt: str) -> None:
         self._vocabulary, self._prompt = vocabulary, prompt
         self._encode = lru_cache(128)(lambda text: vocabulary.encode(text, (), joined=True))
+        self._matches = lru_cache(1)(self._find_matches)  # a position is asked about to draft, and again to score
         self._history = bytearray(prompt.encode(errors="replace"))
         self.position = Position(bytes(self._history[-_LONGEST_MATCH:]), 0)
 
@@ -68,12 +69,13 @@ class Guesser:
         if likely:
             yield Guess(likely[0], ("format", 0, ""), 0.9)
             return
-        matches = [_match(self._history, position.tail)]
-        if in_call:
-            matches.append(_match(self._escaped, position.tail))
-        for length, text in sorted(matches, key=lambda match: -match[0]):
+        for length, text in self._matches(position.tail, in_call):
             if length and (tokens := self._encode(text)):
                 yield Guess(tokens[0], *_judge(length, text, position.value, in_call))
+
+    def _find_matches(self, tail: bytes, in_call: bool) -> list[tuple[int, str]]:
+        sources = (self._history, self._escaped) if in_call else (self._history,)
+        return sorted((_match(source, tail) for source in sources), key=lambda match: -match[0])
 
     @cached_property
     def _escaped(self) -> bytes:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lathe.core.errors import ModelError
 from lathe.engine.devices import devices, gpus
-from lathe.engine.fit import Placement, place
+from lathe.engine.fit import Placement, place, within_memory
 from lathe.engine.native import Context, Weights
 from lathe.engine.profile import Profile
 from lathe.system import hardware
@@ -32,6 +32,7 @@ def load(
             f"A context of {placement.context_size} tokens needs {needed / 1e9:.0f} GB, which is more memory than "
             "this machine has. Lower context_size."
         )
+    tuning = within_memory(tuning, profile.shape, placement.context_size, memory.available)
     weights = Weights(path, placement.gpu_layers if free else None, progress)
     try:
         return Context(weights, placement.context_size, tuning), placement

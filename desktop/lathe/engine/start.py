@@ -70,15 +70,15 @@ def _start(
         report(Status(f"Loading {name}", fraction))
         return not stop.is_set
 
-    tuning = profile.tuning.overridden(settings)
-    key = digest((identity(path), tuning.flash_attention, tuning.kv_type))
-    saved = Saved(cache, key, DEFAULT_CAP_MB if settings.disk_cache_mb is None else settings.disk_cache_mb)
     has_gpu = use_gpu and bool(free_gpu_memory())
     try:
         context, placement = load(path, settings, profile, use_gpu, progress)
     except ModelError:
         stop.check()
         raise
+    tuning = context.tuning
+    key = digest((identity(path), tuning.flash_attention, tuning.kv_type))
+    saved = Saved(cache, key, DEFAULT_CAP_MB if settings.disk_cache_mb is None else settings.disk_cache_mb)
     try:
         runner = Runner(name, context, settings, tuning, profile.costs, saved)
     except ModelError:

@@ -193,17 +193,20 @@ def _time_prompt(memory: Memory, count: int) -> float:
 
 
 def _costs(memory: Memory) -> Costs:
-    single, pair, run, checked, snapshot = _fastest(
+    single, pair, three, run, checked, snapshot = _fastest(
         3,
         lambda: _read(memory, 1, 1),
         lambda: _read(memory, 2, 1),
+        lambda: _read(memory, 3, 1),
         lambda: _read(memory, RUN, 1),
         lambda: _read(memory, RUN, RUN),
         lambda: memory.context.weights.recurrent and memory.context.snapshot(),
     )
+    token = max(0.01, (run - pair) / single / (RUN - 2))
     return Costs(
         pair=max(1.0, pair / single),
-        token=max(0.01, (run - pair) / single / (RUN - 2)),
+        token=token,
         output=max(0.0, (checked - run) / single / (RUN - 1)),
         snapshot=snapshot / single,
+        odd=max(0.0, (three - pair) / single - token),
     )
