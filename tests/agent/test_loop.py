@@ -3,9 +3,10 @@ import threading
 
 import pytest
 
+from lathe.agent.hooks import Hooks
 from lathe.agent.loop import ANSWER_NOW
 from lathe.app.chat import TurnOptions
-from lathe.core.errors import LatheError, ModelError
+from lathe.core.errors import Denied, LatheError, ModelError
 from lathe.core.events import Done, Error, Step, ToolResult
 from lathe.core.messages import Call, Text, Thinking
 from tests.support.chats import chat_with, of_type, run
@@ -30,6 +31,16 @@ async def test_a_result_goes_back_to_the_model_which_then_answers(app):
     ]
     assert [answer.text for answer in model.answers] == ['{"result": 42}']
     assert events[-1] == Done("answered")
+
+
+async def test_the_model_is_told_which_failures_were_denials(app):
+    def refuse_doubling(tool, call):
+        if call.name == "double":
+            raise Denied
+
+    model = ScriptedModel(call("double", number=1) + call("fail"), say("Neither worked."))
+    await chat_with(app, model, double, fail).start("Go", TurnOptions(hooks=Hooks(refuse_doubling)))
+    assert [(answer.ok, answer.denied) for answer in model.answers] == [(False, True), (False, False)]
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,21 @@ def test_a_call_takes_a_pass_only_where_the_model_has_a_choice(any_kind, tmp_pat
     assert outcome.step.passes <= 6
 
 
+def test_nothing_is_drafted_past_the_end_of_a_call(tiny, tmp_path):
+    with Rig(tiny, tmp_path) as rig:
+        passes, process = [], rig.context.process
+        rig.context.process = lambda tokens, *rest: passes.append(list(tokens)) or process(tokens, *rest)
+        rig.run(calling(ask("Paint it, and end with </tool_call> as usual.")))
+        closer = rig.runner.vocabulary.markers["</tool_call>"]
+    assert [tokens[-1] for tokens in passes if closer in tokens][-1] == closer
+
+
+def test_an_odd_pass_costs_more_where_tokens_go_in_pairs():
+    costs = Costs(pair=1.5, token=0.25, output=0.125, odd=0.5)
+    assert [costs.of(tokens) for tokens in (1, 2, 3, 4)] == [1, 1.5, 2.25, 2]
+    assert costs.of(4, outputs=3) == 2.25
+
+
 def test_the_token_limit_holds_among_forced_tokens(tiny, tmp_path):
     with Rig(tiny, tmp_path) as rig:
         outcome = rig.run(calling(ask("Paint it", max_tokens=30)))

@@ -3,8 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lathe.core.events import Notice
+from lathe.core.messages import Call, Message
+from lathe.core.model import Request
 from lathe.engine.dialect import Dialect
-from tests.formats.families import WEATHER, ask, call, load_vocabulary, step, template_text
+from tests.formats.families import STRING, WEATHER, ask, call, load_vocabulary, step, template_text, tool
 
 
 @pytest.fixture
@@ -35,3 +38,98 @@ def test_a_call_that_barely_beats_an_answer_gives_way_unless_it_is_demanded_or_f
     assert choice(replace(request, tool_choice="required"), "", close) == "<tool_call>"
     later = replace(request, messages=(*request.messages, *step(call("weather", city="Oslo"))))
     assert choice(later, "", close) == "<tool_call>"
+
+
+def failed(*, denied=False):
+    said, results = step(call("weather", city="Olso"))
+    return said, replace(results, parts=tuple(replace(answer, ok=False, denied=denied) for answer in results.answers))
+
+
+@pytest.mark.parametrize(
+    ("steps", "opener", "expected"),
+    [
+        (failed(), 17, "<tool_call>"),
+        (failed(), 15, "I"),
+        (failed(denied=True), 19.5, "I"),
+        ((*failed(), *failed()), 19.5, "I"),
+        (step(call("weather", city="Oslo")), 19.5, "I"),
+    ],
+    ids=["a near call is taken", "a far one is not", "never after a denial", "only once", "not after a success"],
+)
+def test_after_an_error_a_call_need_not_lead(choice, steps, opener, expected):
+    request = ask(WEATHER)
+    request = replace(request, messages=(*request.messages, *steps))
+    assert choice(request, "", {"<tool_call>": opener, "I": 20}) == expected
+    assert choice(replace(request, tool_choice="none"), "", {"<tool_call>": opener, "I": 20}) == "I"
+
+
+def asking(text, *tools):
+    return Request((Message.of("user", text),), tools)
+
+
+def steered(family, request, first, second, lead, *, steer=True):
+    """The calls of a greedy model that would write ``first``, but for which ``second`` is ``lead`` behind."""
+    reply, written = family.dialect.reply(request, steer=steer), []
+    if family.dialect.prompt(request).text.endswith("<think>\n"):
+        family.feed(reply, "</think>\n\n")
+    plans = [family.tokens(family.format.write([each])) for each in (first, second)]
+    calls = []
+    while live := [(plan[len(written)], 20 - lead * rank) for rank, plan in enumerate(plans) if goes_on(plan, written)]:
+        if not (tokens := reply.forced()):
+            logits = np.zeros(family.vocabulary.size, np.float32)
+            for token, logit in reversed(live):
+                logits[token] = logit
+            reply.steer(logits)
+            tokens = [int(logits.argmax())]
+        for token in tokens:
+            written.append(token)
+            calls += reply.accept(token)
+        if not goes_on(plans[0], written) and written == plans[0][: len(written)]:
+            break
+    return [each.arguments for each in (*calls, *reply.finish(cut=False)) if isinstance(each, Call)]
+
+
+def goes_on(plan, written):
+    return len(plan) > len(written) and plan[: len(written)] == written
+
+
+SNOW = tool("snow", ["altitude"], altitude={"type": "integer"}, unit=STRING, days={"type": "integer"})
+SHORT, WITH_DAYS = call("snow", altitude=9), call("snow", altitude=9, days=3)
+NAMED = asking("Is there snow at 9 metres in the next three days?", SNOW)
+
+
+def test_an_optional_argument_that_the_user_named_is_not_narrowly_passed_over(each):
+    assert steered(each, NAMED, SHORT, WITH_DAYS, 2) == [WITH_DAYS.arguments]
+    assert steered(each, NAMED, SHORT, WITH_DAYS, 4) == [SHORT.arguments]
+    assert steered(each, NAMED, SHORT, WITH_DAYS, 2, steer=False) == [SHORT.arguments]
+    assert steered(each, asking("Is there snow at 9 metres?", SNOW), SHORT, WITH_DAYS, 0.1) == [SHORT.arguments]
+
+
+def test_steering_never_lengthens_a_value(each):
+    assert steered(each, NAMED, SHORT, call("snow", altitude=91), 0.1) == [SHORT.arguments]
+
+
+FIND = tool("find", ["name"], name=STRING)
+BALANCE = tool("balance", ["customer"], customer={"type": "integer"}, unit={"type": "string", "enum": ["EUR", "USD"]})
+
+
+@pytest.mark.parametrize(
+    ("second", "kept"),
+    [
+        (call("balance", customer=12345), False),
+        (call("balance", customer=12345, unit="EUR"), False),
+        (call("balance", customer=77), True),
+        (call("find", name="Someone"), True),
+    ],
+    ids=["made up", "made up beside a choice", "given by the user", "the same tool"],
+)
+def test_a_later_call_that_guesses_at_a_result_is_held_back(each, second, kept):
+    if each.format.single:
+        pytest.skip("a step of this format holds one call")
+    reply = each.reply(asking("Find Maria, then her balance in EUR and that of customer 77.", FIND, BALANCE))
+    events = []
+    for token in each.tokens(each.format.write([call("find", name="Maria"), second])):
+        events += [] if reply.finished else reply.accept(token)
+    events += reply.finish(cut=False)
+    assert [event.name for event in events if isinstance(event, Call)] == ["find", *[second.name] * kept]
+    assert any(isinstance(event, Notice) and "held back" in event.text for event in events) != kept

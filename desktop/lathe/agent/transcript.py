@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from lathe.core.events import Aside, Cut, Event, Prompt, Step, ToolResult
+from lathe.core.events import Approval, Aside, Cut, Event, Prompt, Step, ToolResult
 from lathe.core.messages import Answer, Call, Message, Opaque, Part, Text, Thinking
 from lathe.core.results import Result
 
@@ -52,6 +52,7 @@ def to_messages(events: Sequence[Event], cut: Cut | None = None) -> list[Message
 
 def _turn_messages(turn: list[Event], dropped: set[str]) -> list[Message]:
     results = {event.id: event for event in turn if isinstance(event, ToolResult)}
+    denied = {event.id for event in turn if isinstance(event, Approval) and event.decision == "deny"}
     messages: list[Message] = []
     parts: list[Part] = []
 
@@ -60,7 +61,8 @@ def _turn_messages(turn: list[Event], dropped: set[str]) -> list[Message]:
         if event is None:  # still running: only a request made to warm the model reads this
             return Answer(call.id, call.name, "")
         text = _worded(event.result) if event.seen is None else event.seen
-        return Answer(call.id, call.name, min(text, DROPPED, key=len) if call.id in dropped else text, event.result.ok)
+        text = min(text, DROPPED, key=len) if call.id in dropped else text
+        return Answer(call.id, call.name, text, event.result.ok, call.id in denied)
 
     def end_reply() -> None:
         reply = Message("assistant", _joined(parts))

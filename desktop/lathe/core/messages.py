@@ -52,6 +52,8 @@ class Answer:
     name: str
     text: str
     ok: bool = True
+    denied: bool = False
+    """The user or a rule refused the call."""
 
 
 Part = Text | Thinking | Call | Opaque | Answer

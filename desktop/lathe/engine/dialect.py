@@ -101,11 +101,11 @@ class Dialect:
             return None
         return self._tokens(traced, start, len(traced.text))[ended:]
 
-    def reply(self, request: Request) -> Reply:
+    def reply(self, request: Request, *, steer: bool = True) -> Reply:
         opener, closer = self.format.thinking
         may_think = opener in self.format.template and not self._ends_with(request, closer)
         parser = self._parser(request)
-        return Reply(self._vocabulary, self.format, self._grammars, request, parser, may_think=may_think)
+        return Reply(self._vocabulary, self.format, self._grammars, request, parser, may_think=may_think, steer=steer)
 
     def _parser(self, request: Request) -> Parser:
         tools = {name: tool.parameters for name, tool in callable_tools(request).items()}

@@ -37,7 +37,7 @@ class Drafter:
         position, likely, ahead = self._guesser.position, self._reply.likely(), self._reply.ahead()
         draft, best, best_rate = Draft(), Draft(), 1.0
         alive, work, waste = 1.0, costs.of(pending), costs.snapshot if self._replays else 0.0
-        while alive > _HOPELESS:
+        while alive > _HOPELESS and (likely or not ahead.after_call):
             run, chance = self._next_run(position, likely, ahead)
             if not 0 < len(run) <= min(room, LONGEST_DRAFT) - len(draft.tokens):
                 break

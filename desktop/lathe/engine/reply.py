@@ -16,10 +16,9 @@ from lathe.core.tools import Definition
 from lathe.engine.formats.base import Format
 from lathe.engine.formats.parser import Parser, Piece
 from lathe.engine.grammar import Compiled, Grammars
+from lathe.engine.steering import Steering, keep_only
 from lathe.engine.vocabulary import Vocabulary
 
-_CALL_MARGIN = 1.0
-"""In logits. docs/accuracy.md says how it was chosen."""
 _TAIL = 64
 """Bytes of the reply to remember: more than any marker has."""
 
@@ -33,8 +32,17 @@ def callable_tools(request: Request) -> dict[str, Definition]:
 class Lookahead:
     """Tries tokens on a copy of a reply's grammar, for drafting. Where it is wrong, that costs only speed."""
 
-    def __init__(self, matcher: LLMatcher | None, opened_by: Callable[[int], LLMatcher | None], ends: Set[int]) -> None:
+    def __init__(
+        self,
+        matcher: LLMatcher | None,
+        opened_by: Callable[[int], LLMatcher | None],
+        ends: Set[int],
+        *,
+        after_call: bool = False,
+    ) -> None:
         self._matcher, self._opened_by, self._ends = matcher, opened_by, ends
+        self.after_call = after_call
+        """A call has just closed. What follows one in the prompt is no guide to what follows this one."""
 
     @property
     def in_call(self) -> bool:
@@ -51,7 +59,8 @@ class Lookahead:
         forced: list[int] = []
         while (more := matcher.compute_ff_tokens()) and matcher.consume_tokens(more):
             forced += more
-        self._matcher = None if matcher.is_stopped() else matcher
+        self.after_call = matcher.is_stopped()
+        self._matcher = None if self.after_call else matcher
         return forced
 
 
@@ -67,6 +76,7 @@ class Reply:
         parser: Parser,
         *,
         may_think: bool,
+        steer: bool = True,
     ) -> None:
         self.finished = False
         self._vocabulary, self._format, self._grammars, self._parser = vocabulary, format, grammars, parser
@@ -81,8 +91,12 @@ class Reply:
         self._strays = vocabulary.control_tokens - {vocabulary.markers[marker] for marker in grammars.markers}
         self._triggers = [text.encode() for text in (*format.openers, *(() if self._tools else format.refused))]
         self._first_triggers = [text.encode() for text in format.refused_first if request.tools and not self._tools]
-        choosing = request.tool_choice == "auto" and request.messages[-1].role == "user" and parser.state == "text"
-        self._first_opener = vocabulary.markers.get(format.openers[0]) if choosing and not self._owes_form else None
+        choosing = bool(self._tools) and parser.state == "text" and not self._owes_form
+        self._first_opener = vocabulary.markers.get(format.openers[0]) if steer and choosing else None
+        self._steers, self._steering = steer, Steering(vocabulary, grammars, request, self._tools)
+        self._promised: list[int] = []
+        """Tokens that steering has settled on."""
+        self._held_back = False
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         self._tail = b""
         self._matcher: LLMatcher | None = None
@@ -96,6 +110,7 @@ class Reply:
         if token in self._ends:
             self.finished = True
             return []
+        self._promised = self._promised[1:] if self._promised[:1] == [token] else []
         piece = self._vocabulary.piece(token)
         self._tail = (self._tail + piece)[-_TAIL:]
         if self._matcher is not None and not self._matcher.consume_token(token):
@@ -132,7 +147,7 @@ class Reply:
         return mask
 
     def forced(self) -> list[int]:
-        return [] if self._matcher is None or self.finished else self._matcher.compute_ff_tokens()
+        return [] if self._matcher is None or self.finished else self._promised or self._matcher.compute_ff_tokens()
 
     def likely(self) -> list[int]:
         """Text that must come next, but that is not forced because its last token might run on into what follows."""
@@ -146,17 +161,18 @@ class Reply:
         return self._matcher is not None
 
     def ahead(self) -> Lookahead:
-        return Lookahead(self._matcher and self._matcher.deep_copy(), self._opened_by, self._ends)
+        closed = bool(self._format.closer) and self._watching and self._parser.text.endswith(self._format.closer)
+        return Lookahead(self._matcher and self._matcher.deep_copy(), self._opened_by, self._ends, after_call=closed)
 
     def steer(self, logits: NDArray[np.float32]) -> None:
-        """Bars a call at the start of a reply, in place, unless it clearly beats every other way to start.
-
-        Models call a tool that merely sounds related to the request, but with less conviction. Unlike
-        a bias, a bar means the same at every temperature, and leaves a model that is sure alone.
-        """
-        opener = None if self._parser.text else self._first_opener
-        if opener is not None and np.count_nonzero(logits > logits[opener] - _CALL_MARGIN) > 1:
-            logits[opener] = -np.inf
+        """Settles a close decision about a call, in place."""
+        if self._first_opener is not None and not self._parser.text:
+            self._steering.start(logits, self._first_opener, may_think=self._may_think)
+        elif self._steers and self._matcher is not None and self._parser.state == "call":
+            tokens = self._steering.named_argument(logits, self._parser.text[self._parser.call_start :])
+            if tokens and self._matcher.validate_tokens(tokens) == len(tokens):
+                keep_only(logits, tokens[0])
+                self._promised = tokens
 
     @property
     def _owes_form(self) -> bool:
@@ -235,11 +251,18 @@ class Reply:
         ]
 
     def _events(self, pieces: list[Piece]) -> list[Piece | Notice]:
-        for piece in pieces:
-            if isinstance(piece, Call) and piece.name in self._tools:
-                self._note_loosened(piece.name, self._grammars.tool(self._tools[piece.name]))
+        kept = [piece for piece in pieces if not isinstance(piece, Call) or self._admit(piece)]
         notices, self._notices = self._notices, []
-        return [*notices, *(replace(piece, id=new_id()) if isinstance(piece, Call) else piece for piece in pieces)]
+        return [*notices, *(replace(piece, id=new_id()) if isinstance(piece, Call) else piece for piece in kept)]
+
+    def _admit(self, call: Call) -> bool:
+        """A call that guesses at an earlier one's result ends the reply, so that the model sees the result first."""
+        if self._steers and not self._held_back and self._steering.is_guess(call):
+            self._held_back = self.finished = True
+            self._notices.append(Notice(f"A call to {call.name} was held back: it guessed at a result still to come."))
+        if call.name in self._tools and not self._held_back:
+            self._note_loosened(call.name, self._grammars.tool(self._tools[call.name]))
+        return not self._held_back
 
     def _note_loosened(self, subject: str, compiled: Compiled) -> None:
         if compiled.loosened and compiled not in self._grammars.reported:

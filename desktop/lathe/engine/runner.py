@@ -132,7 +132,8 @@ class Runner:
             stop.check()
             self._sharing.adjust()
 
-        context, reply, drafter = self.memory.context, self._dialect.reply(request), None
+        context, drafter = self.memory.context, None
+        reply = self._dialect.reply(request, steer=self._settings.steer is not False)
         if self._settings.speculate is not False:
             guesser = Guesser(self.vocabulary, self.render(request).text)
             drafter = Drafter(reply, guesser, self._trust, self._costs, replays=context.weights.recurrent)

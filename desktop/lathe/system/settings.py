@@ -60,6 +60,7 @@ class ModelSettings(Sampling):
     kv_type: Literal["f16", "q8_0", "q4_0"] | None = None
     call_format: str | None = None
     speculate: bool | None = None
+    steer: bool | None = None
     disk_cache_mb: int | None = Field(None, ge=0)
 
     def checked(self, values: Mapping[str, Any]) -> dict[str, Any]:

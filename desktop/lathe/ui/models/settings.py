@@ -28,6 +28,7 @@ _LOADING = {
     "flash_attention": "Flash attention",
     "kv_type": "Cache type",
     "speculate": "Speculation",
+    "steer": "Steer close calls",
     "call_format": "Call format",
 }
 _SWITCH = {"On": True, "Off": False}
@@ -43,7 +44,7 @@ class SettingsDialog(Dialog):
         self._shared = settings.engine
         self._fields: dict[str, QLineEdit | QComboBox] = {}
         self._choices: dict[str, dict[str, Any]] = {
-            **dict.fromkeys(("thinking", "flash_attention", "speculate"), _SWITCH),
+            **dict.fromkeys(("thinking", "flash_attention", "speculate", "steer"), _SWITCH),
             "kv_type": {kind: kind for kind in ("f16", "q8_0", "q4_0")},
             "call_format": {kind: kind for kind in app.models.call_formats()},
         }

@@ -1,0 +1,148 @@
+"""Settling a model's close decisions about calls. docs/accuracy.md has the evidence for each rule.
+
+The rules that read logits leave a model that is sure alone. They bar tokens rather than bias them, so that they
+mean the same at every temperature.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+from llguidance import LLMatcher
+from numpy.typing import NDArray
+
+from lathe.core.messages import Call
+from lathe.core.model import Request
+from lathe.core.tools import Definition
+from lathe.engine.formats import schemas
+from lathe.engine.grammar import Grammars
+from lathe.engine.vocabulary import Vocabulary
+
+CALL_MARGIN = 1.0
+ARGUMENT_MARGIN = 3.0
+RETRY_MARGIN = 4.0
+"""All in logits."""
+_LONGEST_CALL = 600
+"""In characters. Each close choice goes over the call again, so a long one is left alone."""
+_MOST_RIVALS = 4
+_STEM = 4
+_WORD = re.compile(r"[^\W_]+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+class Steering:
+    """For one reply."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, grammars: Grammars, request: Request, tools: Mapping[str, Definition]
+    ) -> None:
+        self._vocabulary, self._grammars, self._request, self._tools = vocabulary, grammars, request, tools
+        self._called: set[str] = set()
+
+    def start(self, logits: NDArray[np.float32], opener: int, *, may_think: bool) -> None:
+        """Settles, in place, whether a reply starts with a call.
+
+        Models call a tool that merely sounds related to a request, but with less conviction. After an error it is
+        the other way round: a small model apologises, though it could put the call right.
+        """
+        if self._request.messages[-1].role == "user":
+            if np.count_nonzero(logits > logits[opener] - CALL_MARGIN) > 1:
+                logits[opener] = -np.inf
+        elif not may_think and self._first_failure() and logits[opener] > logits.max() - RETRY_MARGIN:
+            keep_only(logits, opener)
+
+    def named_argument(self, logits: NDArray[np.float32], call: str) -> list[int]:
+        """The tokens that go on to an optional argument which the user named, if the model narrowly passes it over.
+
+        ``call`` is the call so far. The tokens end before the value, which stays the model's to choose.
+        """
+        near = np.flatnonzero(logits > logits.max() - ARGUMENT_MARGIN)
+        if len(near) < 2 or len(call) > _LONGEST_CALL:
+            return []
+        best, *rivals = near[np.argsort(-logits[near])][: _MOST_RIVALS + 1].tolist()
+        for key, tool in self._wanted(call):
+            matcher = self._grammars.matcher([tool])
+            if matcher.consume_tokens(self._grammars.tokenize(call)) and not matcher.validate_tokens([best]):
+                for rival, gap in product(rivals, ("", " ")):  # a format may leave the space after a comma open
+                    tokens = _with_forced(matcher.deep_copy(), [rival, *self._grammars.tokenize(gap)])
+                    if key in call + self._vocabulary.decode(tokens):
+                        return tokens
+        return []
+
+    def is_guess(self, call: Call) -> bool:
+        """Whether a call follows one to another tool, with values that nothing in the chat suggests.
+
+        Such values stand in for a result that the model has yet to see.
+        """
+        follows_another = bool(self._called) and call.name not in self._called
+        self._called.add(call.name)
+        if not follows_another or call.name not in self._tools:
+            return False
+        listed = schemas.properties(schemas.flatten(self._tools[call.name].parameters))
+        free = [value for key, value in call.arguments.items() if not _choices(listed.get(key))]
+        words = set(_words(free))
+        return bool(words) and words.isdisjoint(self._chat_words)
+
+    def _first_failure(self) -> bool:
+        """Every call of the last step failed, none by being denied, and no call failed in the step before."""
+        messages = self._request.messages
+        last, before = messages[-1].answers, messages[-3].answers if len(messages) > 2 else ()
+        return bool(last) and not any(answer.ok or answer.denied for answer in last) and all(a.ok for a in before)
+
+    def _wanted(self, call: str) -> Iterator[tuple[str, Definition]]:
+        """Each optional argument that the user named and the call lacks, with its tool changed to demand it next."""
+        for tool in (tool for tool in self._tools.values() if tool.name in call):
+            root = schemas.arguments(tool.parameters)
+            listed, needed = schemas.properties(root), schemas.required(root)
+            kept = {key: schema for key, schema in listed.items() if key in needed or key in call}
+            # A word that the tool's name or another argument has says nothing about this one.
+            asked = self._asked - _stems([tool.name, *kept])
+            for key in (key for key in listed if key not in kept):
+                choices = (_stems(choice) for choice in _choices(listed[key]))
+                if _stems(key) & asked or any(stems and stems <= asked for stems in choices):
+                    demand = {"properties": {**kept, key: listed[key]}, "required": [*needed, key]}
+                    yield key, replace(tool, parameters={**tool.parameters, **demand})
+
+    @cached_property
+    def _asked(self) -> set[str]:
+        return _stems(next((said.text for said in reversed(self._request.messages) if said.role == "user"), ""))
+
+    @cached_property
+    def _chat_words(self) -> set[str]:
+        said = [[each.text, [answer.text for answer in each.answers]] for each in self._request.messages]
+        return set(_words(said))
+
+
+def keep_only(logits: NDArray[np.float32], token: int) -> None:
+    logits[:token] = logits[token + 1 :] = -np.inf
+
+
+def _with_forced(matcher: LLMatcher, more: list[int]) -> list[int]:
+    tokens: list[int] = []
+    while more and matcher.try_consume_tokens(more) == len(more):
+        tokens += more
+        more = matcher.compute_ff_tokens()
+    return tokens
+
+
+def _choices(schema: Any) -> list[Any]:
+    choices = schema.get("enum") if isinstance(schema, dict) else None
+    return choices if isinstance(choices, list) else []
+
+
+def _words(value: Any) -> Iterator[str]:
+    """In all of a value's texts and numbers."""
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _words(item)
+    elif isinstance(value, str | int | float) and not isinstance(value, bool):
+        text = _HUMP.sub(" ", value) if isinstance(value, str) else str(value).removesuffix(".0")
+        yield from _WORD.findall(text.casefold())
+
+
+def _stems(value: Any) -> set[str]:
+    return {word[:_STEM] for word in _words(value) if len(word) > 2}
