@@ -1,4 +1,7 @@
-"""How often Lathe and llama-server make the right calls on the same GGUF: ``python -m benchmarks.accuracy``."""
+"""How often Lathe and llama-server make the right calls on the same GGUF: ``python -m benchmarks.accuracy``.
+
+``--against`` compares Lathe with itself instead, with its steering or its drafting off.
+"""
 
 import argparse
 import asyncio
@@ -17,15 +20,14 @@ import httpx
 
 from benchmarks import bfcl
 from benchmarks.peers import llama_server
+from benchmarks.runners import Lathe, add_model_options, openai_body
 from lathe.core.messages import Call
 from lathe.core.model import Options, Request
-from lathe.engine.local import LocalModel
-from lathe.system.settings import ModelSettings
-from tests.support.cache import GRANITE, model_file
 
 MAX_TOKENS = 512
 PEER_SLOTS = 4
 LATHE, PEER = "Lathe", "llama-server"
+SETTINGS = {LATHE: {}, "unsteered": {"steer": False}, "undrafted": {"speculate": False}}
 
 
 class Record:
@@ -45,31 +47,23 @@ class Record:
         return [case for case in cases if (runner, case.id) not in self.calls]
 
 
-async def run_lathe(model: Path, threads: int, cases: list[bfcl.Case], record: Record, go_on: Callable[[], bool]):
-    options = Options(temperature=0, max_tokens=MAX_TOKENS, thinking=False)
-    with tempfile.TemporaryDirectory() as cache:
-        settings = ModelSettings(threads=threads, context_size=4096, disk_cache_mb=0)
-        local = LocalModel(model, model.stem, settings, Path(cache))
-        try:
-            for case in filter(lambda _: go_on(), cases):
-                events = local.stream(Request(case.messages, case.tools, options=options))
-                record.add(LATHE, case, [event async for event in events if isinstance(event, Call)])
-        finally:
-            await local.close()
+def request_for(case: bfcl.Case) -> Request:
+    return Request(case.messages, case.tools, options=Options(temperature=0, max_tokens=MAX_TOKENS, thinking=False))
 
 
-def run_peer(model: Path, threads: int, cases: list[bfcl.Case], record: Record, go_on: Callable[[], bool]):
+async def run_lathe(
+    model: Path, threads: int, cases: list[bfcl.Case], record: Record, go_on: Callable[[], bool], name: str = LATHE
+) -> None:
+    async with Lathe(model, threads, disk_cache_mb=0, **SETTINGS[name]) as lathe:
+        for case in filter(lambda _: go_on(), cases):
+            record.add(name, case, list((await lathe.reply(request_for(case))).message.calls))
+
+
+def run_peer(model: Path, threads: int, cases: list[bfcl.Case], record: Record, go_on: Callable[[], bool]) -> None:
     def ask(case: bfcl.Case) -> list[Call] | None:
         if not go_on():
             return None
-        body = {
-            "messages": [{"role": message.role, "content": message.text} for message in case.messages],
-            "tools": [{"type": "function", "function": asdict(tool)} for tool in case.tools],
-            "parallel_tool_calls": True,
-            "temperature": 0,
-            "max_tokens": MAX_TOKENS,
-            "chat_template_kwargs": {"enable_thinking": False},
-        }
+        body = openai_body(request_for(case)) | {"parallel_tool_calls": True}
         response = httpx.post(f"{server.url}/v1/chat/completions", json=body, timeout=None, trust_env=False)
         message = response.raise_for_status().json()["choices"][0]["message"]
         return [peer_call(call["function"]) for call in message.get("tool_calls", ())]
@@ -96,8 +90,8 @@ def wilson(right: int, total: int) -> str:
     return f"{right / total:.1%} ({middle - half:.0%} to {middle + half:.0%})"
 
 
-def report(cases: Sequence[bfcl.Case], record: Record) -> None:
-    runners = (LATHE, PEER)
+def report(cases: Sequence[bfcl.Case], record: Record, rival: str = PEER) -> None:
+    runners = (LATHE, rival)
     misses = {runner: [bfcl.miss(case, record.calls[runner, case.id]) for case in cases] for runner in runners}
 
     def row(title: str, cell: Callable[[str], object]) -> None:
@@ -117,39 +111,46 @@ def report(cases: Sequence[bfcl.Case], record: Record) -> None:
         row(category, lambda runner, category=category: right(runner, category))
     row("all", lambda runner: wilson(misses[runner].count(None), len(cases)))
     row("finished calls that break their schema", invalid)
-    for kind in Counter(filter(None, misses[PEER] + misses[LATHE])):
+    for kind in Counter(filter(None, misses[rival] + misses[LATHE])):
         row(f"missed: {kind}", lambda runner, kind=kind: misses[runner].count(kind))
-    gains = [(ours is None) - (theirs is None) for ours, theirs in zip(misses[LATHE], misses[PEER], strict=True)]
+    gains = [(ours is None) - (theirs is None) for ours, theirs in zip(misses[LATHE], misses[rival], strict=True)]
     mean, half = 100 * statistics.mean(gains), 196 * statistics.stdev(gains) / math.sqrt(len(gains))
     print(f"\nDifference: {mean:+.1f} points ({mean - half:+.1f} to {mean + half:+.1f}, paired, 95%).")
-    print(f"Only Lathe was right in {gains.count(1)} cases, and only llama-server in {gains.count(-1)}.")
+    print(f"Only Lathe was right in {gains.count(1)} cases, and only {rival} in {gains.count(-1)}.")
+
+
+def add_case_options(parser: argparse.ArgumentParser) -> None:
+    add_model_options(parser)
+    parser.add_argument("--half", choices=["develop", "report"], default="report")
+    parser.add_argument("--minutes", type=float, default=math.inf, help="stop after this long, to go on later")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default=GRANITE, help="a GGUF file, or one of the tests' checkpoints")
-    parser.add_argument("--half", choices=["develop", "report"], default="report")
+    add_case_options(parser)
     parser.add_argument("--each", type=int, default=30, help="cases from each of the five categories")
-    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--skip", type=int, default=0, help="leave out the first so many of those")
+    parser.add_argument("--against", choices=[PEER, *list(SETTINGS)[1:]], default=PEER)
     parser.add_argument("--record", type=Path, help="keep answers in this file, and skip the cases that it has")
-    parser.add_argument("--minutes", type=float, default=math.inf, help="start no case after this long")
     arguments = parser.parse_args()
     deadline = time.monotonic() + 60 * arguments.minutes
-    model = Path(arguments.model) if Path(arguments.model).is_file() else model_file(arguments.model)
-    cases = bfcl.sample(arguments.half, arguments.each)
+    cases = bfcl.sample(arguments.half, arguments.each)[arguments.skip * len(bfcl.CATEGORIES) :]
+    names = (arguments.against, LATHE)
 
     def go_on() -> bool:
         return time.monotonic() < deadline
 
     with tempfile.TemporaryDirectory() as scratch:
         record = Record(arguments.record or Path(scratch, "answers.jsonl"))
-        if lacking := record.lacking(PEER, cases):
-            run_peer(model, arguments.threads, lacking, record, go_on)
-        if lacking := record.lacking(LATHE, cases):
-            asyncio.run(run_lathe(model, arguments.threads, lacking, record, go_on))
-        if left := len(record.lacking(PEER, cases) + record.lacking(LATHE, cases)):
+        for name in (name for name in names if record.lacking(name, cases)):
+            work = (arguments.model, arguments.threads, record.lacking(name, cases), record, go_on)
+            if name == PEER:
+                run_peer(*work)
+            else:
+                asyncio.run(run_lathe(*work, name))
+        if left := sum(len(record.lacking(name, cases)) for name in names):
             raise SystemExit(f"{left} answers are still to come. Run the same command again.")
-        report(cases, record)
+        report(cases, record, arguments.against)
 
 
 if __name__ == "__main__":

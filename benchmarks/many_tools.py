@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import bfcl
-from benchmarks.accuracy import MAX_TOKENS, wilson
+from benchmarks.accuracy import MAX_TOKENS, add_case_options, wilson
 from lathe.agent.budget import with_history
 from lathe.agent.offer import FIND_TOOLS, Offer, make_offer
 from lathe.core.events import Event, Prompt, Step, ToolResult
@@ -20,7 +20,6 @@ from lathe.core.model import Model, Options, Request
 from lathe.core.tools import Tool
 from lathe.engine.local import LocalModel
 from lathe.system.settings import ModelSettings
-from tests.support.cache import GRANITE, model_file
 
 TOOLS = 200
 MOST_SEARCHES = 2
@@ -66,7 +65,7 @@ async def attempt(model: Model, way: str, tools: list[Tool], case: bfcl.Case) ->
 
 
 async def measure(arguments: argparse.Namespace, folder: Path) -> None:
-    path = Path(arguments.model) if Path(arguments.model).is_file() else model_file(arguments.model)
+    path = arguments.model
     (tools, cases), (baseline, covered) = pool(arguments.half, TOOLS), pool(arguments.half, arguments.baseline)
     cases = [case for case in cases if case in covered][: arguments.cases]
     record = folder / "answers.json"
@@ -75,7 +74,7 @@ async def measure(arguments: argparse.Namespace, folder: Path) -> None:
     model = LocalModel(path, path.stem, settings, folder)
     definitions = tuple(tool.definition for tool in tools)
     with suppress(TimeoutError):
-        async with asyncio.timeout(arguments.minutes and 60 * arguments.minutes):
+        async with asyncio.timeout(60 * arguments.minutes):
             for way, done in answers.items():
                 for case in (case for case in cases if case.id not in done):
                     done[case.id] = await attempt(model, way, baseline if way == ALL else tools, case)
@@ -102,13 +101,10 @@ def report(results: dict[str, list[dict[str, Any]]], whole: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default=GRANITE, help="a GGUF file, or one of the tests' checkpoints")
-    parser.add_argument("--half", choices=["develop", "report"], default="report")
+    add_case_options(parser)
     parser.add_argument("--cases", type=int, default=40)
     parser.add_argument("--baseline", type=int, default=TOOLS, help="list fewer in full, which is quicker and easier")
-    parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--folder", type=Path, help="keep answers and the read prompt here, and go on from them")
-    parser.add_argument("--minutes", type=float, help="stop after this long")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.folder or Path(scratch)

@@ -33,10 +33,11 @@ _CALL = re.compile(r"<tool_call>(.*?)</tool_call>", re.DOTALL)
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
     def find(name: str) -> Path:
-        repo = {"granite": GRANITE, "smollm3": SMOLLM3}.get(name)
-        return model_file(repo) if repo else Path(name)
+        return (
+            Path(name) if Path(name).is_file() else model_file({"granite": GRANITE, "smollm3": SMOLLM3}.get(name, name))
+        )
 
-    parser.add_argument("--model", type=find, default="granite", help="granite, smollm3, or the path of a GGUF")
+    parser.add_argument("--model", type=find, default="granite", help="granite, smollm3, a checkpoint's name or a GGUF")
     parser.add_argument("--threads", type=int, default=hardware.cores())
 
 

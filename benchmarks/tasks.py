@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 import lathe
+from benchmarks.runners import add_model_options
 from lathe.core.approval import Decision, Question
 from lathe.core.effects import Read, Write
 from lathe.core.errors import ToolError
 from lathe.core.events import ToolResult
 from lathe.core.messages import Call
-from tests.support.cache import GRANITE, model_file
 
 
 def find_customer(name: str) -> dict[str, Any]:
@@ -140,13 +140,11 @@ async def run(path: Path, threads: int) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default=GRANITE, help="a GGUF file, or one of the tests' checkpoints")
-    parser.add_argument("--threads", type=int, default=2)
+    add_model_options(parser)
     arguments = parser.parse_args()
-    path = Path(arguments.model) if Path(arguments.model).is_file() else model_file(arguments.model)
     with tempfile.TemporaryDirectory() as home:
         os.environ["LATHE_HOME"] = home  # so that the user's own rules and settings play no part
-        passed = asyncio.run(run(path, arguments.threads))
+        passed = asyncio.run(run(arguments.model, arguments.threads))
     print(f"{passed} of {len(TASKS)} passed")
     raise SystemExit(passed < len(TASKS))
 
