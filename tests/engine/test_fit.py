@@ -95,8 +95,8 @@ def test_tuning_keeps_only_what_wins_twice(monkeypatch, timings, expected):
     assert tune.tuned(None, Profile(EIGHT_B, tune.first_choice()), AUTO, on_gpu=False).tuning == expected
 
 
-@pytest.mark.parametrize(("seconds", "expected"), [([8, 10, 8, 10], 256), ([8, 10, 10, 10], 512)])
-def test_a_processor_with_time_to_spare_also_tries_half_a_batch(monkeypatch, seconds, expected):
+@pytest.mark.parametrize(("seconds", "expected"), [([8, 10, 8, 10], 128), ([8, 10, 10, 10], 512)])
+def test_a_processor_with_time_to_spare_also_tries_another_batch_size(monkeypatch, seconds, expected):
     script = iter(seconds)
     monkeypatch.setattr(tune, "_deep", lambda *_, **__: nullcontext())
     monkeypatch.setattr(tune, "_time", lambda memory, prompt: tune.Timing(0.01, 0.02, 0.001))

@@ -86,7 +86,7 @@ def place(shape: Shape, kv_type: KvType, settings: ModelSettings, ram: int, gpus
 
 
 def within_memory(tuning: Tuning, shape: Shape, context: int, ram: int) -> Tuning:
-    """Changing attention for a prompt takes two more copies of the cache. Without the room, flash attention stays on."""
+    """Changing attention for a prompt takes two more copies of the cache. Without room, flash attention stays on."""
     if tuning.flash_prompts and shape.weights + 3 * shape.cache(context, tuning.kv_type) > ram - RESERVE:
         return replace(tuning, flash_attention=None, flash_prompts=False)
     return tuning

@@ -1,5 +1,6 @@
 """Bringing the model's memory to a prompt with the least work: from what it holds, from disk, then in slices."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -24,6 +25,12 @@ class Prompt:
     """Where the system prompt and the tool definitions end."""
     turn_end: int
     """Where the last user turn ends. The next turn may rewrite what follows."""
+
+
+def _even_pieces(tokens: list[int], most: int) -> list[list[int]]:
+    """A short last pass would be too small for flash attention's tiles."""
+    size = math.ceil(len(tokens) / math.ceil(len(tokens) / most))
+    return [tokens[at : at + size] for at in range(0, len(tokens), size)]
 
 
 class Prefill:
@@ -56,8 +63,7 @@ class Prefill:
         start, end = len(memory.tokens), len(prompt.tokens)
         for stretch in self._slices(prompt, end, lambda: end):
             with memory.reading(len(stretch)):
-                size = memory.context.batch_size
-                for piece in (stretch[at : at + size] for at in range(0, len(stretch), size)):
+                for piece in _even_pieces(stretch, memory.context.batch_size):
                     stop.check()
                     done = len(memory.tokens)
                     slow = len(piece) * self._seconds_per_token > SLOW_SECONDS

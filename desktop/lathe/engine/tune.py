@@ -27,6 +27,8 @@ DEPTH = 1024
 MARGIN = 0.92
 """A setting must win clearly, since one timing is noisy."""
 RUN = 8
+SMALL_BATCH, LARGE_BATCH = 128, 512
+"""A second context is new each time, and a small batch has less fresh memory to touch."""
 
 
 class Timing(NamedTuple):
@@ -54,7 +56,7 @@ def first_choice() -> Tuning:
 
 def for_processor(weights: Weights) -> Tuning:
     """Both kinds of attention, for a model that can switch between them."""
-    tuning = replace(first_choice(), flash_attention=False, flash_prompts=True)
+    tuning = replace(first_choice(), batch_size=SMALL_BATCH, flash_attention=False, flash_prompts=True)
     with closing(Context(weights, 256, tuning)) as context:
         context.process([0, 1, 2])
         return tuning if can_switch(context) else first_choice()
@@ -103,19 +105,19 @@ def tuned(weights: Weights, profile: Profile, settings: ModelSettings, *, on_gpu
             if (winner := _winner(best, timing, rival, challenge)) != best:
                 best, timing = winner, Timing(*map(min, timing, challenge))
     seconds_left = started + BUDGET_SECONDS - time.monotonic()
-    if not (on_gpu or settings.batch_size) and 4 * best.batch_size * timing.prompt_token < seconds_left:
+    if not (on_gpu or settings.batch_size) and 4 * LARGE_BATCH * timing.prompt_token < seconds_left:
         best = _with_batch_size(weights, best)
     with _deep(weights, best, on_gpu) as memory:
         return Profile(profile.shape, best, _costs(memory), tuned=True)
 
 
 def _with_batch_size(weights: Weights, best: Tuning) -> Tuning:
-    """Half a batch may fit a processor's cache. Only a trial as long as a whole one can tell."""
-    rival = replace(best, batch_size=best.batch_size // 2)
+    """Only a trial as long as the larger batch can tell the two apart."""
+    rival = replace(best, batch_size=LARGE_BATCH if best.batch_size == SMALL_BATCH else SMALL_BATCH)
 
     def seconds(tuning: Tuning) -> float:
         with _deep(weights, tuning, on_gpu=False) as memory:
-            return _time_prompt(memory, best.batch_size)
+            return _time_prompt(memory, LARGE_BATCH)
 
     return rival if all(seconds(rival) < MARGIN * seconds(best) for _ in range(2)) else best
 
