@@ -7,6 +7,7 @@ from lathe.core.events import Notice
 from lathe.core.messages import Call, Message
 from lathe.core.model import Request
 from lathe.engine.dialect import Dialect
+from lathe.engine.steering import Steering
 from tests.formats.families import STRING, WEATHER, ask, call, load_vocabulary, step, template_text, tool
 
 
@@ -30,14 +31,9 @@ def choice(granite):
     return choose
 
 
-def test_a_call_that_barely_beats_an_answer_gives_way_unless_it_is_demanded_or_follows_a_result(choice):
-    request, close = ask(WEATHER), {"<tool_call>": 20, "I": 19.5}
-    assert choice(request, "", close) == "I"
-    assert choice(request, "", {"<tool_call>": 20, "I": 18}) == "<tool_call>"
-    assert choice(request, "Let me look.", close) == "<tool_call>"
-    assert choice(replace(request, tool_choice="required"), "", close) == "<tool_call>"
-    later = replace(request, messages=(*request.messages, *step(call("weather", city="Oslo"))))
-    assert choice(later, "", close) == "<tool_call>"
+def test_whether_a_request_needs_a_call_is_left_to_the_model(choice):
+    assert choice(ask(WEATHER), "", {"<tool_call>": 20, "I": 19.9}) == "<tool_call>"
+    assert choice(ask(WEATHER), "", {"<tool_call>": 19.9, "I": 20}) == "I"
 
 
 def failed(*, denied=False):
@@ -93,20 +89,23 @@ def goes_on(plan, written):
     return len(plan) > len(written) and plan[: len(written)] == written
 
 
-SNOW = tool("snow", ["altitude"], altitude={"type": "integer"}, unit=STRING, days={"type": "integer"})
-SHORT, WITH_DAYS = call("snow", altitude=9), call("snow", altitude=9, days=3)
-NAMED = asking("Is there snow at 9 metres in the next three days?", SNOW)
+NUMBER, FLAG = {"type": "integer"}, {"anyOf": [{"type": "boolean"}, {"type": "null"}]}
+SNOW = tool("snow", ["altitude"], altitude=NUMBER, days=NUMBER, with_depths=FLAG)
+SHORT, FLAGGED = call("snow", altitude=9), call("snow", altitude=9, with_depths=True)
+NAMED = asking("Is there snow at 9 metres in the next few days? Give its depth.", SNOW)
 
 
-def test_an_optional_argument_that_the_user_named_is_not_narrowly_passed_over(each):
-    assert steered(each, NAMED, SHORT, WITH_DAYS, 2) == [WITH_DAYS.arguments]
-    assert steered(each, NAMED, SHORT, WITH_DAYS, 4) == [SHORT.arguments]
-    assert steered(each, NAMED, SHORT, WITH_DAYS, 2, steer=False) == [SHORT.arguments]
-    assert steered(each, asking("Is there snow at 9 metres?", SNOW), SHORT, WITH_DAYS, 0.1) == [SHORT.arguments]
+def test_a_flag_that_the_user_named_is_not_narrowly_passed_over(each):
+    assert steered(each, NAMED, SHORT, FLAGGED, 2) == [FLAGGED.arguments]
+    assert steered(each, NAMED, SHORT, FLAGGED, 4) == [SHORT.arguments]
+    assert steered(each, NAMED, SHORT, FLAGGED, 2, steer=False) == [SHORT.arguments]
+    assert steered(each, asking("Is there snow at 9 metres?", SNOW), SHORT, FLAGGED, 0.1) == [SHORT.arguments]
 
 
-def test_steering_never_lengthens_a_value(each):
+def test_steering_never_lengthens_a_value_or_asks_for_one_to_be_made_up(each):
     assert steered(each, NAMED, SHORT, call("snow", altitude=91), 0.1) == [SHORT.arguments]
+    unflagged = asking("Is there snow at 9 metres in the next few days?", SNOW)
+    assert steered(each, unflagged, SHORT, call("snow", altitude=9, days=3), 0.1) == [SHORT.arguments]
 
 
 FIND = tool("find", ["name"], name=STRING)
@@ -133,3 +132,22 @@ def test_a_later_call_that_guesses_at_a_result_is_held_back(each, second, kept):
     events += reply.finish(cut=False)
     assert [event.name for event in events if isinstance(event, Call)] == ["find", *[second.name] * kept]
     assert any(isinstance(event, Notice) and "held back" in event.text for event in events) != kept
+
+
+@pytest.mark.parametrize(
+    ("said", "value"),
+    [
+        ("$100,000", 100000),
+        ("4m", 4),
+        ("5%", 0.05),
+        ("2.5%", 0.025),
+        ("1.2 million", 1200000),
+        ("7, 8", 8),
+        ("none", 0),
+    ],
+)
+def test_a_number_that_the_user_gave_in_another_form_is_no_guess(said, value):
+    request = asking(f"Find Maria, and use {said}.", FIND, BALANCE)
+    steering = Steering(None, None, request, {tool.name: tool for tool in request.tools})
+    assert not steering.is_guess(call("find", name="Maria"))
+    assert not steering.is_guess(call("balance", customer=value))

@@ -91,7 +91,7 @@ class Reply:
         self._strays = vocabulary.control_tokens - {vocabulary.markers[marker] for marker in grammars.markers}
         self._triggers = [text.encode() for text in (*format.openers, *(() if self._tools else format.refused))]
         self._first_triggers = [text.encode() for text in format.refused_first if request.tools and not self._tools]
-        choosing = bool(self._tools) and parser.state == "text" and not self._owes_form
+        choosing = bool(self._tools) and parser.state == "text" and not (self._owes_form or may_think)
         self._first_opener = vocabulary.markers.get(format.openers[0]) if steer and choosing else None
         self._steers, self._steering = steer, Steering(vocabulary, grammars, request, self._tools)
         self._promised: list[int] = []
@@ -167,9 +167,9 @@ class Reply:
     def steer(self, logits: NDArray[np.float32]) -> None:
         """Settles a close decision about a call, in place."""
         if self._first_opener is not None and not self._parser.text:
-            self._steering.start(logits, self._first_opener, may_think=self._may_think)
+            self._steering.retry(logits, self._first_opener)
         elif self._steers and self._matcher is not None and self._parser.state == "call":
-            tokens = self._steering.named_argument(logits, self._parser.text[self._parser.call_start :])
+            tokens = self._steering.named_flag(logits, self._parser.text[self._parser.call_start :])
             if tokens and self._matcher.validate_tokens(tokens) == len(tokens):
                 keep_only(logits, tokens[0])
                 self._promised = tokens

@@ -22,15 +22,16 @@ from lathe.engine.formats import schemas
 from lathe.engine.grammar import Grammars
 from lathe.engine.vocabulary import Vocabulary
 
-CALL_MARGIN = 1.0
-ARGUMENT_MARGIN = 3.0
+FLAG_MARGIN = 3.0
 RETRY_MARGIN = 4.0
-"""All in logits."""
+"""Both in logits."""
 _LONGEST_CALL = 600
 """In characters. Each close choice goes over the call again, so a long one is left alone."""
 _MOST_RIVALS = 4
 _STEM = 4
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"[^\W\d_]+|[1-9](?:\d*[1-9])?")
+"""Letters, or a number's digits without the zeros around them: 5% may be written 0.05, and 2 km as 2000."""
+_DIGIT_GROUPS = re.compile(r"(?<=\d)[,.'_](?=\d)")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -43,24 +44,21 @@ class Steering:
         self._vocabulary, self._grammars, self._request, self._tools = vocabulary, grammars, request, tools
         self._called: set[str] = set()
 
-    def start(self, logits: NDArray[np.float32], opener: int, *, may_think: bool) -> None:
-        """Settles, in place, whether a reply starts with a call.
+    def retry(self, logits: NDArray[np.float32], opener: int) -> None:
+        """Starts the reply to an error with a call, in place, if the model has one in mind at all.
 
-        Models call a tool that merely sounds related to a request, but with less conviction. After an error it is
-        the other way round: a small model apologises, though it could put the call right.
+        A small model would rather apologise, even where it could put the call right.
         """
-        if self._request.messages[-1].role == "user":
-            if np.count_nonzero(logits > logits[opener] - CALL_MARGIN) > 1:
-                logits[opener] = -np.inf
-        elif not may_think and self._first_failure() and logits[opener] > logits.max() - RETRY_MARGIN:
+        if self._first_failure() and logits[opener] > logits.max() - RETRY_MARGIN:
             keep_only(logits, opener)
 
-    def named_argument(self, logits: NDArray[np.float32], call: str) -> list[int]:
-        """The tokens that go on to an optional argument which the user named, if the model narrowly passes it over.
+    def named_flag(self, logits: NDArray[np.float32], call: str) -> list[int]:
+        """The tokens that go on to an optional flag which the user named, if the model narrowly passes it over.
 
-        ``call`` is the call so far. The tokens end before the value, which stays the model's to choose.
+        ``call`` is the call so far. The tokens end before the value, which stays the model's to choose. Any other
+        kind of argument is left alone, since the model would have to make a value up.
         """
-        near = np.flatnonzero(logits > logits.max() - ARGUMENT_MARGIN)
+        near = np.flatnonzero(logits > logits.max() - FLAG_MARGIN)
         if len(near) < 2 or len(call) > _LONGEST_CALL:
             return []
         best, *rivals = near[np.argsort(-logits[near])][: _MOST_RIVALS + 1].tolist()
@@ -82,8 +80,8 @@ class Steering:
         self._called.add(call.name)
         if not follows_another or call.name not in self._tools:
             return False
-        listed = schemas.properties(schemas.flatten(self._tools[call.name].parameters))
-        free = [value for key, value in call.arguments.items() if not _choices(listed.get(key))]
+        listed = _parameters(self._tools[call.name])
+        free = [value for key, value in call.arguments.items() if "enum" not in listed.get(key, {})]
         words = set(_words(free))
         return bool(words) and words.isdisjoint(self._chat_words)
 
@@ -94,16 +92,15 @@ class Steering:
         return bool(last) and not any(answer.ok or answer.denied for answer in last) and all(a.ok for a in before)
 
     def _wanted(self, call: str) -> Iterator[tuple[str, Definition]]:
-        """Each optional argument that the user named and the call lacks, with its tool changed to demand it next."""
+        """Each optional flag that the user named and the call lacks, with its tool changed to demand it next."""
         for tool in (tool for tool in self._tools.values() if tool.name in call):
             root = schemas.arguments(tool.parameters)
             listed, needed = schemas.properties(root), schemas.required(root)
             kept = {key: schema for key, schema in listed.items() if key in needed or key in call}
             # A word that the tool's name or another argument has says nothing about this one.
             asked = self._asked - _stems([tool.name, *kept])
-            for key in (key for key in listed if key not in kept):
-                choices = (_stems(choice) for choice in _choices(listed[key]))
-                if _stems(key) & asked or any(stems and stems <= asked for stems in choices):
+            for key, flat in _parameters(tool).items():
+                if key not in kept and flat.get("type") == "boolean" and _stems(key) & asked:
                     demand = {"properties": {**kept, key: listed[key]}, "required": [*needed, key]}
                     yield key, replace(tool, parameters={**tool.parameters, **demand})
 
@@ -129,9 +126,8 @@ def _with_forced(matcher: LLMatcher, more: list[int]) -> list[int]:
     return tokens
 
 
-def _choices(schema: Any) -> list[Any]:
-    choices = schema.get("enum") if isinstance(schema, dict) else None
-    return choices if isinstance(choices, list) else []
+def _parameters(tool: Definition) -> schemas.Schema:
+    return schemas.properties(schemas.flatten(tool.parameters))
 
 
 def _words(value: Any) -> Iterator[str]:
@@ -140,8 +136,8 @@ def _words(value: Any) -> Iterator[str]:
         for item in value.values() if isinstance(value, dict) else value:
             yield from _words(item)
     elif isinstance(value, str | int | float) and not isinstance(value, bool):
-        text = _HUMP.sub(" ", value) if isinstance(value, str) else str(value).removesuffix(".0")
-        yield from _WORD.findall(text.casefold())
+        text = _HUMP.sub(" ", str(value)).casefold()
+        yield from _WORD.findall(f"{text} {_DIGIT_GROUPS.sub('', text)}")
 
 
 def _stems(value: Any) -> set[str]:
