@@ -48,13 +48,12 @@ class Record:
 
 
 def request_for(case: bfcl.Case) -> Request:
-    return Request(case.messages, case.tools, options=Options(temperature=0, max_tokens=MAX_TOKENS, thinking=False))
+    options = Options(temperature=0, max_tokens=MAX_TOKENS, thinking=False)
+    return Request(case.messages, case.tools, options=options, chat_id=case.id)
 
 
-async def run_lathe(
-    model: Path, threads: int, cases: list[bfcl.Case], record: Record, go_on: Callable[[], bool], name: str = LATHE
-) -> None:
-    async with Lathe(model, threads, disk_cache_mb=0, **SETTINGS[name]) as lathe:
+async def run_lathe(name: str, lathe: Lathe, cases: list[bfcl.Case], record: Record, go_on: Callable[[], bool]) -> None:
+    async with lathe:
         for case in filter(lambda _: go_on(), cases):
             record.add(name, case, list((await lathe.reply(request_for(case))).message.calls))
 
@@ -135,7 +134,9 @@ def main() -> None:
     arguments = parser.parse_args()
     deadline = time.monotonic() + 60 * arguments.minutes
     cases = bfcl.sample(arguments.half, arguments.each)[arguments.skip * len(bfcl.CATEGORIES) :]
-    names = (arguments.against, LATHE)
+    model, threads, names = arguments.model, arguments.threads, (arguments.against, LATHE)
+    cache = {"disk_cache_mb": 0} if PEER in names else {}  # one Lathe reads each prompt for both
+    lathes = {name: Lathe(model, threads, **cache, **SETTINGS[name]) for name in names if name != PEER}
 
     def go_on() -> bool:
         return time.monotonic() < deadline
@@ -143,11 +144,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         record = Record(arguments.record or Path(scratch, "answers.jsonl"))
         for name in (name for name in names if record.lacking(name, cases)):
-            work = (arguments.model, arguments.threads, record.lacking(name, cases), record, go_on)
             if name == PEER:
-                run_peer(*work)
+                run_peer(model, threads, record.lacking(name, cases), record, go_on)
             else:
-                asyncio.run(run_lathe(*work, name))
+                asyncio.run(run_lathe(name, lathes[name], record.lacking(name, cases), record, go_on))
         if left := sum(len(record.lacking(name, cases)) for name in names):
             raise SystemExit(f"{left} answers are still to come. Run the same command again.")
         report(cases, record, arguments.against)

@@ -54,7 +54,8 @@ def _seconds(sample: Sample) -> float:
 
 WORK = {
     "read": Work("Plain prefill", workloads.read, "s", _seconds),
-    "chat": Work("Plain decode", workloads.chat, "ms a token", _per_output_token),
+    "chat": Work("Plain decode, at the start of a chat", workloads.chat, "ms a token", _per_output_token),
+    "later": Work("Plain decode, 1,000 tokens into a chat", workloads.later_in_chat, "ms a token", _per_output_token),
     "calls": Work("Decoding short calls", workloads.calls, "ms a token", _per_output_token),
     "chain": Work("Five-step chain, end to end", workloads.chain, "s", _seconds),
     "edit": Work("Decoding an edit that quotes a file", workloads.edit, "ms a token", _per_output_token),

@@ -58,6 +58,7 @@ OTHERS = (
     tool("sql_query", "Run a read-only SQL query on the sales database.", sql=str),
 )
 CITIES = ["Lisbon", "Nairobi", "Osaka", "Buenos Aires", "Oslo", "Vancouver", "Hanoi"]
+TOPICS = ["how vaccines work", "why the seasons change", "what causes inflation", "how bread rises", "how tides work"]
 NAMES = ["maria.silva", "t.okafor", "jun.watanabe", "priya.nair", "lars.berg"]
 FILE_EDITS = [
     (
@@ -165,9 +166,19 @@ async def read(runner: "Runner", index: int) -> list["Reply"]:
     return [await runner.reply(request(f"{index}. {prose(index, 450)}\n\nSummarise these notes.", max_tokens=1))]
 
 
+def explanation(index: int) -> str:
+    return f"Explain in detail {TOPICS[index % len(TOPICS)]}."
+
+
 async def chat(runner: "Runner", index: int) -> list["Reply"]:
-    topic = ["how vaccines work", "why the seasons change", "what causes inflation", "how bread rises"][index % 4]
-    return [await runner.reply(request(f"Explain in detail {topic}.", max_tokens=100))]
+    return [await runner.reply(request(explanation(index), max_tokens=100))]
+
+
+async def later_in_chat(runner: "Runner", index: int) -> list["Reply"]:
+    """The same, after about 1,000 tokens."""
+    notes = request(f"Keep these notes for later. {prose(0, 880)}", max_tokens=100)
+    later = followed_by(notes, Message.of("assistant", "Noted."), Message.of("user", explanation(index)))
+    return [await runner.reply(later)]
 
 
 async def calls(runner: "Runner", index: int) -> list["Reply"]:
