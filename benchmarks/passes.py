@@ -1,0 +1,63 @@
+"""What one forward pass of llama.cpp costs, with none of Lathe's own work: the floor under every other figure.
+
+python -m benchmarks.passes [--model granite|smollm3|PATH] [--depths 32 1024 3072]
+"""
+
+import argparse
+import statistics
+import time
+from contextlib import closing
+
+from benchmarks.runners import CONTEXT, add_model_options
+from lathe.engine.fit import Tuning
+from lathe.engine.native import Context, Weights
+
+BATCH = 128
+PASSES = {
+    "1 token": (1, 1),
+    "2": (2, 1),
+    "8": (8, 1),
+    "8, all checked": (8, 8),
+    "32, all checked": (32, 32),
+    "64": (64, 1),
+}
+"""Tokens, and rows of logits."""
+
+
+def milliseconds(context: Context, depth: int, tokens: int, rows: int) -> float:
+    started = time.perf_counter()
+    context.process(range(tokens), range(tokens - rows, tokens))
+    elapsed = time.perf_counter() - started
+    if not context.cut(depth):
+        raise SystemExit("This model cannot cut its state back, so its passes cannot be repeated at one depth.")
+    return 1000 * elapsed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    add_model_options(parser)
+    parser.add_argument("--depths", type=int, nargs="+", default=[32, 1024, 3072], help="tokens already in context")
+    parser.add_argument("--rounds", type=int, default=9)
+    arguments = parser.parse_args()
+    on, off = (Tuning(arguments.threads, arguments.threads, BATCH, flash_attention=flash) for flash in (True, False))
+    print(f"{arguments.model.name}. Median milliseconds, with / without flash attention.\n")
+    print(f"| Depth | {' | '.join(PASSES)} |\n{'|---' * (len(PASSES) + 1)}|")
+    with (
+        closing(Weights(arguments.model, None)) as weights,
+        closing(Context(weights, CONTEXT, on)) as flash,
+        closing(Context(weights, CONTEXT, off)) as plain,
+    ):
+        contexts, done = (flash, plain), 0
+        for depth in sorted(arguments.depths):
+            for start in range(done, depth, BATCH):
+                for context in contexts:
+                    context.process(range(min(BATCH, depth - start)))
+            done, cells = depth, []
+            for size in PASSES.values():
+                rounds = [[milliseconds(each, depth, *size) for each in contexts] for _ in range(arguments.rounds)]
+                cells.append(" / ".join(f"{statistics.median(times):.0f}" for times in zip(*rounds, strict=True)))
+            print(f"| {depth:,} | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    main()
