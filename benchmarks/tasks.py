@@ -133,18 +133,20 @@ async def attempt(model: Any, task: Task) -> bool:
     return done
 
 
-async def run(path: Path, threads: int) -> int:
-    async with lathe.get_async_model(path, temperature=0, thinking=False, threads=threads, max_tokens=200) as model:
+async def run(path: Path, threads: int, *, steer: bool = True) -> int:
+    settings = {"temperature": 0, "thinking": False, "threads": threads, "max_tokens": 200, "steer": steer}
+    async with lathe.get_async_model(path, **settings) as model:
         return sum([await attempt(model, task) for task in TASKS])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_model_options(parser)
+    parser.add_argument("--unsteered", action="store_true")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         os.environ["LATHE_HOME"] = home  # so that the user's own rules and settings play no part
-        passed = asyncio.run(run(arguments.model, arguments.threads))
+        passed = asyncio.run(run(arguments.model, arguments.threads, steer=not arguments.unsteered))
     print(f"{passed} of {len(TASKS)} passed")
     raise SystemExit(passed < len(TASKS))
 
