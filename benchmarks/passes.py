@@ -11,8 +11,8 @@ from contextlib import closing
 from benchmarks.runners import CONTEXT, add_model_options
 from lathe.engine.fit import Tuning
 from lathe.engine.native import Context, Weights
+from lathe.engine.tune import SMALL_BATCH
 
-BATCH = 128
 PASSES = {
     "1 token": (1, 1),
     "2": (2, 1),
@@ -39,7 +39,8 @@ def main() -> None:
     parser.add_argument("--depths", type=int, nargs="+", default=[32, 1024, 3072], help="tokens already in context")
     parser.add_argument("--rounds", type=int, default=9)
     arguments = parser.parse_args()
-    on, off = (Tuning(arguments.threads, arguments.threads, BATCH, flash_attention=flash) for flash in (True, False))
+    threads = arguments.threads
+    on, off = (Tuning(threads, threads, SMALL_BATCH, flash_attention=flash) for flash in (True, False))
     print(f"{arguments.model.name}. Median milliseconds, with / without flash attention.\n")
     print(f"| Depth | {' | '.join(PASSES)} |\n{'|---' * (len(PASSES) + 1)}|")
     with (
@@ -49,9 +50,9 @@ def main() -> None:
     ):
         contexts, done = (flash, plain), 0
         for depth in sorted(arguments.depths):
-            for start in range(done, depth, BATCH):
+            for start in range(done, depth, SMALL_BATCH):
                 for context in contexts:
-                    context.process(range(min(BATCH, depth - start)))
+                    context.process(range(min(SMALL_BATCH, depth - start)))
             done, cells = depth, []
             for size in PASSES.values():
                 rounds = [[milliseconds(each, depth, *size) for each in contexts] for _ in range(arguments.rounds)]
