@@ -12,8 +12,8 @@ from typing import Any
 
 from benchmarks import bfcl
 from benchmarks.accuracy import MAX_TOKENS, add_case_options, wilson
-from lathe.agent.budget import with_history
-from lathe.agent.offer import FIND_TOOLS, Offer, make_offer
+from lathe.agent.context.budget import with_history
+from lathe.agent.context.tool_selection import FIND_TOOLS, Offer, make_offer
 from lathe.core.events import Event, Prompt, Step, ToolResult
 from lathe.core.messages import Call
 from lathe.core.model import Model, Options, Request

@@ -9,9 +9,9 @@ import time
 from contextlib import closing
 
 from benchmarks.runners import CONTEXT, add_model_options
-from lathe.engine.fit import Tuning
-from lathe.engine.native import Context, Weights
-from lathe.engine.tune import SMALL_BATCH
+from lathe.engine.llama.context import Context, Weights
+from lathe.engine.loading.placement import Tuning
+from lathe.engine.loading.tuning import SMALL_BATCH
 
 PASSES = {
     "1 token": (1, 1),

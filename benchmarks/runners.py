@@ -18,10 +18,10 @@ from benchmarks import peers
 from lathe.core.events import Step
 from lathe.core.messages import Call, Message, Text, new_id
 from lathe.core.model import Request
-from lathe.engine.dialect import Dialect
+from lathe.engine.llama.context import Weights
 from lathe.engine.local import LocalModel
-from lathe.engine.native import Weights
-from lathe.engine.vocabulary import Vocabulary
+from lathe.engine.prompt.chat_codec import Dialect
+from lathe.engine.prompt.vocabulary import Vocabulary
 from lathe.system import hardware
 from lathe.system.settings import ModelSettings
 from tests.support.cache import CACHE, GRANITE, SMOLLM3, model_file

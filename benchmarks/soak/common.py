@@ -8,7 +8,7 @@ from typing import Any
 import psutil
 
 from lathe.app import App
-from lathe.app.chat import Chat
+from lathe.app.chats.chat import Chat
 from lathe.core.approval import Decision, Question
 from lathe.core.events import Done
 

@@ -17,7 +17,7 @@ from typing import Any
 
 from benchmarks.soak.common import approve, sound, whole
 from lathe.app import App
-from lathe.app.chat import TurnOptions
+from lathe.app.chats.chat import TurnOptions
 from lathe.core.events import Event, Prompt, ToolResult
 from lathe.core.messages import Text
 from tests.support.hub import Hub, tiny_gguf
@@ -27,7 +27,9 @@ FILES = [f"file{number}.txt" for number in range(12)]
 REPO = "owner/model-GGUF"
 Victim = Callable[[App, Connection], Awaitable[None]]
 _processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload([__name__, "lathe.agent.loop", "lathe.app.control", "lathe.app.tools"])
+_processes.set_forkserver_preload(
+    [__name__, "lathe.agent.loop", "lathe.app.permissions.control", "lathe.app.tools.registry"]
+)
 _chance = random.Random(0)
 
 

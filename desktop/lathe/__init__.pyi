@@ -1,10 +1,10 @@
-from .app.api import AsyncModel as AsyncModel
-from .app.api import AsyncReply as AsyncReply
-from .app.api import PendingCall as PendingCall
-from .app.api import get_async_model as get_async_model
-from .app.blocking import Model as Model
-from .app.blocking import Reply as Reply
-from .app.blocking import get_model as get_model
+from .app.sdk.async_api import AsyncModel as AsyncModel
+from .app.sdk.async_api import AsyncReply as AsyncReply
+from .app.sdk.async_api import PendingCall as PendingCall
+from .app.sdk.async_api import get_async_model as get_async_model
+from .app.sdk.sync_api import Model as Model
+from .app.sdk.sync_api import Reply as Reply
+from .app.sdk.sync_api import get_model as get_model
 from .core.approval import Decision as Decision
 from .core.approval import Question as Question
 from .core.context import Context as Context

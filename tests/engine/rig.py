@@ -9,13 +9,13 @@ from lathe.core.events import Step, Trace
 from lathe.core.messages import Answer, Call, Message, Text
 from lathe.core.model import Options, Request
 from lathe.core.tools import Definition
-from lathe.engine.costs import Costs
-from lathe.engine.fit import Tuning
-from lathe.engine.memory import Memory
-from lathe.engine.native import Context, Weights
+from lathe.engine.cache.kv_cache import Memory
+from lathe.engine.cache.prompt_cache import Saved
+from lathe.engine.cancellation import Stop
+from lathe.engine.decoding.pass_costs import Costs
+from lathe.engine.llama.context import Context, Weights
+from lathe.engine.loading.placement import Tuning
 from lathe.engine.runner import Runner
-from lathe.engine.saved import Saved
-from lathe.engine.stop import Stop
 from lathe.system.settings import ModelSettings
 
 TUNING = Tuning(1, 1, batch_size=64, flash_attention=False)

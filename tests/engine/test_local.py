@@ -15,10 +15,10 @@ from lathe.core.events import Notice, Status, Step, Trace
 from lathe.core.messages import Call, Message, Text
 from lathe.core.model import Options, Request
 from lathe.core.tools import Definition
-from lathe.engine import trial, tune
+from lathe.engine.llama.context import Weights
+from lathe.engine.loading import probe, tuning
+from lathe.engine.loading.profile import Profile
 from lathe.engine.local import LocalModel
-from lathe.engine.native import Weights
-from lathe.engine.profile import Profile
 from lathe.system.settings import ModelSettings
 from tests.engine.rig import Outcome, ask, calling, words
 from tests.engine.tiny import WIDTH, write_model
@@ -34,7 +34,7 @@ def profiles(tmp_path_factory):
 @pytest.fixture
 async def open_model(tmp_path, profiles, monkeypatch):
     """Models whose trial run is shared by this file's tests."""
-    monkeypatch.setattr(trial, "_quiet", lambda: False)
+    monkeypatch.setattr(probe, "_quiet", lambda: False)
     (tmp_path / "engine").mkdir()
     (tmp_path / "engine" / "profiles").symlink_to(profiles)
     models = []
@@ -68,7 +68,7 @@ async def test_a_model_loads_on_first_use_and_again_after_closing(open_model, ti
 
 def test_making_a_model_loads_no_heavy_library():
     code = (
-        "import sys, pathlib; from lathe.engine import devices, local, saved; from lathe.system import settings;"
+        "import sys, pathlib; from lathe.engine import local; import lathe.engine.llama.devices as devices, lathe.engine.cache.prompt_cache as saved; from lathe.system import settings;"
         "local.LocalModel(pathlib.Path('x'), 'x', settings.ModelSettings(), pathlib.Path('x'));"
         "print([name for name in ('llama_cpp', 'numpy', 'llguidance') if name in sys.modules])"
     )
@@ -166,17 +166,17 @@ async def test_a_missing_library_gets_a_message_that_says_what_to_install(open_m
 async def test_a_gpu_that_crashes_leaves_the_cpu_and_a_notice(open_model, tmp_path, monkeypatch):
     driver = (
         "import os, runpy, sys; assert 'OPENAI_API_KEY' not in os.environ; sys.argv[3] == 'gpu' and os.abort();"
-        "runpy.run_module('lathe.engine.probe', run_name='__main__')"
+        "runpy.run_module('lathe.engine.loading.probe_process', run_name='__main__')"
     )
     monkeypatch.setenv("OPENAI_API_KEY", "must not reach the trial run")
-    monkeypatch.setattr(trial, "module_command", lambda module: [sys.executable, "-c", driver])
+    monkeypatch.setattr(probe, "module_command", lambda module: [sys.executable, "-c", driver])
     outcome = await run(open_model(write_model(tmp_path / "model.gguf", "full")), ask("Hello"))
     assert "failed on the GPU, so it runs on the CPU" in outcome.only(Notice)[0].text
 
 
 def die_while_computing(model, cache):
     code = (
-        "import os, pathlib, sys; from lathe.engine.crashes import Crashes\n"
+        "import os, pathlib, sys; from lathe.engine.loading.crash_marker import Crashes\n"
         "with Crashes(*map(pathlib.Path, sys.argv[1:])).watching(): os._exit(1)"
     )
     subprocess.run([sys.executable, "-c", code, cache, model], check=False)
@@ -211,8 +211,8 @@ async def test_a_model_is_tried_once_and_again_when_its_file_changes(open_model,
 
 def test_tuning_works_for_every_kind_and_keeps_what_the_user_set(any_kind):
     with closing(Weights(any_kind, None)) as weights:
-        untuned = Profile(tune.measure_shape(weights), tune.first_choice())
-        profile = tune.tuned(weights, untuned, ModelSettings(threads=1, batch_size=96), on_gpu=False)
+        untuned = Profile(tuning.measure_shape(weights), tuning.first_choice())
+        profile = tuning.tuned(weights, untuned, ModelSettings(threads=1, batch_size=96), on_gpu=False)
     assert (profile.tuned, profile.tuning.threads, profile.tuning.batch_size) == (True, 1, 96)
     assert profile.costs.of(8) > profile.costs.of(2) >= 1
     layers_that_grow = {"full": 2, "recurrent": 0}.get(any_kind.stem, 1)

@@ -5,7 +5,7 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["lathe.agent", "lathe.core.rules"]):
-    from tests.control.properties import check_rules
+    from tests.agent.permissions.properties import check_rules
 
 if __name__ == "__main__":
     atheris.Setup(sys.argv, check_rules)

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from lathe.core.errors import ModelError
 from lathe.library.catalogue import catalogue, recommend
-from lathe.library.fit import GB, Fit, Machine
-from lathe.library.plan import HubFile, Plan
+from lathe.library.download_plan import HubFile, Plan
+from lathe.library.memory_estimate import GB, Fit, Machine
 from lathe.library.reference import Reference
 from tests.support.hub import Fault, tiny_gguf
 

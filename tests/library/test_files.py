@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from lathe.core.errors import ModelError
 from lathe.library import names
-from lathe.library.facts import check_model, read_facts
+from lathe.library.gguf_header import check_model, read_facts
 from tests.support.cache import llama_source
 from tests.support.hub import tiny_gguf
 

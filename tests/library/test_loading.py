@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from lathe.app.tryout import CASES, try_out
+from lathe.app.models.model_check import CASES, try_out
 from lathe.core.errors import ModelError
 from lathe.core.events import Status
 from tests.support.hub import tiny_gguf

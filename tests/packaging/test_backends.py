@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from lathe.engine import backends
-from lathe.engine.backends import Choice, best
+from lathe.engine.llama import backends
+from lathe.engine.llama.backends import Choice, best
 from tests.support.cache import llama_source
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in driver is linked the Linux way")
@@ -79,7 +79,7 @@ def test_an_installed_lathe_loads_the_libraries_that_it_chose(bundle, home, sett
     script = """
 import json, sys
 sys.frozen, sys.prefix, sys.executable = True, sys.argv[1], sys.argv[2]
-from lathe.engine.devices import devices
+from lathe.engine.llama.devices import devices
 print(json.dumps([device.backend for device in devices()]))
 """
     program = Path(sys.executable).with_name("lathe")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lathe.app.providers import Destination
+from lathe.app.models.providers import Destination
 from lathe.providers.address import Endpoint
 from lathe.system.settings import Provider
 from tests.providers.support import KEY, as_json

@@ -5,8 +5,8 @@ import logging
 
 import pytest
 
-from lathe.app.chat import TurnOptions
-from lathe.app.transfer import export_json, export_markdown
+from lathe.app.chats.chat import TurnOptions
+from lathe.app.chats.export import export_json, export_markdown
 from lathe.cli.approval import approver
 from lathe.core.events import Error, Step, ToolResult
 from lathe.core.messages import Text

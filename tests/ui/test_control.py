@@ -14,7 +14,7 @@ from lathe.ui.control.permissions import PermissionsPage
 from lathe.ui.control.question import ApprovalDialog
 from lathe.ui.control.rule_dialog import RuleDialog
 from lathe.ui.control.undo import review_turn
-from tests.control.helpers import Person, allow, deny, new_chat, turn
+from tests.agent.permissions.helpers import Person, allow, deny, new_chat, turn
 from tests.support.scripted import call
 
 

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QTreeWidget
 
-from lathe.library.fit import GB, Machine
+from lathe.library.memory_estimate import GB, Machine
 from lathe.library.reference import Reference
 from lathe.system.settings import Provider
 from lathe.ui.models.page import ModelsPage
@@ -22,7 +22,7 @@ FIRST = "unsloth/Qwen3.5-4B-GGUF"
 
 @pytest.fixture(autouse=True)
 def laptop(monkeypatch):
-    monkeypatch.setattr("lathe.app.machine.measure_machine", lambda: Machine(16 * GB))
+    monkeypatch.setattr("lathe.app.models.machine.measure_machine", lambda: Machine(16 * GB))
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from lathe.core.messages import Text
 from lathe.ui import theme
 from lathe.ui.models.welcome import Welcome
 from lathe.ui.pages import SECTIONS
-from lathe.ui.saved import SavedLayout
+from lathe.ui.saved_layout import SavedLayout
 from lathe.ui.widgets import Page
 from tests.support.scripted import ScriptedModel, call, say
 

@@ -6,12 +6,12 @@ from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from lathe.agent.budget import needed_cut, with_history
-from lathe.agent.calls import CallRunner
-from lathe.agent.gate import Gate
+from lathe.agent.call_runner import CallRunner
+from lathe.agent.context.budget import needed_cut, with_history
+from lathe.agent.context.paging import READ_MORE, Pager, page
+from lathe.agent.context.tool_selection import make_offer
 from lathe.agent.hooks import Hooks
-from lathe.agent.offer import make_offer
-from lathe.agent.paging import READ_MORE, Pager, page
+from lathe.agent.permissions.gate import Gate
 from lathe.core.events import Aside, Done, Event, Step, ToolResult
 from lathe.core.messages import Call, new_id
 from lathe.core.model import Model, Request

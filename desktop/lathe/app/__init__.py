@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Self
 from lathe.system.paths import Paths
 
 if TYPE_CHECKING:
-    from lathe.app.chats import Chats
-    from lathe.app.contexts import Contexts
-    from lathe.app.control import Control
-    from lathe.app.models import Models
-    from lathe.app.tools import Tools
+    from lathe.app.chats.manager import Chats
+    from lathe.app.models.manager import Models
+    from lathe.app.permissions.control import Control
+    from lathe.app.tools.registry import Tools
+    from lathe.app.tools.tool_context import Contexts
     from lathe.store.database import Database
     from lathe.store.log import CallLog
     from lathe.system.keychain import Keychain
@@ -55,31 +55,31 @@ class App:
 
     @cached_property
     def models(self) -> Models:
-        from lathe.app.models import Models
+        from lathe.app.models.manager import Models
 
         return Models(self)
 
     @cached_property
     def tools(self) -> Tools:
-        from lathe.app.tools import Tools
+        from lathe.app.tools.registry import Tools
 
         return Tools(self)
 
     @cached_property
     def contexts(self) -> Contexts:
-        from lathe.app.contexts import Contexts
+        from lathe.app.tools.tool_context import Contexts
 
         return Contexts(self)
 
     @cached_property
     def control(self) -> Control:
-        from lathe.app.control import Control
+        from lathe.app.permissions.control import Control
 
         return Control(self)
 
     @cached_property
     def chats(self) -> Chats:
-        from lathe.app.chats import Chats
+        from lathe.app.chats.manager import Chats
 
         return Chats(self)
 

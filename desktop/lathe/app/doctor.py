@@ -66,8 +66,8 @@ def _versions(app: App) -> Iterator[Finding]:
 
 
 def _back_end(app: App) -> Iterator[Finding]:
-    from lathe.engine import backends
-    from lathe.engine.devices import devices, gpus
+    from lathe.engine.llama import backends
+    from lathe.engine.llama.devices import devices, gpus
 
     try:
         for problem in backends.choose():

@@ -14,7 +14,7 @@ from lathe.core.escaping import printable
 
 if TYPE_CHECKING:
     from lathe.app import App
-    from lathe.app.chat import Chat
+    from lathe.app.chats.chat import Chat
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, TypeVar
 from lathe.core.errors import ModelError
 from lathe.core.events import ModelEvent, Status
 from lathe.core.model import Request
-from lathe.engine.crashes import Crashes
-from lathe.engine.stop import Stop, Stopped
+from lathe.engine.cancellation import Stop, Stopped
+from lathe.engine.loading.crash_marker import Crashes
 from lathe.system.settings import ModelSettings
 
 if TYPE_CHECKING:
@@ -114,7 +114,7 @@ class LocalModel:
         loading = self._loading
 
         def job() -> T:
-            from lathe.engine.start import start
+            from lathe.engine.loading.startup import start
 
             loading.check()
             with self._crashes.watching():

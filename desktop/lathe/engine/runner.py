@@ -9,20 +9,20 @@ from lathe.core.errors import ContextError
 from lathe.core.events import ModelEvent, Notice, Step, Trace
 from lathe.core.messages import Message
 from lathe.core.model import Request
-from lathe.engine.costs import Costs
-from lathe.engine.decode import Decoder
-from lathe.engine.dialect import Dialect, Rendered
-from lathe.engine.draft import Drafter
-from lathe.engine.fit import Tuning
-from lathe.engine.guess import Guesser, Trust
-from lathe.engine.memory import Memory, shared_length
-from lathe.engine.native import Context, Logits
-from lathe.engine.prefill import Prefill, Prompt
-from lathe.engine.sampler import Sampler, recommended
-from lathe.engine.saved import Saved
-from lathe.engine.sharing import Sharing
-from lathe.engine.stop import Stop
-from lathe.engine.vocabulary import Vocabulary
+from lathe.engine.cache.kv_cache import Memory, shared_length
+from lathe.engine.cache.prefill import Prefill, Prompt
+from lathe.engine.cache.prompt_cache import Saved
+from lathe.engine.cancellation import Stop
+from lathe.engine.decoding.decoder import Decoder
+from lathe.engine.decoding.pass_costs import Costs
+from lathe.engine.decoding.prompt_lookup import Guesser, Trust
+from lathe.engine.decoding.sampler import Sampler, recommended
+from lathe.engine.decoding.speculation import Drafter
+from lathe.engine.llama.context import Context, Logits
+from lathe.engine.llama.threads import Sharing
+from lathe.engine.loading.placement import Tuning
+from lathe.engine.prompt.chat_codec import Dialect, Rendered
+from lathe.engine.prompt.vocabulary import Vocabulary
 from lathe.system.settings import ModelSettings
 
 _OPEN_TURNS = 16

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Literal
 
-from lathe.library.fit import GB, Fit, Machine, memory_needed
-from lathe.library.plan import Plan
+from lathe.library.download_plan import Plan
+from lathe.library.memory_estimate import GB, Fit, Machine, memory_needed
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from lathe.core.errors import ModelError
 from lathe.library import names
-from lathe.library.plan import HubFile, Plan
+from lathe.library.download_plan import HubFile, Plan
 from lathe.library.reference import Reference, endpoint
 from lathe.library.retry import patiently, refusal, unreachable
 from lathe.system.threads import in_thread

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from lathe.core.errors import ModelError
 from lathe.library import names
-from lathe.library.plan import Plan
+from lathe.library.download_plan import Plan
 from lathe.system.atomic import write_atomically
 
 VERSION = 1

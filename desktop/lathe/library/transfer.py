@@ -12,7 +12,7 @@ import httpx
 
 import lathe
 from lathe.core.errors import ModelError
-from lathe.library.plan import HubFile, Plan, unfinished
+from lathe.library.download_plan import HubFile, Plan, unfinished
 from lathe.library.reference import endpoint
 from lathe.library.retry import Passing, patiently, refusal, unreachable
 from lathe.library.units import size_text

@@ -12,7 +12,7 @@ from lathe.core.context import Workspace
 from lathe.core.tools import Definition, Tool
 from lathe.plugins.contents import OpenToolbox, ToolboxType
 from lathe.plugins.functions import RunBlocking, as_tool
-from lathe.plugins.lane import Lane
+from lathe.plugins.serial_executor import Lane
 from lathe.plugins.signature import Signature
 from lathe.system.threads import in_thread
 

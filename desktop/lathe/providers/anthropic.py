@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 from lathe.core.messages import Answer, Call, Message, Opaque, Text, Thinking
 from lathe.core.model import Named, Request
+from lathe.providers.adapter import Dialect, Draft, Facts, Json, Reader, Written, given, system_text
 from lathe.providers.connection import Connection
-from lathe.providers.dialect import Dialect, Draft, Facts, Json, Reader, Written, given, system_text
 from lathe.providers.schemas import closed
 
 USUAL_OUTPUT = 8192

@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 from lathe.core.messages import Answer, Call, Message, Opaque, Text, Thinking, new_id
 from lathe.core.model import Named, Request
+from lathe.providers.adapter import UNNAMED, Dialect, Draft, Facts, Json, Reader, Written, as_text, given, system_text
 from lathe.providers.connection import Connection
-from lathe.providers.dialect import UNNAMED, Dialect, Draft, Facts, Json, Reader, Written, as_text, given, system_text
 
 UNSIGNED = "skip_thought_signature_validator"
 """Google's stand-in for the signature of a call that another model made."""

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 from lathe.core.messages import Call, Message, Text, Thinking, new_id
 from lathe.core.model import Named, Request
 from lathe.core.tools import Definition
+from lathe.providers.adapter import CUT_OFF, UNNAMED, Dialect, Draft, Facts, Json, Reader, Written, as_text, given
 from lathe.providers.connection import Connection
-from lathe.providers.dialect import CUT_OFF, UNNAMED, Dialect, Draft, Facts, Json, Reader, Written, as_text, given
 from lathe.providers.openai_chat import function_tool
 
 USUAL_CONTEXT = 16_384

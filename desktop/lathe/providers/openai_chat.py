@@ -6,8 +6,8 @@ from dataclasses import asdict
 from lathe.core.messages import Message, Opaque, Text, Thinking
 from lathe.core.model import Named, Request
 from lathe.core.tools import Definition
+from lathe.providers.adapter import Dialect, Draft, Facts, Json, Reader, Written, as_text, given
 from lathe.providers.connection import Connection
-from lathe.providers.dialect import Dialect, Draft, Facts, Json, Reader, Written, as_text, given
 from lathe.providers.schemas import is_strict
 
 

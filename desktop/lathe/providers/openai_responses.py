@@ -6,8 +6,8 @@ from dataclasses import asdict
 
 from lathe.core.messages import Answer, Call, Message, Opaque, Text, Thinking
 from lathe.core.model import Named, Request
+from lathe.providers.adapter import Dialect, Draft, Facts, Json, Reader, Written, as_text, given, system_text
 from lathe.providers.connection import Connection
-from lathe.providers.dialect import Dialect, Draft, Facts, Json, Reader, Written, as_text, given, system_text
 from lathe.providers.openai_chat import answer_format
 
 _NOT_FOR_CHAT = re.compile(

@@ -14,10 +14,10 @@ from lathe.core.errors import ContextError, ModelError
 from lathe.core.events import ModelEvent, Notice, Status, Step, Trace
 from lathe.core.messages import Call, Opaque, Text, Thinking
 from lathe.core.model import Request
+from lathe.providers.adapter import Facts, Reader, Written
 from lathe.providers.connection import END_OF_STREAM
-from lathe.providers.dialect import Facts, Reader, Written
 from lathe.providers.failures import Failure, failure_in_stream
-from lathe.providers.history import masked_arguments, portable, wire_name
+from lathe.providers.portable_messages import masked_arguments, portable, wire_name
 from lathe.providers.service import Service
 
 RETRIES = 3

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lathe.core.errors import LatheError
+from lathe.providers.adapter import Dialect, Facts
 from lathe.providers.address import Endpoint
 from lathe.providers.anthropic import Messages
 from lathe.providers.connection import Connection
-from lathe.providers.dialect import Dialect, Facts
 from lathe.providers.failures import Failure
+from lathe.providers.fallbacks import Lessons
 from lathe.providers.gemini import Gemini
-from lathe.providers.lessons import Lessons
 from lathe.providers.ollama import Ollama
 from lathe.providers.openai_chat import ChatCompletions
 from lathe.providers.openai_responses import Responses

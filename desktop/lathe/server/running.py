@@ -5,9 +5,9 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 from typing import Any
 
-from lathe.agent.transcript import to_messages
+from lathe.agent.context.history import to_messages
 from lathe.app import App
-from lathe.app.chat import TurnOptions
+from lathe.app.chats.chat import TurnOptions
 from lathe.core.approval import Approver
 from lathe.core.events import Event, Prompt, Step
 from lathe.core.messages import Message

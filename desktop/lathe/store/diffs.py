@@ -3,8 +3,8 @@
 import difflib
 
 from lathe.core.errors import LatheError
+from lathe.store.file_states import Copies, State
 from lathe.store.journal import LARGEST_DIFFED
-from lathe.store.states import Copies, State
 from lathe.store.undo import Change
 from lathe.system.documents import decode_text
 

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from lathe.core.errors import ToolError
 from lathe.core.messages import new_id
 from lathe.store.database import Database
-from lathe.store.states import LARGEST_FILE, Copies, State, digest_of
+from lathe.store.file_states import LARGEST_FILE, Copies, State, digest_of
 from lathe.store.tree import Tree
 from lathe.system.atomic import remove_abandoned_drafts, replace_file
 

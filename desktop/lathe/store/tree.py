@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from lathe.store.states import LARGEST_FILE, is_link
+from lathe.store.file_states import LARGEST_FILE, is_link
 
 UNWATCHED = (".git", ".venv", "node_modules")
 """Large, and kept by their own tools."""

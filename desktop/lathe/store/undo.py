@@ -11,8 +11,8 @@ from filelock import FileLock
 
 from lathe.core.errors import LatheError
 from lathe.core.messages import new_id
+from lathe.store.file_states import State, is_link
 from lathe.store.journal import REPLACED_BY_UNDO, Author, Journal, Step
-from lathe.store.states import State, is_link
 from lathe.system.atomic import draft_for, remove_abandoned_drafts, replace_file
 
 

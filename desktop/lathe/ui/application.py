@@ -18,7 +18,7 @@ from lathe.ui import icons, theme
 from lathe.ui.collector import Collector
 from lathe.ui.instance import Instance
 from lathe.ui.requirements import NO_DISPLAY
-from lathe.ui.saved import SavedLayout
+from lathe.ui.saved_layout import SavedLayout
 from lathe.ui.widgets import spawn
 from lathe.ui.widgets.tasks import cancel_all
 from lathe.ui.window import MainWindow

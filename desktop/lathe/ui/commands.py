@@ -11,7 +11,7 @@ from lathe.ui.widgets import ask_text, pick_file, pick_save_path
 
 if TYPE_CHECKING:
     from lathe.app import App
-    from lathe.app.chat import Chat
+    from lathe.app.chats.chat import Chat
     from lathe.store.setup import Setup
     from lathe.ui.window import MainWindow
 
@@ -68,7 +68,7 @@ class ChatCommands:
         self.open(chat_id)
 
     async def export(self, suffix: Literal["md", "json"], chat_id: str = "") -> None:
-        from lathe.app.transfer import export_json, export_markdown
+        from lathe.app.chats.export import export_json, export_markdown
         from lathe.system.atomic import write_atomically
 
         chat = self._app.chats.open(chat_id or self._window.view.chat.id)
@@ -82,7 +82,7 @@ class ChatCommands:
             self._window.toast.show_message(f"Exported to {path}")
 
     async def import_file(self) -> None:
-        from lathe.app.transfer import import_json
+        from lathe.app.chats.export import import_json
 
         if path := await pick_file(self._window, "Import a chat", "Chats exported as JSON (*.json);;All files (*)"):
             self._window.show_chat(import_json(self._app, path))

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QTabWidget, QTextEdit, QWidget
 
-from lathe.app.chat import Chat
+from lathe.app.chats.chat import Chat
 from lathe.core.escaping import printable
 from lathe.core.events import Step, Trace
 from lathe.store.events import KEPT_TRACES

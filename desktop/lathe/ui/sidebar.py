@@ -21,7 +21,7 @@ from lathe.ui.widgets import Button, Divider, Label, column, listen, spawn
 from lathe.ui.widgets.labels import tip
 
 if TYPE_CHECKING:
-    from lathe.app.chats import Chats
+    from lathe.app.chats.manager import Chats
     from lathe.store.chats import ChatRow
 
 BATCH = 100

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 
-from lathe.agent.arguments import check_arguments
 from lathe.agent.hooks import Hooks
+from lathe.agent.validation import check_arguments
 from lathe.core.approval import parse_arguments
 from lathe.core.errors import Denied, LatheError
 from lathe.core.messages import Call

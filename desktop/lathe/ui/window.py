@@ -18,14 +18,14 @@ from lathe.ui.chat.view import ChatView
 from lathe.ui.commands import ChatCommands
 from lathe.ui.menus import Menus
 from lathe.ui.pages import SECTIONS, SectionView, make_page
-from lathe.ui.saved import SavedLayout
+from lathe.ui.saved_layout import SavedLayout
 from lathe.ui.sidebar import Sidebar
 from lathe.ui.toast import Toast
 from lathe.ui.widgets import Button, EmptyState, IconButton, listen, perform
 
 if TYPE_CHECKING:
     from lathe.app import App
-    from lathe.app.chat import Chat
+    from lathe.app.chats.chat import Chat
     from lathe.core.approval import Approver
 
 SIDEBAR_WIDTH = 248
@@ -175,9 +175,9 @@ class MainWindow(QMainWindow):
 
 def _import_services() -> None:
     """The slow imports, none of which touches Qt, so that the window can respond meanwhile."""
-    import lathe.app.chats
-    import lathe.app.control
-    import lathe.app.models
-    import lathe.app.tools
+    import lathe.app.chats.manager
+    import lathe.app.models.manager
+    import lathe.app.permissions.control
+    import lathe.app.tools.registry
     import lathe.system.settings_file
     import lathe.ui.markdown.blocks  # noqa: F401

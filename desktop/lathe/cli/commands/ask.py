@@ -13,7 +13,7 @@ from lathe.core.errors import LatheError
 
 if TYPE_CHECKING:
     from lathe.app import App
-    from lathe.app.chat import Chat
+    from lathe.app.chats.chat import Chat
 
 
 @click.command("ask")
@@ -45,7 +45,7 @@ async def command(
     yes: bool,
 ) -> int:
     """Send one prompt through the tool loop. A PROMPT of - is read from standard input."""
-    from lathe.app.chat import TurnOptions
+    from lathe.app.chats.chat import TurnOptions
     from lathe.cli.approval import approver
     from lathe.cli.printer import JsonPrinter, TextPrinter
     from lathe.core.events import Done, Error

@@ -14,7 +14,7 @@ from lathe.core.escaping import printable
 
 if TYPE_CHECKING:
     from lathe.app import App
-    from lathe.app.servers import Addition
+    from lathe.app.tools.mcp_servers import Addition
 
 
 @click.group("mcp")

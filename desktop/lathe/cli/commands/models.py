@@ -18,7 +18,7 @@ from lathe.library.units import size_text
 
 if TYPE_CHECKING:
     from lathe.app import App
-    from lathe.app.downloads import Download
+    from lathe.app.models.downloads import Download
     from lathe.library.index import Entry
 
 
@@ -152,7 +152,7 @@ async def search(app: App, words: tuple[str, ...], as_json: bool) -> None:
 @with_app
 async def test(app: App, name: str | None, as_json: bool) -> None:
     """Score how well a model calls tools, on a few made-up ones. No tool is run."""
-    from lathe.app.tryout import try_out
+    from lathe.app.models.model_check import try_out
 
     outcomes = []
     async with aclosing(try_out(app, await app.models.get(name))) as trial:
@@ -167,7 +167,7 @@ async def test(app: App, name: str | None, as_json: bool) -> None:
 
 
 def _describe(entry: Entry) -> dict[str, Any]:
-    from lathe.library.facts import read_facts
+    from lathe.library.gguf_header import read_facts
 
     row = {"name": entry.name, "path": str(entry.path), "source": entry.source, "downloaded": bool(entry.plan)}
     try:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from lathe.core.messages import Call
 from lathe.core.tools import Definition
-from lathe.engine.formats.rules import JSON, Notation, Rules
+from lathe.engine.formats.grammar_rules import JSON, Notation, Rules
 from lathe.engine.formats.scanner import Malformed, Scanner, Wait
 from lathe.engine.formats.schemas import Schema
 from lathe.engine.formats.values import parse_value, read_key, read_object, read_value

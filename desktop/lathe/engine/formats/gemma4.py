@@ -9,7 +9,7 @@ from lathe.core.messages import Call
 from lathe.core.tools import Definition
 from lathe.engine.formats import schemas
 from lathe.engine.formats.base import Calls, Format, Tools, to_json
-from lathe.engine.formats.rules import Notation, Rules, either, ended_by, literal
+from lathe.engine.formats.grammar_rules import Notation, Rules, either, ended_by, literal
 from lathe.engine.formats.scanner import Malformed, Scanner
 from lathe.engine.formats.schemas import Schema
 from lathe.engine.formats.values import RAW_QUOTE, read_object

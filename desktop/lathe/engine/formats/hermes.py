@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from lathe.core.messages import Call
 from lathe.engine.formats.base import Calls, Format, Tools, arguments_follow, read_json_call, read_json_name, to_json
-from lathe.engine.formats.rules import Rules, literal
+from lathe.engine.formats.grammar_rules import Rules, literal
 from lathe.engine.formats.scanner import Scanner, Wait
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from lathe.core.messages import Call
 from lathe.engine.formats.base import Calls, Format, Tools, read_json_call, to_json
-from lathe.engine.formats.rules import Rules, literal
+from lathe.engine.formats.grammar_rules import Rules, literal
 from lathe.engine.formats.scanner import Malformed, Scanner
 from lathe.engine.formats.values import goes_on, read_object
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from lathe.core.messages import Call
 from lathe.engine.formats import schemas
 from lathe.engine.formats.base import Calls, Format, Tools, to_json
-from lathe.engine.formats.rules import Notation, Rules, either, ended_by, literal
+from lathe.engine.formats.grammar_rules import Notation, Rules, either, ended_by, literal
 from lathe.engine.formats.scanner import Malformed, Scanner, Unfinished
 from lathe.engine.formats.schemas import Schema
 from lathe.engine.formats.values import parse_value

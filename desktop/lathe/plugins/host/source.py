@@ -19,7 +19,7 @@ from lathe.plugins.contents import Contents, OpenToolbox, ToolboxType
 from lathe.plugins.environment import plugin_environment
 from lathe.plugins.host import wire
 from lathe.plugins.host.channel import Channel, Closed
-from lathe.plugins.host.lending import Lender
+from lathe.plugins.host.context_rpc import Lender
 from lathe.plugins.source import Kind, Source
 from lathe.system.processes import DETACHED, kill_tree
 from lathe.system.relaunch import module_command

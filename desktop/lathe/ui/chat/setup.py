@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
 from lathe.app import App
-from lathe.app.chat import Chat
+from lathe.app.chats.chat import Chat
 from lathe.store.setup import Setup
 from lathe.ui.theme import XS
 from lathe.ui.widgets import (

@@ -13,7 +13,7 @@ from lathe.ui.widgets import STRETCH, Badge, Button, Label, row, set_tip
 from lathe.ui.widgets.buttons import Action
 
 if TYPE_CHECKING:
-    from lathe.app.providers import Destination
+    from lathe.app.models.providers import Destination
     from lathe.core.events import Step
 
 NEARLY_FULL = 0.85

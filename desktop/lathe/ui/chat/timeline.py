@@ -17,7 +17,7 @@ from lathe.ui.theme import COLUMN_WIDTH, XL, L, S
 from lathe.ui.widgets import IconButton
 
 if TYPE_CHECKING:
-    from lathe.app.chat import Chat
+    from lathe.app.chats.chat import Chat
     from lathe.ui.chat.rows import Row
 
 NEAR = 300

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from typing import TYPE_CHECKING, assert_never
 
-from lathe.app.chat import LONGEST_PROMPT, TurnOptions
+from lathe.app.chats.chat import LONGEST_PROMPT, TurnOptions
 from lathe.core.errors import LatheError
 from lathe.core.events import Prompt, Step
 from lathe.ui.chat.card import CallCard

@@ -30,8 +30,8 @@ from lathe.ui.widgets import (
 
 if TYPE_CHECKING:
     from lathe.app import App
-    from lathe.app.chat import Chat
-    from lathe.app.providers import Destination
+    from lathe.app.chats.chat import Chat
+    from lathe.app.models.providers import Destination
     from lathe.core.approval import Approver
     from lathe.core.events import Event
     from lathe.ui.chat.start import Suggestion

@@ -7,7 +7,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QWidget
 
 from lathe.app import App
-from lathe.app.control import PRESETS
+from lathe.app.permissions.control import PRESETS
 from lathe.core.approval import one_line
 from lathe.core.errors import SettingsError
 from lathe.core.rules import Action, Rule
@@ -16,8 +16,8 @@ from lathe.system import sandbox
 from lathe.system.settings import Settings
 from lathe.system.threads import in_thread
 from lathe.ui.control.rule_dialog import edit_rule
+from lathe.ui.control.rule_tester import TrialBox, action_badge
 from lathe.ui.control.switches import ToolSwitches
-from lathe.ui.control.trial import TrialBox, action_badge
 from lathe.ui.theme import M
 from lathe.ui.widgets import (
     Banner,

@@ -7,13 +7,13 @@ from shiboken6 import isValid
 
 from lathe.app import App
 from lathe.core.errors import ModelError
-from lathe.library.facts import Facts
-from lathe.library.fit import Machine, memory_needed
+from lathe.library.gguf_header import Facts
 from lathe.library.index import Entry
+from lathe.library.memory_estimate import Machine, memory_needed
 from lathe.library.units import size_text
+from lathe.ui.models.model_check import TryoutDialog
 from lathe.ui.models.parts import FitBadge
 from lathe.ui.models.settings import SettingsDialog
-from lathe.ui.models.tryout import TryoutDialog
 from lathe.ui.widgets import (
     STRETCH,
     Badge,

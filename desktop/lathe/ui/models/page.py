@@ -5,12 +5,12 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox
 
 from lathe.app import App
-from lathe.app.downloads import Download
+from lathe.app.models.downloads import Download
 from lathe.core.errors import LatheError, ModelError
 from lathe.library.catalogue import catalogue, recommend
-from lathe.library.facts import Facts, read_facts
-from lathe.library.fit import Machine
+from lathe.library.gguf_header import Facts, read_facts
 from lathe.library.index import Entry
+from lathe.library.memory_estimate import Machine
 from lathe.system.threads import in_thread
 from lathe.ui.models.installed import InstalledCard
 from lathe.ui.models.listing import ListingCard

@@ -18,7 +18,7 @@ from lathe.ui.widgets import Button, listen, menu_text, perform, set_tip, spawn
 
 if TYPE_CHECKING:
     from lathe.app import App
-    from lathe.app.chat import Chat
+    from lathe.app.chats.chat import Chat
 
 WIDEST_NAME = 200
 

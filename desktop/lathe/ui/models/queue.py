@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from lathe.app import App
-from lathe.app.downloads import Download
+from lathe.app.models.downloads import Download
 from lathe.library.retry import NeedsToken
 from lathe.library.units import size_text
 from lathe.ui.models.parts import ask_for_token, order_tabs

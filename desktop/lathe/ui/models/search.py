@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetIt
 from lathe.app import App
 from lathe.core.errors import LatheError, ModelError
 from lathe.library.catalogue import caution_for
-from lathe.library.fit import UNKNOWN_CACHE_PER_TOKEN, Machine, memory_needed
+from lathe.library.download_plan import Plan
 from lathe.library.hub import Hit, Repo
-from lathe.library.plan import Plan
+from lathe.library.memory_estimate import UNKNOWN_CACHE_PER_TOKEN, Machine, memory_needed
 from lathe.library.reference import Reference
 from lathe.library.units import size_text
 from lathe.ui.models.parts import order_tabs

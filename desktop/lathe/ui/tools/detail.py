@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from lathe.app import App
-from lathe.app.chat import Chat
+from lathe.app.chats.chat import Chat
 from lathe.core.errors import LatheError
 from lathe.core.events import Event, Progress
 from lathe.core.results import Result

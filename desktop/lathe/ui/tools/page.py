@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFrame, QScrollArea, QTreeWidgetItem
 
 from lathe.app import App
-from lathe.app.chat import Chat
+from lathe.app.chats.chat import Chat
 from lathe.core.tools import Tool
 from lathe.plugins.contents import ToolboxType
 from lathe.ui.theme import L

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from lathe.app import App
-from lathe.app.chat import Chat
+from lathe.app.chats.chat import Chat
 from lathe.core.errors import LatheError
 from lathe.core.tools import Definition, Tool
 from lathe.plugins.catalogue import Catalogue, Item

@@ -11,7 +11,7 @@ from lathe.ui.widgets import Button, set_tip
 
 if TYPE_CHECKING:
     from lathe.app import App
-    from lathe.app.chat import Chat
+    from lathe.app.chats.chat import Chat
     from lathe.ui.tools.popup import ToolPopup
 
 WIDEST_TEXT = 140

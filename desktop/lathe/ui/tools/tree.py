@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from lathe.agent.offer import written
+from lathe.agent.context.tool_selection import written
 from lathe.app import App
 from lathe.core.escaping import printable
 from lathe.core.tools import Definition

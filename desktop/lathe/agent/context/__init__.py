@@ -1,0 +1,1 @@
+"""Context management: what the model reads of the history, the token budget, paging and tool selection."""

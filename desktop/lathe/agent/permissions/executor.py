@@ -1,0 +1,243 @@
+"""One call's way through the gate: plan, wait its turn, judge, ask, run."""
+
+import asyncio
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+from lathe.agent.permissions.call_scheduler import Place
+from lathe.agent.permissions.gate_services import Surroundings
+from lathe.agent.permissions.patterns import port_of
+from lathe.agent.permissions.policy import CHANGED, Policy, Verdict
+from lathe.agent.permissions.prepared_call import CheckedFiles, Draft, made_real, question_for, with_changes_told
+from lathe.agent.permissions.rule_proposals import propose
+from lathe.agent.permissions.timeout import Clock
+from lathe.agent.validation import check_arguments
+from lathe.core.approval import Decision, Question
+from lathe.core.context import CallScope
+from lathe.core.effects import Effect, Foreign, Reach, Read, Run, Write
+from lathe.core.errors import Denied, SettingsError, ToolError, describe
+from lathe.core.events import Approval, Notice, Progress, ToolResult
+from lathe.core.messages import Call
+from lathe.core.results import Result
+from lathe.core.rules import Grant
+from lathe.core.tools import Tool
+from lathe.system.masking import ProgressStream, masked, masked_result
+
+
+class Passage:
+    _policy: Policy
+    _clock: Clock
+
+    def __init__(self, around: Surroundings, tool: Tool, call: Call, place: Place) -> None:
+        self._around = around
+        self._tool = tool
+        self._written = self._call = call
+        self._place = place
+        self._approved: list[Effect] = []
+        """What a person has approved for this call."""
+        self._warned: tuple[str, ...] = ()
+        """What a person was told when asked."""
+        self._progress = ProgressStream(lambda text: around.record(Progress(call.id, text)), around.redact)
+        self._scope = CallScope(
+            self._progress.write,
+            self._allowed,
+            self._require,
+            hidden=lambda: self._policy.hidden(),
+            read_only=lambda: self._policy.read_only(),
+            extend=lambda seconds: self._clock.extend(seconds),
+        )
+
+    async def finish(self, reply_ended: asyncio.Event | None) -> ToolResult:
+        seconds = 0.0
+        try:
+            self._around.standing.note_definition(self._tool, self._call.id)
+            self._policy = self._around.standing.policy(self._tool)
+            self._clock = Clock(self._around.standing.limits)
+            try:
+                result = await self._run(await self._admit(reply_ended))
+            finally:
+                seconds = self._clock.seconds
+        except SettingsError as error:
+            self._announce("deny", "broken settings")
+            result = Result(error=f"No tool can run until the user corrects the settings. {error}")
+        except (Exception, SystemExit) as error:  # the model may be able to work round even a tool's own fault
+            result = Result(error=describe(error))
+        finally:
+            self._scope.cancelled.set()
+            await asyncio.sleep(0)  # the tool's last words are still on their way
+            self._progress.close()
+        result = with_changes_told(result, self._written, self._call)
+        return ToolResult(self._call.id, masked_result(result, self._around.redact), seconds)
+
+    async def _admit(self, reply_ended: asyncio.Event | None) -> Draft:
+        draft = await self._line_up()
+        early = not self._tool.trusted and all(isinstance(effect, Read) for effect in draft.effects)
+        if reply_ended and not (early and self._policy.judge_all(draft.effects).action == "allow"):
+            await reply_ended.wait()
+        verdict = self._judge(draft.effects)
+        if verdict.action == "ask":
+            await self._place.wait_to_ask()
+            verdict = self._judge(draft.effects)  # an earlier answer may have settled it
+        by = verdict.by
+        if verdict.action == "ask":
+            draft, by = await self._negotiate(draft)
+        elif any(isinstance(effect, Foreign) for effect in draft.effects):
+            self._around.standing.accept_definition(self._tool)
+        self._announce("allow", by)
+        self._place.reach("allowed")
+        return draft
+
+    async def _line_up(self) -> Draft:
+        """A call that had to wait for earlier ones is planned again, since they may have changed what it means."""
+        await self._place.wait_to_plan()
+        check_arguments(self._tool.definition, self._call.arguments)
+        try:
+            draft = await self._draft(self._call)
+        except ToolError:
+            if not await self._place.wait_for_writers():
+                raise
+            draft = await self._draft(self._call)
+        while await self._place.claim(draft.effects, self._around.workspace.root):
+            draft = await self._draft(self._call)
+        return draft
+
+    async def _draft(self, call: Call) -> Draft:
+        around = self._around
+        context = around.context(self._scope, CheckedFiles(around, self._check_write))
+        async with Clock(around.standing.limits).running():
+            plan = await self._tool.plan(call.arguments, context)
+        return Draft(call, plan, tuple(made_real(effect, around.workspace.current) for effect in plan.effects))
+
+    def _judge(self, effects: tuple[Effect, ...]) -> Verdict:
+        """By the rules as they are now. Web content read since the model wrote this call cannot have steered it."""
+        self._policy = replace(self._around.standing.policy(self._tool), read_web=self._policy.read_web)
+        verdict = self._policy.judge_all(effects)
+        if verdict.action == "deny":
+            self._announce("deny", verdict.by)
+            raise Denied(f"The call was denied. {verdict.why}")
+        return verdict
+
+    async def _negotiate(self, draft: Draft) -> tuple[Draft, str]:
+        """Ask, and ask again if changed arguments have effects that the person has not seen."""
+        shown, stamps = draft, draft.stamps()
+
+        async def present(candidate: Draft) -> Question:
+            nonlocal shown, stamps
+            now = candidate.stamps()
+            call, effects, preview = candidate.call, candidate.effects, candidate.plan.preview
+            question = await question_for(call, effects, preview, self._policy, self._around)
+            shown, stamps, self._warned = candidate, now, question.warnings
+            return replace(question, waiting=self._place.asking_behind, revise=revise)
+
+        async def revise(arguments: dict[str, Any]) -> Question:
+            check_arguments(self._tool.definition, arguments)
+            candidate = await self._draft(replace(self._call, arguments=arguments))
+            if (verdict := self._policy.judge_all(candidate.effects)).action == "deny":
+                raise Denied(f"That would be denied. {verdict.why}")
+            return await present(candidate)
+
+        while True:
+            decision = await self._ask(await present(draft))
+            if decision.arguments not in (None, self._call.arguments):
+                self._call = replace(self._call, arguments=decision.arguments or {})
+                try:
+                    draft = await self._line_up()
+                except ToolError:
+                    self._announce("deny", f"{decision.by}, whose changed arguments were wrong")
+                    raise
+            if self._judge(draft.effects).action == "ask" and draft.effects != shown.effects:
+                await self._place.wait_to_ask()
+                continue
+            by = decision.by + (", after its definition changed" if self._policy.changed else "")
+            self._keep(decision, draft.effects)
+            if decision.by != "user":
+                self._warned = ()
+            if draft.effects == shown.effects and draft.stamps() != stamps:
+                self._announce("allow", by)
+                raise ToolError("Not run: the file changed while the user was deciding. Read it again, then retry.")
+            return draft, by
+
+    async def _ask(self, question: Question) -> Decision:
+        async with self._place.line.questions:
+            decision = await self._around.approver(question)
+        if decision.choice == "deny":
+            self._announce("deny", decision.by)
+            who = "The user denied this call." if decision.by == "user" else "The call was denied."
+            raise Denied(f"{who} {decision.reason}".strip())
+        return decision
+
+    def _keep(self, decision: Decision, effects: tuple[Effect, ...]) -> None:
+        standing, policy = self._around.standing, self._policy
+        self._approved += effects
+        rules, choices = propose(policy, effects)
+        if decision.choice != "once" and decision.choice in choices:
+            rules = rules if decision.rules is None else decision.rules
+            if decision.choice == "always":
+                standing.save(rules)
+            else:
+                standing.grant([Grant(rule, policy.read_web) for rule in rules if rule.action == "allow"])
+        foreign = [policy.judge(effect) for effect in effects if isinstance(effect, Foreign)]
+        if foreign and (decision.choice != "once" or all(verdict.why != CHANGED for verdict in foreign)):
+            standing.accept_definition(self._tool)
+
+    async def _run(self, draft: Draft) -> Result:
+        around = self._around
+        await self._place.wait_for_slot(around.standing.limits.max_concurrent_calls)
+        watched = any(isinstance(effect, Run) and effect.writes for effect in draft.effects)
+        async with around.journal.watching(self._warn) if watched else nullcontext():
+            draft.check_links(around.workspace.current)
+            self._note_web(draft.effects)
+            try:
+                async with self._clock.running():
+                    return await draft.plan.run()
+            finally:
+                self._scope.cancelled.set()
+
+    async def _require(self, effect: Effect) -> None:
+        effects = (made_real(effect, self._around.workspace.current),)
+        if self._judge(effects).action == "ask" and not self._allowed(effects[0]):
+            with self._clock.paused():
+                question = await question_for(self._call, effects, lambda: None, self._policy, self._around)
+                warnings = ("The call, already under way, now needs this too.", *question.warnings)
+                decision = await self._ask(replace(question, warnings=warnings))
+            self._judge(effects)
+            self._keep(decision, effects)
+            self._announce("allow", decision.by)
+        self._note_web(effects)
+
+    def _allowed(self, effect: Effect) -> bool:
+        """An approval covers what is inside it, but for anything that asks for a reason of its own."""
+        verdict = self._policy.judge(effect)
+        if verdict.action != "ask":
+            return verdict.action == "allow"
+        return any(_covers(approved, effect) and self._policy.judge(approved) == verdict for approved in self._approved)
+
+    def _check_write(self, path: Path) -> None:
+        if self._scope.cancelled.is_set() or self._place.stage != "running":
+            raise ToolError("The call is not running, so it may not write.")
+        if not self._allowed(Write(path)):
+            raise Denied(f"This call was not allowed to write {path}.")
+
+    def _note_web(self, effects: tuple[Effect, ...]) -> None:
+        if any(isinstance(effect, Reach) or (isinstance(effect, Run) and effect.network) for effect in effects):
+            self._around.standing.note_web()
+
+    def _warn(self, text: str) -> None:
+        if text not in self._warned:
+            self._around.record(Notice(text))
+
+    def _announce(self, decision: Literal["allow", "deny"], by: str) -> None:
+        changed = self._call.arguments != self._written.arguments
+        arguments = masked(self._call.arguments, self._around.redact) if changed else None
+        self._around.record(Approval(self._call.id, decision, by, arguments))
+
+
+def _covers(approved: Effect, effect: Effect) -> bool:
+    if isinstance(approved, Read | Write) and isinstance(effect, type(approved)):
+        return effect.path.is_relative_to(approved.path)
+    if isinstance(approved, Reach) and isinstance(effect, Reach):
+        same_place = (approved.host, port_of(approved)) == (effect.host, port_of(effect))
+        return same_place and effect.method in (approved.method, "GET")
+    return approved == effect

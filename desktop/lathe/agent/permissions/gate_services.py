@@ -1,0 +1,59 @@
+"""What the gate is handed."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import Protocol
+
+from lathe.agent.permissions.policy import Policy
+from lathe.core.approval import Approver
+from lathe.core.context import CallScope, Context, Files, Workspace
+from lathe.core.effects import Run
+from lathe.core.events import Event
+from lathe.core.rules import Grant, Rule
+from lathe.core.tools import Tool
+from lathe.system.masking import Redact
+from lathe.system.settings import Limits
+
+
+class Standing(Protocol):
+    """What one chat is allowed, as it stands at each moment."""
+
+    @property
+    def limits(self) -> Limits: ...
+
+    def policy(self, tool: Tool) -> Policy:
+        """Raises ``SettingsError`` while the settings are broken."""
+
+    def grant(self, grants: Sequence[Grant]) -> None: ...
+
+    def save(self, rules: Sequence[Rule]) -> None: ...
+
+    def note_web(self) -> None: ...
+
+    def note_definition(self, tool: Tool, call_id: str) -> None:
+        """Log which version of the tool a call went to."""
+
+    def accept_definition(self, tool: Tool) -> None: ...
+
+
+class Undoable(Files, Protocol):
+    """The turn's journal."""
+
+    async def gaps(self, run: Run) -> list[str]:
+        """Sentences on what undo would not cover if this ran now."""
+
+    def watching(self, warn: Callable[[str], None]) -> AbstractAsyncContextManager[None]:
+        """Journal whatever happens in the workspace meanwhile, or ``warn`` that it is too big."""
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    title: str
+    workspace: Workspace
+    standing: Standing
+    journal: Undoable
+    approver: Approver
+    context: Callable[[CallScope, Files], Context]
+    record: Callable[[Event], None]
+    redact: Redact

@@ -1,0 +1,103 @@
+"""A call that is planned but has not run, and the question that it raises."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lathe.agent.permissions.gate_services import Surroundings
+from lathe.agent.permissions.patterns import real
+from lathe.agent.permissions.policy import CHANGED, Policy, path_of
+from lathe.agent.permissions.rule_proposals import propose
+from lathe.agent.permissions.timeout import Clock
+from lathe.core.approval import Question
+from lathe.core.effects import Effect, Read, Run, Write
+from lathe.core.errors import LatheError, ToolError
+from lathe.core.messages import Call
+from lathe.core.results import Result, View
+from lathe.core.tools import Plan
+from lathe.system.threads import in_thread
+
+LONGEST_ECHO = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    call: Call
+    plan: Plan
+    effects: tuple[Effect, ...]
+    """The plan's, with their paths made real: these are what is judged and shown."""
+
+    def check_links(self, folder: Path) -> None:
+        """Raises if a path has come to mean another place since it was judged."""
+        for declared, judged in zip(self.plan.effects, self.effects, strict=True):
+            path = path_of(declared)
+            if path and path.is_absolute() and made_real(declared, folder) != judged:
+                raise ToolError(f"Not run: {path} was replaced by a link while the call waited.")
+
+    def stamps(self) -> dict[Path, tuple[int, int]]:
+        """Changes when a file that the call writes does."""
+        written = [effect.path for effect in self.effects if isinstance(effect, Write) and effect.path.is_file()]
+        return {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in written}
+
+
+def made_real(effect: Effect, folder: Path) -> Effect:
+    if isinstance(effect, Read | Write):
+        return replace(effect, path=real(folder / Path(effect.path).expanduser()))
+    if isinstance(effect, Run):
+        return replace(effect, command=tuple(effect.command), folder=real(folder / effect.folder))
+    return effect
+
+
+async def question_for(
+    call: Call,
+    effects: tuple[Effect, ...],
+    make_preview: Callable[[], View | None],
+    policy: Policy,
+    around: Surroundings,
+) -> Question:
+    warnings = [policy.judge(effect).why for effect in effects] + [CHANGED] * policy.changed
+    try:
+        async with Clock(around.standing.limits).running():
+            preview = await in_thread(make_preview)
+    except (LatheError, OSError):
+        if all(policy.judge(Read(path)).action == "allow" for path in map(path_of, effects) if path):
+            raise  # it would fail, so spare the person the question
+        preview = None  # the failure would tell the model of a file that it may not read yet
+    for effect in effects:
+        if isinstance(effect, Run) and effect.writes:
+            warnings += await around.journal.gaps(effect)
+    rules, choices = propose(policy, effects)
+    warned = tuple(dict.fromkeys(filter(None, warnings)))
+    return Question(call, policy.tool, effects, preview, warned, rules, choices, around.title)
+
+
+def with_changes_told(result: Result, written: Call, ran: Call) -> Result:
+    """The model must not go on believing that its own arguments ran."""
+    if ran.arguments == written.arguments:
+        return result
+    changes = {key: value for key, value in ran.arguments.items() if (key, value) not in written.arguments.items()}
+    echo = json.dumps(changes | dict.fromkeys(written.arguments.keys() - ran.arguments.keys()), ensure_ascii=False)
+    note = f"The user changed these arguments first: {echo[:LONGEST_ECHO]}{'…' * (len(echo) > LONGEST_ECHO)}"
+    if result.error is not None:
+        return replace(result, error=f"{result.error}\n{note}")
+    return replace(result, output=f"{result.text}\n{note}")
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedFiles:
+    """The journal as a tool gets it: each write is checked at the last moment."""
+
+    around: Surroundings
+    check: Callable[[Path], None]
+
+    def write(self, path: Path, data: bytes) -> None:
+        self.around.journal.write(self._checked(path), data)
+
+    def make_dir(self, path: Path) -> None:
+        self.around.journal.make_dir(self._checked(path))
+
+    def _checked(self, path: Path) -> Path:
+        target = real(self.around.workspace.current / path)
+        self.check(target)
+        return target

@@ -1,0 +1,1 @@
+"""Chats: their turns and branches, the event log, and export."""

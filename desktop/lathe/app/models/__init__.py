@@ -1,0 +1,1 @@
+"""Models: resolving a name, the pool of loaded models, downloads and remote providers."""

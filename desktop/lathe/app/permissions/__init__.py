@@ -1,0 +1,1 @@
+"""Connects the gate to a chat's rules, grants and undo journal."""

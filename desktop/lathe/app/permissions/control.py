@@ -1,0 +1,137 @@
+"""Rules, approvals and undo."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from lathe.agent.permissions.gate import Gate
+from lathe.agent.permissions.gate_services import Surroundings
+from lathe.agent.permissions.policy import Verdict
+from lathe.agent.permissions.prepared_call import CheckedFiles, made_real
+from lathe.agent.permissions.protected_paths import Protected
+from lathe.agent.validation import check_arguments
+from lathe.app import App
+from lathe.app.chats.chat import Chat
+from lathe.app.permissions.chat_permissions import ChatStanding
+from lathe.app.permissions.turn_journal import TurnJournal
+from lathe.core.approval import Approver, nobody
+from lathe.core.context import CallScope
+from lathe.core.effects import Effect
+from lathe.core.errors import Denied, LatheError
+from lathe.core.events import Event
+from lathe.core.rules import Rule
+from lathe.core.signal import Signal
+from lathe.core.tools import Tool
+from lathe.store.diffs import diff_of
+from lathe.store.grants import StandingStore
+from lathe.store.journal import Author, Journal, PastTurn
+from lathe.store.undo import Change, Undone, review, undo
+from lathe.system.threads import in_thread
+
+
+@dataclass(frozen=True, slots=True)
+class Preset:
+    description: str
+    rules: tuple[Rule, ...]
+
+
+PRESETS = {
+    "Ask for everything": Preset("Every call asks, even a read or a sum.", (Rule("ask"),)),
+    "Read only": Preset("No file is written, and no program may change one.", (Rule("deny", effect="write"),)),
+    "Work in this folder": Preset(
+        "A chat may write in its own folder, and run sandboxed programs there, without asking.",
+        (Rule("allow", effect="write", path="./**"), Rule("allow", effect="run", path="./**")),
+    ),
+}
+
+
+class Control:
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self.journal = Journal(app.database, app.paths.data / "journal")
+        self.standing = StandingStore(app.database)
+        self.undone: Signal[str] = Signal()
+        """Some of the changes of the turn with this id were undone."""
+
+    def gate(self, chat: Chat, turn_id: str, approver: Approver, record: Callable[[Event], None]) -> Gate:
+        app, root, protected = self._app, chat.workspace.root, Protected(self._app.paths)
+        around = Surroundings(
+            title=chat.title,
+            workspace=chat.workspace,
+            standing=ChatStanding(app, self.standing, chat.id, root, protected),
+            journal=TurnJournal(app, self.journal, Author(turn_id, chat.id), root, protected),
+            approver=approver,
+            context=lambda scope, files: app.contexts.make(chat, scope, files),
+            record=record,
+            redact=app.keychain.redact,
+        )
+        return Gate(around)
+
+    async def try_call(
+        self, tool: Tool, arguments: dict[str, Any], folder: Path
+    ) -> list[tuple[Effect | None, Verdict]]:
+        """What the gate would say of each effect, in a new chat that works in ``folder``. Nothing runs."""
+
+        def refuse(_: object) -> Any:
+            raise Denied("Nothing may run while a call is only being tried.")
+
+        check_arguments(tool.definition, arguments)
+        chat = self._app.chats.new(saved=False, workspace=str(folder))
+        try:
+            around = self.gate(chat, "", nobody, lambda event: None).around
+            scope = CallScope(lambda text: None, lambda effect: False, refuse)
+            plan = await tool.plan(arguments, around.context(scope, CheckedFiles(around, refuse)))
+        finally:
+            await self._app.chats.release(chat)
+        policy = around.standing.policy(tool)
+        effects = [made_real(effect, chat.workspace.root) for effect in plan.effects]
+        return [(effect, policy.judge(effect)) for effect in effects] or [(None, policy.judge(None))]
+
+    def add_rules(self, rules: Sequence[Rule]) -> None:
+        self._app.settings.edit_rules(lambda old: [*old, *(rule for rule in rules if rule not in old)])
+
+    def change_rule(self, rule: Rule, replacement: Rule | None) -> None:
+        """With no replacement, revoke it."""
+
+        def change(old: Sequence[Rule]) -> list[Rule]:
+            if rule not in old:
+                raise LatheError("That rule is no longer in the settings.")
+            return [kept for each in old if (kept := replacement if each == rule else each)]
+
+        self._app.settings.edit_rules(change)
+
+    def apply_preset(self, name: str) -> None:
+        """Replaces what was allowed, and any other preset. The user's own ask and deny rules stay."""
+        preset_rules = {rule for preset in PRESETS.values() for rule in preset.rules}
+
+        def change(old: Sequence[Rule]) -> list[Rule]:
+            return [*(it for it in old if it.action != "allow" and it not in preset_rules), *PRESETS[name].rules]
+
+        self._app.settings.edit_rules(change)
+        self.standing.revoke_all()
+
+    def changed_files(self, turn_id: str) -> list[Path]:
+        """What the turn changed and has not had undone. A folder counts only if nothing in it does."""
+        self.journal.recover()  # has work to do only once, after a crash
+        paths = [path for path, steps in self.journal.steps(turn_id).items() if not steps[-1].undone]
+        parents = {path.parent for path in paths}
+        return [path for path in paths if path not in parents]
+
+    async def undoable_turns(self, limit: int) -> list[PastTurn]:
+        """The latest first."""
+        await in_thread(self.journal.recover)
+        return list(islice((turn for turn in self.journal.open_turns() if self.changed_files(turn.id)), limit))
+
+    async def review(self, turn_id: str) -> list[Change]:
+        return await in_thread(lambda: review(self.journal, turn_id))
+
+    async def diff(self, change: Change) -> str:
+        return await in_thread(lambda: diff_of(change, self.journal.copies))
+
+    async def undo(self, turn_id: str, overwrite: Collection[Path] = (), keep: Collection[Path] = ()) -> Undone:
+        """Raises ``ChangedSince`` for files that have changed since, unless told to ``overwrite`` or ``keep`` them."""
+        outcome = await in_thread(lambda: undo(self.journal, turn_id, set(overwrite), set(keep)))
+        self.undone.emit(turn_id)
+        return outcome

@@ -1,0 +1,1 @@
+"""The public Python API: ``get_model`` and ``chain``, async and blocking."""

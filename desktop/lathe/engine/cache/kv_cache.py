@@ -1,0 +1,133 @@
+"""The tokens that the model has processed, and how to go back to an earlier point among them.
+
+Full attention can be cut anywhere. Recurrent state cannot be cut at all, and a sliding window only as far as it
+still reaches. Those go back to a checkpoint instead, or else to the start: never to a state that is nearly right.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+import numpy as np
+
+from lathe.core.errors import ModelError
+from lathe.engine.cancellation import Stop, Stopped
+from lathe.engine.llama.context import Context, Logits, Snapshot
+from lathe.engine.llama.flash_attention import flash, worth_flash
+
+MOST_CHECKPOINTS = 3
+
+
+def shared_length(one: Sequence[int], other: Sequence[int]) -> int:
+    length = min(len(one), len(other))
+    differences = np.flatnonzero(np.array(one[:length]) != np.array(other[:length]))
+    return int(differences[0]) if differences.size else length
+
+
+def nearest(length: int, earliest_cut: int, checkpoints: Iterable[int]) -> int:
+    """The longest state, of at most ``length`` tokens, that can be gone back to."""
+    if length >= earliest_cut:
+        return length
+    return max((checkpoint for checkpoint in checkpoints if checkpoint <= length), default=0)
+
+
+class Memory:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.tokens: list[int] = []
+        self.checkpoints: dict[int, Snapshot] = {}
+        self._spare: tuple[int, Snapshot] | None = None
+        self._before_pass: tuple[int, Snapshot] | None = None
+        self.needs_checkpoints = context.weights.recurrent or context.weights.window > 0
+
+    def reusable(self, tokens: Sequence[int]) -> int:
+        """How many of these would not have to be processed again."""
+        return nearest(shared_length(self.tokens, tokens), self._earliest_cut(), self._snapshots())
+
+    def rewind(self, tokens: Sequence[int]) -> None:
+        """Keep as long a start of these as can be kept, and nothing else."""
+        length = self.reusable(tokens)
+        self._go_back(length, None if length >= self._earliest_cut() else self._snapshots().get(length))
+
+    def checkpoint(self, *, spare: bool = False) -> None:
+        """Make this a point that can be gone back to. A spare one only replaces the last spare one."""
+        length = len(self.tokens)
+        if not self.needs_checkpoints or not length or length in self.checkpoints:
+            return
+        if spare:
+            self._spare = (length, self.context.snapshot())
+            return
+        if len(self.checkpoints) == MOST_CHECKPOINTS:
+            del self.checkpoints[sorted(self.checkpoints)[1]]  # the first, after the tools, serves every chat
+        self.checkpoints[length] = self.context.snapshot()
+
+    def process(
+        self, tokens: Sequence[int], outputs: Sequence[int] = (), *, tentative: bool = False, stop: Stop | None = None
+    ) -> Logits:
+        """One pass. A tentative one may be followed by ``retract``; one that is stopped leaves no trace."""
+        length = len(self.tokens)
+        self._before_pass = None
+        if (tentative or stop) and self.context.weights.recurrent and length:
+            self._before_pass = (length, self.context.snapshot())
+        self.tokens += tokens
+        try:
+            return self.context.process(tokens, outputs, stop)
+        except Stopped:
+            self.retract(length)
+            raise
+        except ModelError:
+            self.clear()
+            raise
+
+    @contextmanager
+    def reading(self, count: int) -> Iterator[None]:
+        """For passes over so many more tokens, with no checkpoint among them. Logits are valid only inside."""
+        try:
+            with flash(self.context, len(self.tokens) + count) if worth_flash(self.context, count) else nullcontext():
+                yield
+        except ModelError:
+            self.clear()
+            raise
+
+    def retract(self, length: int) -> None:
+        """Take back the end of the last pass. Recurrent state loses the whole pass."""
+        if length < len(self.tokens) and self.context.weights.recurrent:
+            self._go_back(*(self._before_pass or (0, None)))
+        else:  # one pass never overwrites the window that it starts from
+            self._go_back(length, None)
+
+    def load(self, state: Path, tokens: list[int], checkpoints: dict[int, Snapshot]) -> bool:
+        """Take up a saved state of these tokens, or else be left empty."""
+        self.clear()
+        if not self.context.load(state):
+            self.clear()
+            return False
+        self.tokens, self.checkpoints = tokens, checkpoints
+        return True
+
+    def clear(self) -> None:
+        self.context.clear()
+        self.tokens, self.checkpoints = [], {}
+        self._spare = self._before_pass = None
+
+    def _go_back(self, length: int, snapshot: Snapshot | None) -> None:
+        if length == len(self.tokens):
+            return
+        if not (length and (snapshot is None or self.context.restore(snapshot)) and self.context.cut(length)):
+            self.clear()
+            return
+        del self.tokens[length:]
+        self.checkpoints = {at: data for at, data in self.checkpoints.items() if at <= length}
+        if self._spare and self._spare[0] > length:
+            self._spare = None
+
+    def _earliest_cut(self) -> int:
+        weights = self.context.weights
+        if weights.recurrent:
+            return len(self.tokens)
+        if weights.window and (oldest := self.context.oldest()) > 0:
+            return min(len(self.tokens), oldest + weights.window)
+        return 0
+
+    def _snapshots(self) -> dict[int, Snapshot]:
+        return self.checkpoints | dict([self._spare] if self._spare else [])

@@ -1,0 +1,1 @@
+"""Token generation: the decode loop, sampling, grammar constraints and speculative decoding."""

@@ -1,0 +1,94 @@
+"""From a file to a running engine, by way of a trial run, the CPU if the GPU fails, and safe settings."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lathe.core.errors import ModelError
+from lathe.core.events import Notice, Status
+from lathe.engine.cache.prompt_cache import DEFAULT_CAP_MB, Saved, digest
+from lathe.engine.cancellation import Stop
+from lathe.engine.llama import backends
+from lathe.engine.loading.crash_marker import SAFE_SETTINGS, Crashes
+from lathe.engine.loading.probe import profile_of
+from lathe.engine.loading.profile import identity
+from lathe.system.settings import ModelSettings
+
+if TYPE_CHECKING:
+    from lathe.engine.runner import Runner
+
+_SAFE = ", ".join(f"{name} = {str(value).lower()}" for name, value in SAFE_SETTINGS.items())
+
+
+def start(
+    path: Path, name: str, settings: ModelSettings, cache: Path, stop: Stop, report: Callable[[Status], None]
+) -> "Runner":
+    _check(path)
+    notices = list(backends.choose())
+    if (crashes := Crashes(cache, path).count()) > 1:
+        settings = settings.overridden(SAFE_SETTINGS)
+        notices.append(f"Lathe ended abruptly {crashes} times while running {name}, so it uses safe settings: {_SAFE}.")
+    elif crashes:
+        notices.append(f"Lathe ended abruptly while running {name}. If it crashed, try the safe settings: {_SAFE}.")
+    use_gpu = settings.gpu_layers != 0
+    try:
+        runner = _start(path, name, settings, use_gpu, cache, stop, report)
+    except ModelError as error:
+        if not use_gpu:
+            raise
+        runner = _start(path, name, settings, False, cache, stop, report)
+        notices.append(f"{name} failed on the GPU, so it runs on the CPU. {error}")
+    runner.notices += map(Notice, notices)
+    return runner
+
+
+def _check(path: Path) -> None:
+    try:
+        if not path.is_file():
+            raise ModelError(f"There is no model file at {path}.")
+        with path.open("rb") as file:
+            if file.read(4) != b"GGUF":
+                raise ModelError(f"{path.name} is not a GGUF file.")
+    except OSError as error:
+        raise ModelError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _start(
+    path: Path,
+    name: str,
+    settings: ModelSettings,
+    use_gpu: bool,
+    cache: Path,
+    stop: Stop,
+    report: Callable[[Status], None],
+) -> "Runner":
+    profile = profile_of(path, settings, use_gpu, cache, stop, report)
+    from lathe.engine.loading.loader import free_gpu_memory, load  # only once the library has been seen to work
+    from lathe.engine.runner import Runner
+
+    def progress(fraction: float) -> bool:
+        report(Status(f"Loading {name}", fraction))
+        return not stop.is_set
+
+    has_gpu = use_gpu and bool(free_gpu_memory())
+    try:
+        context, placement = load(path, settings, profile, use_gpu, progress)
+    except ModelError:
+        stop.check()
+        raise
+    tuning = context.tuning
+    key = digest((identity(path), tuning.flash_attention, tuning.kv_type))
+    saved = Saved(cache, key, DEFAULT_CAP_MB if settings.disk_cache_mb is None else settings.disk_cache_mb)
+    try:
+        runner = Runner(name, context, settings, tuning, profile.costs, saved)
+    except ModelError:
+        context.close()
+        context.weights.close()
+        raise
+    layers = profile.shape.layers
+    if has_gpu and settings.gpu_layers is None and placement.gpu_layers < layers:
+        fit = f"{placement.gpu_layers} of {name}'s {layers} layers fit in the GPU's free memory"
+        runner.notices.append(Notice(f"{fit}. The rest run on the CPU, which is slower."))
+    elif settings.gpu_layers and not has_gpu and use_gpu:
+        runner.notices.append(Notice(f"No GPU was found, so {name} runs on the CPU."))
+    return runner

@@ -1,0 +1,249 @@
+import asyncio
+import itertools
+import os
+import signal
+import sys
+import time
+import traceback
+from contextlib import closing
+from functools import partial
+
+import pytest
+
+from lathe.app import App
+from lathe.core.events import Notice
+from lathe.store.database import Database
+from lathe.store.journal import DAY, Author, Journal
+from lathe.store.tree import Tree
+from lathe.store.undo import ChangedSince, undo
+from tests.agent.permissions.helpers import Person, allow, new_chat, set_rules, turn
+from tests.support.chats import of_type
+from tests.support.scripted import ScriptedModel, call
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="uses modes, links and fork")
+
+
+def picture(folder):
+    def state(path):
+        content = os.readlink(path) if path.is_symlink() else path.read_bytes() if path.is_file() else None  # noqa: PTH115
+        return content, path.lstat().st_mode
+
+    return {path.relative_to(folder).as_posix(): state(path) for path in folder.rglob("*")}
+
+
+def fill(folder):
+    (folder / "docs" / "empty").mkdir(parents=True)
+    (folder / "docs" / "a.txt").write_bytes("café\r\n".encode("cp1252"))
+    (folder / "run.sh").write_text("echo hi\n")
+    (folder / "run.sh").chmod(0o751)
+    (folder / "picture").write_bytes(bytes(range(256)) * 50)
+    (folder / "link").symlink_to("docs/a.txt")
+    return picture(folder)
+
+
+def shell(script):
+    return call("run_command", name="sh", arguments=["-c", script])
+
+
+def write(path, content="new"):
+    return call("write_file", path=path, content=content)
+
+
+async def changing(app, *replies):
+    """The id of a turn in which everything is approved."""
+    return (await turn(new_chat(app), *replies, person=Person()))[0].id
+
+
+@posix
+async def test_undo_restores_every_byte_and_mode_after_a_restart(app, workspace):
+    before = fill(workspace)
+    edit = call("edit_file", path="link", before="café", after="thé")
+    turn_id = await changing(app, edit + write("run.sh") + write("new/deep/b"), write("run.sh", "newer"))
+    assert (workspace / "run.sh").stat().st_mode & 0o777 == 0o751
+    assert app.control.changed_files(turn_id) == [workspace / it for it in ("docs/a.txt", "new/deep/b", "run.sh")]
+    async with App() as restarted:
+        assert "-café\n+thé" in await restarted.control.diff((await restarted.control.review(turn_id))[0])
+        await restarted.control.undo(turn_id)
+    assert picture(workspace) == before
+    assert not app.control.changed_files(turn_id) and not await app.control.undoable_turns(5)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "rm -r ./*",
+        "mv docs moved; chmod 600 run.sh; echo x >> picture; ln -sfn run.sh link",
+        "mkfifo pipe; touch \"$(printf 'a\\377')\"",
+        "rm -r docs run.sh; echo file > docs; mkdir run.sh; echo x > run.sh/inner",
+        "mkdir other; echo x > other/a.txt; rm -r docs; ln -s other docs",
+    ],
+)
+async def test_undo_covers_what_a_command_did(app, workspace, sandboxed, script):
+    before = fill(workspace)
+    turn_id = await changing(app, write("picture.txt"), shell(script))
+    assert picture(workspace) != before
+    for change in await app.control.review(turn_id):
+        assert await app.control.diff(change)
+    assert not (await app.control.undo(turn_id)).failed
+    assert picture(workspace) == before
+
+
+async def test_undo_covers_a_command_that_was_stopped(app, workspace, sandboxed):
+    set_rules(app, allow())
+    chat = new_chat(app)
+    chat.model = ScriptedModel(shell("touch made; sleep 600"))
+    chat.start("Go")
+    while not (workspace / "made").exists():
+        assert chat.running
+        await asyncio.sleep(0.01)
+    await chat.stop()
+    await app.control.undo(chat.events[0].id)
+    assert not list(workspace.iterdir())
+
+
+@pytest.mark.parametrize("limit", ["undo_megabytes = 1", "undo_files = 1"])
+async def test_above_the_size_limit_the_question_or_a_notice_says_so_beforehand(app, workspace, sandboxed, limit):
+    for name in "ab":
+        (workspace / name).write_bytes(b"x" * 600_000)
+    app.paths.settings.write_text(f"[limits]\n{limit}")
+    chat, person = new_chat(app), Person("chat")
+    events = await turn(chat, call("run_command", name="touch", arguments=["c"]), person=person)
+    assert "Undo will not cover this call" in person.questions[0].warnings[0] and not of_type(events, Notice)
+    (notice,) = of_type(await turn(chat, call("run_command", name="touch", arguments=["d"])), Notice)
+    assert "Undo will not cover this call" in notice.text
+
+
+async def test_the_question_names_folders_that_undo_leaves_out(app, workspace):
+    (workspace / "node_modules").mkdir()
+    person = Person("deny")
+    await turn(new_chat(app), shell("true"), person=person)
+    assert "Undo will not cover changes inside node_modules." in person.questions[0].warnings
+
+
+async def test_undo_stops_at_a_file_changed_since_and_loses_nothing_either_way(app, workspace):
+    (workspace / "a").write_text("old")
+    turn_id = await changing(app, write("a") + write("b"))
+    (workspace / "a").write_text("the user's work")
+    with pytest.raises(ChangedSince) as stopped:
+        await app.control.undo(turn_id)
+    assert stopped.value.paths == [workspace / "a"] and (workspace / "b").exists()
+    await app.control.undo(turn_id, keep=stopped.value.paths)
+    assert (workspace / "a").read_text() == "the user's work" and not (workspace / "b").exists()
+    outcome = await app.control.undo(turn_id, overwrite=stopped.value.paths)
+    assert (workspace / "a").read_text() == "old" and not await app.control.undoable_turns(5)
+    await app.control.undo(outcome.rescue)
+    assert (workspace / "a").read_text() == "the user's work"
+
+
+async def test_an_edit_between_two_of_the_turns_writes_counts_as_changed(app, workspace):
+    async def meddle():
+        (workspace / "a").write_text("new, and the user's line")
+
+    turn_id = await changing(app, write("a"), [meddle, *call("edit_file", path="a", before="new", after="newer")])
+    with pytest.raises(ChangedSince):
+        await app.control.undo(turn_id)
+
+
+async def test_undo_leaves_a_new_folder_that_the_user_has_put_files_in(app, workspace):
+    turn_id = await changing(app, write("new/a"))
+    (workspace / "new" / "mine").touch()
+    assert (await app.control.undo(turn_id)).kept == [workspace / "new"]
+    assert list(picture(workspace)) == ["new", "new/mine"]
+
+
+@posix
+async def test_undo_never_writes_through_a_link_that_replaced_a_folder(app, workspace, user_home):
+    fill(workspace)
+    turn_id = await changing(app, write("docs/a.txt"))
+    (workspace / "docs").rename(user_home / "docs")
+    (workspace / "docs").symlink_to(user_home / "docs")
+    outcome = await app.control.undo(turn_id, overwrite=[workspace / "docs/a.txt"])
+    assert outcome.failed and (user_home / "docs/a.txt").read_text() == "new"
+
+
+async def test_a_damaged_copy_is_reported_and_the_file_left_alone(app, workspace):
+    (workspace / "a").write_text("old")
+    turn_id = await changing(app, write("a"))
+    for copy in (app.paths.data / "journal" / "copies").iterdir():
+        copy.write_text("bad")
+    assert "damaged" in (await app.control.undo(turn_id)).failed[workspace / "a"]
+    assert (workspace / "a").read_text() == "new"
+
+
+async def test_a_write_that_cannot_be_journalled_or_is_read_only_does_not_happen(app, workspace):
+    for name in ("a", "locked"):
+        (workspace / name).write_text("old")
+    (workspace / "locked").chmod(0o444)
+    chat = new_chat(app)
+    assert "read-only" in (await chat.run_tool("write_file", {"path": "locked", "content": ""}, Person())).error
+    (app.paths.data / "journal").rename(app.paths.data / "gone")
+    (app.paths.data / "journal").touch()
+    assert "Cannot write" in (await chat.run_tool("write_file", {"path": "a", "content": ""}, Person())).error
+    assert {path.read_text() for path in workspace.iterdir()} == {"old"}
+
+
+async def test_the_journal_forgets_turns_after_thirty_days(app, workspace, monkeypatch):
+    (workspace / "a").write_text("old")
+    old = await changing(app, write("a"))
+    later = time.time() + 31 * DAY
+    monkeypatch.setattr(time, "time", lambda: later)
+    recent = await changing(app, write("b", "recent"))
+    assert not app.control.changed_files(old) and app.control.changed_files(recent)
+    assert [copy.read_text() for copy in (app.paths.data / "journal" / "copies").iterdir()] == ["recent"]
+
+
+def killed_at(moment, work):
+    """Does ``work`` in a child that gets SIGKILL at its nth operation on a file. Returns whether it got that far."""
+    if (child := os.fork()) == 0:
+        operations = itertools.count()
+
+        def count(event, _):
+            if event.startswith(("os.", "open")) and event != "os.kill" and next(operations) == moment:
+                os.kill(os.getpid(), signal.SIGKILL)
+
+        try:
+            work(lambda: sys.addaudithook(count))
+        except BaseException:
+            traceback.print_exc()
+            os._exit(1)
+        os._exit(0)
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    assert status in (0, -signal.SIGKILL)
+    return status != 0
+
+
+def edit_and_undo(folder, arm):
+    journal = Journal(Database(folder.with_name("lathe.db")), folder.with_suffix(".journal"))
+    author = Author(folder.name, "chat")
+    arm()
+    journal.write(author, folder / "picture", b"first")
+    journal.write(author, folder / "picture", b"second")
+    journal.write(author, folder / "new" / "b", b"first")
+    lock = journal.open_snapshot(author, Tree(folder), journal.picture(Tree(folder)))
+    (folder / "docs" / "empty").rmdir()
+    (folder / "run.sh").rename(folder / "docs" / "empty")
+    (folder / "link").unlink()
+    journal.close_snapshot(lock)
+    undo(journal, folder.name)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_kill_at_any_moment_of_an_edit_or_an_undo_leaves_whole_files_that_undo_restores(tmp_path):
+    for moment in itertools.count():
+        folder = tmp_path / f"work{moment}"
+        before = fill(folder)
+        if not killed_at(moment, partial(edit_and_undo, folder)):
+            break
+        whole = {content for content, _ in before.values()} | {b"first", b"second"}
+        assert {content for name, (content, _) in picture(folder).items() if ".lathe-" not in name} <= whole
+        with closing(Database(tmp_path / "lathe.db")) as database:
+            journal = Journal(database, folder.with_suffix(".journal"))
+            in_a_program = bool(database.query("SELECT 1 FROM snapshots"))
+            try:
+                undo(journal, folder.name)
+            except ChangedSince as stopped:
+                assert in_a_program, "only then can nobody know who made a change"
+                undo(journal, folder.name, overwrite=stopped.paths)
+        assert picture(folder) == before, f"killed at operation {moment}"
+    assert moment > 50
