@@ -13,7 +13,7 @@ from typing import Any
 from benchmarks import bfcl
 from benchmarks.accuracy import MAX_TOKENS, add_case_options, wilson
 from lathe.agent.context.budget import with_history
-from lathe.agent.context.tool_selection import FIND_TOOLS, Offer, make_offer
+from lathe.agent.context.tool_selection import FIND_TOOLS, ToolSelection, select_tools
 from lathe.core.events import Event, Prompt, Step, ToolResult
 from lathe.core.messages import Call
 from lathe.core.model import Model, Options, Request
@@ -40,7 +40,7 @@ def pool(half: str, size: int) -> tuple[list[Tool], list[bfcl.Case]]:
 async def attempt(model: Model, way: str, tools: list[Tool], case: bfcl.Case) -> dict[str, Any]:
     """The model's first calls, after any searches, and the largest prompt that it took."""
     events: list[Event] = [Prompt(case.messages[-1].text)]
-    offer = await make_offer(tools, events, model) if way == SHORTLIST else Offer(tuple(tools))
+    offer = await select_tools(tools, events, model) if way == SHORTLIST else ToolSelection(tuple(tools))
     for _ in range(MOST_SEARCHES + 1):
         base = Request(
             (),

@@ -9,7 +9,7 @@ import time
 from contextlib import closing
 
 from benchmarks.runners import CONTEXT, add_model_options
-from lathe.engine.llama.context import Context, Weights
+from lathe.engine.llama.context import LlamaContext, Weights
 from lathe.engine.loading.placement import Tuning
 from lathe.engine.loading.tuning import SMALL_BATCH
 
@@ -24,7 +24,7 @@ PASSES = {
 """Tokens, and rows of logits."""
 
 
-def milliseconds(context: Context, depth: int, tokens: int, rows: int) -> float:
+def milliseconds(context: LlamaContext, depth: int, tokens: int, rows: int) -> float:
     started = time.perf_counter()
     context.process(range(tokens), range(tokens - rows, tokens))
     elapsed = time.perf_counter() - started
@@ -45,8 +45,8 @@ def main() -> None:
     print(f"| Depth | {' | '.join(PASSES)} |\n{'|---' * (len(PASSES) + 1)}|")
     with (
         closing(Weights(arguments.model, None)) as weights,
-        closing(Context(weights, CONTEXT, on)) as flash,
-        closing(Context(weights, CONTEXT, off)) as plain,
+        closing(LlamaContext(weights, CONTEXT, on)) as flash,
+        closing(LlamaContext(weights, CONTEXT, off)) as plain,
     ):
         contexts, done = (flash, plain), 0
         for depth in sorted(arguments.depths):

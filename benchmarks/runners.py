@@ -20,7 +20,7 @@ from lathe.core.messages import Call, Message, Text, new_id
 from lathe.core.model import Request
 from lathe.engine.llama.context import Weights
 from lathe.engine.local import LocalModel
-from lathe.engine.prompt.chat_codec import Dialect
+from lathe.engine.prompt.chat_codec import ChatCodec
 from lathe.engine.prompt.vocabulary import Vocabulary
 from lathe.system import hardware
 from lathe.system.settings import ModelSettings
@@ -171,7 +171,7 @@ class Ollama(Peer):
     def __init__(self, model: Path, threads: int) -> None:
         super().__init__(model, threads)
         weights = Weights(model, None)
-        self._dialect = Dialect(Vocabulary(weights.pointer), weights.metadata("tokenizer.chat_template"))
+        self._codec = ChatCodec(Vocabulary(weights.pointer), weights.metadata("tokenizer.chat_template"))
 
     def _serve(self) -> AbstractContextManager[peers.Server]:
         return peers.ollama(self._model, threads=self._threads, context=CONTEXT)
@@ -182,7 +182,7 @@ class Ollama(Peer):
 
     async def reply(self, request: Request) -> Reply:
         options = {"temperature": 0, "repeat_penalty": 1, "num_predict": request.options.max_tokens}
-        prompt = self._dialect.prompt(request).text
+        prompt = self._codec.prompt(request).text
         body = {"model": "local", "prompt": prompt, "raw": True, "stream": False, "options": options}
         answer, seconds = self._post("/api/generate", body)
         return Reply(

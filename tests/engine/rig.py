@@ -9,17 +9,17 @@ from lathe.core.events import Step, Trace
 from lathe.core.messages import Answer, Call, Message, Text
 from lathe.core.model import Options, Request
 from lathe.core.tools import Definition
-from lathe.engine.cache.kv_cache import Memory
-from lathe.engine.cache.prompt_cache import Saved
+from lathe.engine.cache.kv_cache import KVCache
+from lathe.engine.cache.prompt_cache import PromptCache
 from lathe.engine.cancellation import Stop
-from lathe.engine.decoding.pass_costs import Costs
-from lathe.engine.llama.context import Context, Weights
+from lathe.engine.decoding.pass_costs import PassCosts
+from lathe.engine.llama.context import LlamaContext, Weights
 from lathe.engine.loading.placement import Tuning
-from lathe.engine.runner import Runner
+from lathe.engine.runner import ModelRunner
 from lathe.system.settings import ModelSettings
 
 TUNING = Tuning(1, 1, batch_size=64, flash_attention=False)
-CHEAP_BATCHES = Costs(pair=1.0, token=0.01, output=0.0, snapshot=0.0)
+CHEAP_BATCHES = PassCosts(pair=1.0, token=0.01, output=0.0, snapshot=0.0)
 TOLERANCE = 0.003
 COLOURS = {"type": "string", "enum": ["amber", "blue", "coral"]}
 PAINT = Definition("paint", "Paint it.", {"type": "object", "properties": {"colour": COLOURS}, "required": ["colour"]})
@@ -67,7 +67,7 @@ class Outcome:
         return replace(self.request, messages=messages, tool_choice="auto")
 
 
-class CountingContext(Context):
+class CountingContext(LlamaContext):
     processed = 0
 
     def process(self, tokens, outputs=(), stop=None):
@@ -78,8 +78,8 @@ class CountingContext(Context):
 class Rig:
     def __init__(self, path, cache, *, cap_mb=64, key="key", costs=CHEAP_BATCHES, size=4096, tuning=TUNING, **settings):
         self.context = CountingContext(Weights(path, None), size, tuning)
-        saved = Saved(cache, key, cap_mb)
-        self.runner = Runner("tiny", self.context, ModelSettings(threads=1, **settings), tuning, costs, saved)
+        saved = PromptCache(cache, key, cap_mb)
+        self.runner = ModelRunner("tiny", self.context, ModelSettings(threads=1, **settings), tuning, costs, saved)
 
     def __enter__(self):
         return self
@@ -90,7 +90,7 @@ class Rig:
     def run(self, request):
         events = []
         self.runner.step(request, Stop(), events.append)
-        assert_state_is_right(self.runner.memory)
+        assert_state_is_right(self.runner.kv_cache)
         return Outcome(request, events)
 
     def warm(self, request):
@@ -98,14 +98,14 @@ class Rig:
 
 
 def cold_logits(weights, tokens):
-    with closing(Context(weights, 4096, replace(TUNING, batch_size=512))) as context:
+    with closing(LlamaContext(weights, 4096, replace(TUNING, batch_size=512))) as context:
         for start in range(0, len(tokens), 512):
             piece = tokens[start : start + 512]
             logits = context.process(piece, [len(piece) - 1])
         return logits[0].copy()
 
 
-def assert_state_is_right(memory: Memory):
+def assert_state_is_right(memory: KVCache):
     """What follows the state that ``memory`` has reached is what follows its tokens, read from nothing."""
     length, context = len(memory.tokens), memory.context
     processed = getattr(context, "processed", 0)

@@ -68,7 +68,8 @@ async def test_a_model_loads_on_first_use_and_again_after_closing(open_model, ti
 
 def test_making_a_model_loads_no_heavy_library():
     code = (
-        "import sys, pathlib; from lathe.engine import local; import lathe.engine.llama.devices as devices, lathe.engine.cache.prompt_cache as saved; from lathe.system import settings;"
+        "import sys, pathlib, lathe.engine.llama.devices, lathe.engine.cache.prompt_cache;"
+        "from lathe.engine import local; from lathe.system import settings;"
         "local.LocalModel(pathlib.Path('x'), 'x', settings.ModelSettings(), pathlib.Path('x'));"
         "print([name for name in ('llama_cpp', 'numpy', 'llguidance') if name in sys.modules])"
     )

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from lathe.core.errors import ModelError
 from lathe.library.catalogue import catalogue, recommend
-from lathe.library.download_plan import HubFile, Plan
+from lathe.library.download_plan import DownloadPlan, HubFile
 from lathe.library.memory_estimate import GB, Fit, Machine
 from lathe.library.reference import Reference
 from tests.support.hub import Fault, tiny_gguf
@@ -100,7 +100,7 @@ async def test_a_failed_look_up_names_its_cause(app, hub, reference, fault, mess
 @given(st.lists(st.sampled_from(["..", "/", "\\", "C:", "nul", ".", "a", "\0", " ", "é" * 200])).map("".join))
 def test_no_file_name_leads_out_of_the_models_folder(tmp_path_factory, name):
     models = tmp_path_factory.getbasetemp()
-    (target,) = Plan("acme/tiny", "main", (HubFile(f"{name}.gguf", 1, name),)).targets(models)
+    (target,) = DownloadPlan("acme/tiny", "main", (HubFile(f"{name}.gguf", 1, name),)).targets(models)
     assert target.resolve().parent.parent == models
     assert not set(f"{target.parent.name}{target.name}") & set("\\:") and not target.name.startswith("nul.")
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from lathe.app.models.model_check import CASES, try_out
+from lathe.app.models.model_check import CASES, check_tool_calling
 from lathe.core.errors import ModelError
 from lathe.core.events import Status
 from tests.support.hub import tiny_gguf
@@ -93,12 +93,20 @@ async def test_the_score_passes_right_calls_and_no_others(app):
         say("Gracias") + call("get_weather", city="Madrid"),
         say("It is in Utrecht."),
     )
-    assert [outcome.passed async for outcome in try_out(app, model)] == [True, False, False, True, True, False, True]
+    assert [outcome.passed async for outcome in check_tool_calling(app, model)] == [
+        True,
+        False,
+        False,
+        True,
+        True,
+        False,
+        True,
+    ]
 
 
 @pytest.mark.model
 async def test_a_real_model_is_loaded_scored_and_unloaded(app, granite):
-    outcomes = [each async for each in try_out(app, await app.models.get(str(granite), {"threads": 1}))]
+    outcomes = [each async for each in check_tool_calling(app, await app.models.get(str(granite), {"threads": 1}))]
     assert len(outcomes) == len(CASES) and any(outcome.passed for outcome in outcomes[:4])
     assert app.models.loaded == granite.stem
     await app.models.unload()

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from lathe.engine.llama import backends
-from lathe.engine.llama.backends import Choice, best
+from lathe.engine.llama.backends import BackendChoice, best
 from tests.support.cache import llama_source
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in driver is linked the Linux way")
@@ -41,14 +41,14 @@ def add_driver(folder, behaviour):
 
 def test_without_a_gpu_the_cpu_is_used_and_nothing_is_said(bundle):
     root = bundle(cuda=None, vulkan=None)
-    assert best(root) == Choice(root / "cpu")
+    assert best(root) == BackendChoice(root / "cpu")
 
 
 def test_the_quickest_back_end_with_a_gpu_is_used_unless_the_settings_name_another(bundle):
     root = bundle(cuda="WORKS", vulkan="WORKS")
-    assert best(root) == Choice(root / "cuda")
-    assert best(root, "vulkan") == Choice(root / "vulkan")
-    assert best(root, "cpu") == Choice(root / "cpu")
+    assert best(root) == BackendChoice(root / "cuda")
+    assert best(root, "vulkan") == BackendChoice(root / "vulkan")
+    assert best(root, "cpu") == BackendChoice(root / "cpu")
 
 
 def test_a_driver_that_crashes_gives_way_to_the_next_back_end(bundle):

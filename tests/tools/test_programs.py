@@ -19,7 +19,7 @@ PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgG
 @pytest.fixture(params=["sandboxed", "bare"])
 def either_way(request, monkeypatch):
     if request.param == "bare":
-        monkeypatch.setattr(sandbox, "state", lambda: sandbox.State(False, "none", "There is no sandbox."))
+        monkeypatch.setattr(sandbox, "state", lambda: sandbox.SandboxStatus(False, "none", "There is no sandbox."))
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 
 from lathe.system import sandbox
 from lathe.system.sandbox import seatbelt
-from lathe.system.sandbox.policy import Policy
+from lathe.system.sandbox.policy import SandboxPolicy
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is for Linux")
 
@@ -105,7 +105,7 @@ async def test_a_program_is_not_given_the_whole_home_or_a_folder_outside(new_use
 
 def test_a_seatbelt_profile_takes_paths_only_as_parameters_and_denies_last():
     workspace = Path('/Users/a/x") (allow default) ("')
-    policy = Policy(workspace, workspace, Path("/scratch"), writes=True, hidden=(workspace / "secret",))
+    policy = SandboxPolicy(workspace, workspace, Path("/scratch"), writes=True, hidden=(workspace / "secret",))
     _, profile, *parameters = seatbelt.arguments(policy)
     assert "allow default" not in profile and "network" not in profile
     assert profile.count("(") == profile.count(")")

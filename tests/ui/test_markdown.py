@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt, QUrl, Slot
 from PySide6.QtGui import QColor, QDesktopServices, QGuiApplication, QImage, QTextCursor, QTextDocumentFragment
 from PySide6.QtTest import QTest
 
-from lathe.ui.markdown.blocks import Reader
+from lathe.ui.markdown.blocks import IncrementalParser
 from lathe.ui.markdown.prose import Prose
 from lathe.ui.markdown.view import MarkdownView
 from lathe.ui.widgets import CodeView
@@ -126,10 +126,10 @@ PIECES = [
 
 @given(st.lists(st.sampled_from(PIECES), max_size=40))
 def test_any_split_of_a_stream_gives_the_same_blocks(pieces):
-    reader, text = Reader(), ""
+    reader, text = IncrementalParser(), ""
     for piece in pieces:
         text += piece
-        assert reader.read(text) == Reader().read(text)
+        assert reader.read(text) == IncrementalParser().read(text)
 
 
 async def test_html_stays_text(ui):

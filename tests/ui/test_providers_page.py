@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 from lathe.ui.providers import ProvidersPage
-from lathe.ui.providers.page import Entry
+from lathe.ui.providers.page import ProviderCard
 from tests.providers.support import KEY, Server, as_json, error
 
 
@@ -15,7 +15,7 @@ async def page(app, ui):
 
 
 def entry(ui, page, title):
-    return next((each for each in ui.find(page, Entry) if each.accessibleName() == title), None)
+    return next((each for each in ui.find(page, ProviderCard) if each.accessibleName() == title), None)
 
 
 def submit(ui, dialog, **values):
@@ -51,7 +51,7 @@ async def test_a_provider_is_added_tested_and_removed_with_its_key(app, ui, page
 
 
 async def test_the_page_says_which_providers_leave_the_machine(ui, page):
-    leaving = [each.accessibleName() for each in ui.find(page, Entry) if "Leaves this machine" in ui.text(each)]
+    leaving = [each.accessibleName() for each in ui.find(page, ProviderCard) if "Leaves this machine" in ui.text(each)]
     assert leaving == ["openai", "anthropic", "gemini"]
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 from lathe.agent.call_runner import CallRunner
 from lathe.agent.context.budget import needed_cut, with_history
 from lathe.agent.context.paging import READ_MORE, Pager, page
-from lathe.agent.context.tool_selection import make_offer
+from lathe.agent.context.tool_selection import select_tools
 from lathe.agent.hooks import Hooks
 from lathe.agent.permissions.gate import Gate
 from lathe.core.events import Aside, Done, Event, Step, ToolResult
@@ -37,17 +37,17 @@ class Turn:
     hooks: Hooks = field(default_factory=Hooks)
 
     async def run(self) -> Done:
-        offer = await make_offer(self.tools, self.events, self.model)
-        for event in offer.events:
+        selection = await select_tools(self.tools, self.events, self.model)
+        for event in selection.events:
             self.record(event)
         pager = Pager(self.model, self.events)
-        unlisted = (*offer.unlisted, pager.tool) if self.tools else ()
-        runner = CallRunner(self.gate, {tool.name: tool for tool in (*unlisted, *offer.listed)}, self.hooks)
-        base = replace(self.base, tools=tuple(tool.definition for tool in offer.listed))
+        unlisted = (*selection.unlisted, pager.tool) if self.tools else ()
+        runner = CallRunner(self.gate, {tool.name: tool for tool in (*unlisted, *selection.listed)}, self.hooks)
+        base = replace(self.base, tools=tuple(tool.definition for tool in selection.listed))
 
         def next_base() -> Request:
             paged = any(isinstance(event, ToolResult) and event.seen for event in self.events)
-            known = [*offer.made_known(self.events), *([pager.tool] if paged else [])]
+            known = [*selection.made_known(self.events), *([pager.tool] if paged else [])]
             return replace(base, unlisted_tools=tuple(tool.definition for tool in known))
 
         reason: Literal["step_limit", "repeating"] = "step_limit"
@@ -122,5 +122,5 @@ class Turn:
 
 async def warm(model: Model, base: Request, tools: Sequence[Tool], events: Sequence[Event]) -> None:
     """Let the model read ahead into the turn that ``events`` would open."""
-    offer = await make_offer(tools, events, model)
-    await model.warm(with_history(replace(base, tools=tuple(tool.definition for tool in offer.listed)), events))
+    selection = await select_tools(tools, events, model)
+    await model.warm(with_history(replace(base, tools=tuple(tool.definition for tool in selection.listed)), events))

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Self
 from lathe.system.paths import Paths
 
 if TYPE_CHECKING:
-    from lathe.app.chats.manager import Chats
-    from lathe.app.models.manager import Models
+    from lathe.app.chats.manager import ChatManager
+    from lathe.app.models.manager import ModelManager
     from lathe.app.permissions.control import Control
-    from lathe.app.tools.registry import Tools
-    from lathe.app.tools.tool_context import Contexts
+    from lathe.app.tools.registry import ToolRegistry
+    from lathe.app.tools.tool_context import ToolContexts
     from lathe.store.database import Database
     from lathe.store.log import CallLog
     from lathe.system.keychain import Keychain
@@ -54,22 +54,22 @@ class App:
         return CallLog(self.database, self.keychain.redact)
 
     @cached_property
-    def models(self) -> Models:
-        from lathe.app.models.manager import Models
+    def models(self) -> ModelManager:
+        from lathe.app.models.manager import ModelManager
 
-        return Models(self)
-
-    @cached_property
-    def tools(self) -> Tools:
-        from lathe.app.tools.registry import Tools
-
-        return Tools(self)
+        return ModelManager(self)
 
     @cached_property
-    def contexts(self) -> Contexts:
-        from lathe.app.tools.tool_context import Contexts
+    def tools(self) -> ToolRegistry:
+        from lathe.app.tools.registry import ToolRegistry
 
-        return Contexts(self)
+        return ToolRegistry(self)
+
+    @cached_property
+    def contexts(self) -> ToolContexts:
+        from lathe.app.tools.tool_context import ToolContexts
+
+        return ToolContexts(self)
 
     @cached_property
     def control(self) -> Control:
@@ -78,10 +78,10 @@ class App:
         return Control(self)
 
     @cached_property
-    def chats(self) -> Chats:
-        from lathe.app.chats.manager import Chats
+    def chats(self) -> ChatManager:
+        from lathe.app.chats.manager import ChatManager
 
-        return Chats(self)
+        return ChatManager(self)
 
     async def close(self) -> None:
         """Stop running turns first, then close what they use."""

@@ -12,11 +12,11 @@ from lathe.core.errors import ModelError
 from lathe.core.events import ModelEvent, Status
 from lathe.core.model import Request
 from lathe.engine.cancellation import Stop, Stopped
-from lathe.engine.loading.crash_marker import Crashes
+from lathe.engine.loading.crash_marker import CrashMarker
 from lathe.system.settings import ModelSettings
 
 if TYPE_CHECKING:
-    from lathe.engine.runner import Runner
+    from lathe.engine.runner import ModelRunner
 
 T = TypeVar("T")
 
@@ -27,9 +27,9 @@ class LocalModel:
     def __init__(self, path: Path, name: str, settings: ModelSettings, cache: Path) -> None:
         self.path, self.name, self.settings = path, name, settings
         self._cache = cache
-        self._crashes = Crashes(cache, path)
+        self._crashes = CrashMarker(cache, path)
         self._worker = ThreadPoolExecutor(1, "lathe-engine")
-        self._runner: Runner | None = None
+        self._runner: ModelRunner | None = None
         self._counting = threading.Lock()
         """Held while another thread tokenises, so that the model is not freed under it."""
         self._loading = Stop()
@@ -56,7 +56,7 @@ class LocalModel:
             except RuntimeError:  # the reader's loop has closed
                 stop.set()
 
-        def step(runner: "Runner") -> None:
+        def step(runner: "ModelRunner") -> None:
             stop.check()
             runner.step(request, stop, emit)
             self._crashes.forgive()
@@ -83,7 +83,7 @@ class LocalModel:
         self._warming.set()
         self._warming = stop = Stop()
 
-        def read_ahead(runner: "Runner") -> None:
+        def read_ahead(runner: "ModelRunner") -> None:
             stop.check()
             runner.warm(request, stop)
 
@@ -94,7 +94,7 @@ class LocalModel:
             stop.set()
 
     async def context_size(self) -> int:
-        return await self._look(lambda runner: runner.memory.context.size)
+        return await self._look(lambda runner: runner.kv_cache.context.size)
 
     async def count(self, content: Request | str) -> int:
         if isinstance(content, str):
@@ -110,7 +110,7 @@ class LocalModel:
             self._resting.cancel()
         await asyncio.shield(asyncio.wrap_future(self._worker.submit(self._unload)))
 
-    def _submit(self, work: Callable[["Runner"], T]) -> "asyncio.Future[T]":
+    def _submit(self, work: Callable[["ModelRunner"], T]) -> "asyncio.Future[T]":
         loading = self._loading
 
         def job() -> T:
@@ -130,10 +130,10 @@ class LocalModel:
         except Stopped:
             raise ModelError(f"{self.name} was unloaded.") from None
 
-    async def _run(self, work: Callable[["Runner"], T]) -> T:
+    async def _run(self, work: Callable[["ModelRunner"], T]) -> T:
         return await self._result(self._submit(work))
 
-    async def _look(self, read: Callable[["Runner"], T]) -> T:
+    async def _look(self, read: Callable[["ModelRunner"], T]) -> T:
         """Use the text side of the model without waiting for the worker."""
 
         def locked() -> T:

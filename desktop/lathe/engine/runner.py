@@ -9,19 +9,19 @@ from lathe.core.errors import ContextError
 from lathe.core.events import ModelEvent, Notice, Step, Trace
 from lathe.core.messages import Message
 from lathe.core.model import Request
-from lathe.engine.cache.kv_cache import Memory, shared_length
-from lathe.engine.cache.prefill import Prefill, Prompt
-from lathe.engine.cache.prompt_cache import Saved
+from lathe.engine.cache.kv_cache import KVCache, shared_length
+from lathe.engine.cache.prefill import Prefill, TokenPrompt
+from lathe.engine.cache.prompt_cache import PromptCache
 from lathe.engine.cancellation import Stop
 from lathe.engine.decoding.decoder import Decoder
-from lathe.engine.decoding.pass_costs import Costs
-from lathe.engine.decoding.prompt_lookup import Guesser, Trust
+from lathe.engine.decoding.pass_costs import PassCosts
+from lathe.engine.decoding.prompt_lookup import AcceptanceRates, PromptLookup
 from lathe.engine.decoding.sampler import Sampler, recommended
 from lathe.engine.decoding.speculation import Drafter
-from lathe.engine.llama.context import Context, Logits
-from lathe.engine.llama.threads import Sharing
+from lathe.engine.llama.context import LlamaContext, Logits
+from lathe.engine.llama.threads import ThreadBalancer
 from lathe.engine.loading.placement import Tuning
-from lathe.engine.prompt.chat_codec import Dialect, Rendered
+from lathe.engine.prompt.chat_codec import ChatCodec, Rendered
 from lathe.engine.prompt.vocabulary import Vocabulary
 from lathe.system.settings import ModelSettings
 
@@ -35,7 +35,7 @@ class OpenTurn:
     """A step that ended in calls, whose results are still to come."""
 
     request: Request
-    prompt: Prompt
+    prompt: TokenPrompt
     generated: list[int]
 
 
@@ -46,48 +46,54 @@ class Ahead:
     Each length stops one token short, since that token may yet merge with the text after it.
     """
 
-    prompt: Prompt
+    prompt: TokenPrompt
     certain: int
     likely: int
 
 
-class Runner:
+class ModelRunner:
     def __init__(
-        self, name: str, context: Context, settings: ModelSettings, tuning: Tuning, costs: Costs, saved: Saved
+        self,
+        name: str,
+        context: LlamaContext,
+        settings: ModelSettings,
+        tuning: Tuning,
+        costs: PassCosts,
+        saved: PromptCache,
     ) -> None:
         weights = context.weights
         self.vocabulary = Vocabulary(weights.pointer)
         template = weights.metadata("tokenizer.chat_template.tool_use") or weights.metadata("tokenizer.chat_template")
-        self._dialect = Dialect(self.vocabulary, template, settings.call_format)
+        self._codec = ChatCodec(self.vocabulary, template, settings.call_format)
         self.notices: list[Notice] = []
         """For the user, with the next reply."""
-        self.memory = Memory(context)
+        self.kv_cache = KVCache(context)
         self._name, self._settings, self._costs = name, settings, costs
-        self._sharing = Sharing(context, tuning, fixed=settings.threads is not None)
-        self._prefill = Prefill(self.memory, saved, self._sharing.adjust)
+        self._threads = ThreadBalancer(context, tuning, fixed=settings.threads is not None)
+        self._prefill = Prefill(self.kv_cache, saved, self._threads.adjust)
         self._sampling = recommended(weights)
-        self._trust = Trust()
+        self._trust = AcceptanceRates()
         self._open_turns: dict[str, OpenTurn] = {}
         self._rendered: tuple[Request, Rendered] | None = None
-        self._dialect.warm()
+        self._codec.warm()
 
     def render(self, request: Request) -> Rendered:
         """The loop counts a request just before it runs it, so the last one is remembered."""
         last = self._rendered
         if last is None or last[0] is not request:
-            self._rendered = last = (request, self._dialect.prompt(request))
+            self._rendered = last = (request, self._codec.prompt(request))
         return last[1]
 
     def step(self, request: Request, stop: Stop, emit: Callable[[ModelEvent], None]) -> None:
         started = time.perf_counter()
         while self.notices:
             emit(self.notices.pop(0))
-        size = self.memory.context.size
+        size = self.kv_cache.context.size
         prompt = self._appended(request) or self._whole(request)
         if len(prompt.tokens) >= size:
             raise ContextError(f"The prompt has {len(prompt.tokens)} tokens, and {self._name}'s context holds {size}.")
         self._open_turns.pop(request.chat_id, None)
-        self._sharing.resume()
+        self._threads.resume()
         cached = self._prefill.recall(prompt)
         logits = self._prefill.read(prompt, stop, emit)
         prefill_seconds = time.perf_counter() - started
@@ -113,8 +119,8 @@ class Runner:
     def warm(self, request: Request, stop: Stop) -> None:
         """Process what will start the prompt, whatever the tools return or the user goes on to type."""
         ahead = self._before_answers(request) if request.messages[-1].answers else self._before_draft_ends(request)
-        if ahead and len(ahead.prompt.tokens) < self.memory.context.size:
-            self._sharing.resume()
+        if ahead and len(ahead.prompt.tokens) < self.kv_cache.context.size:
+            self._threads.resume()
             self._prefill.recall(ahead.prompt)
             self._prefill.read_ahead(ahead.prompt, ahead.certain, ahead.likely, stop)
 
@@ -124,22 +130,22 @@ class Runner:
 
     def close(self) -> None:
         self._prefill.save_chat()
-        self.memory.context.close()
-        self.memory.context.weights.close()
+        self.kv_cache.context.close()
+        self.kv_cache.context.weights.close()
 
     def _decode(self, request: Request, logits: Logits, stop: Stop, emit: Callable[[ModelEvent], None]) -> Decoder:
         def before_pass() -> None:
             stop.check()
-            self._sharing.adjust()
+            self._threads.adjust()
 
-        context, drafter = self.memory.context, None
-        reply = self._dialect.reply(request, steer=self._settings.steer is not False)
+        context, drafter = self.kv_cache.context, None
+        reply = self._codec.reply(request, steer=self._settings.steer is not False)
         if self._settings.speculate is not False:
-            guesser = Guesser(self.vocabulary, self.render(request).text)
-            drafter = Drafter(reply, guesser, self._trust, self._costs, replays=context.weights.recurrent)
-        max_tokens = min(request.options.max_tokens or context.size, context.size - len(self.memory.tokens))
+            lookup = PromptLookup(self.vocabulary, self.render(request).text)
+            drafter = Drafter(reply, lookup, self._trust, self._costs, replays=context.weights.recurrent)
+        max_tokens = min(request.options.max_tokens or context.size, context.size - len(self.kv_cache.tokens))
         with closing(Sampler(request.options, self._sampling, self.vocabulary.size)) as sampler:
-            decoder = Decoder(self.memory, reply, sampler, drafter, emit, max_tokens)
+            decoder = Decoder(self.kv_cache, reply, sampler, drafter, emit, max_tokens)
             decoder.run(logits, before_pass)
         return decoder
 
@@ -152,7 +158,7 @@ class Runner:
         if not (one and other and self._prefill.chat_id == request.chat_id):
             return None
         turn = self._open_turns[request.chat_id]
-        certain = min(len(self.memory.tokens), len(turn.prompt.tokens) + len(turn.generated))
+        certain = min(len(self.kv_cache.tokens), len(turn.prompt.tokens) + len(turn.generated))
         return Ahead(one, certain, shared_length(one.tokens, other.tokens) - 1)
 
     def _before_draft_ends(self, request: Request) -> Ahead | None:
@@ -168,22 +174,22 @@ class Runner:
         end = len(one.tokens) - shared_length(one.tokens[start:][::-1], other.tokens[start:][::-1])
         return Ahead(one, start - 1, end - 1)
 
-    def _whole(self, request: Request) -> Prompt:
+    def _whole(self, request: Request) -> TokenPrompt:
         rendered = self.render(request)
-        return Prompt(request.chat_id, rendered.tokens, rendered.prefix_end, rendered.turn_end)
+        return TokenPrompt(request.chat_id, rendered.tokens, rendered.prefix_end, rendered.turn_end)
 
-    def _appended(self, request: Request) -> Prompt | None:
+    def _appended(self, request: Request) -> TokenPrompt | None:
         """The tokens of the chat's last step, exactly as they were, and then the results of its calls."""
         turn = self._open_turns.get(request.chat_id)
-        if not turn or (results := self._dialect.continuation(turn.request, turn.generated, request)) is None:
+        if not turn or (results := self._codec.continuation(turn.request, turn.generated, request)) is None:
             return None
         tokens = [*turn.prompt.tokens, *turn.generated, *results]
-        size = self.memory.context.size
+        size = self.kv_cache.context.size
         if len(tokens) + _ROOM_TO_REPLY > size and len(self.render(request).tokens) + _ROOM_TO_REPLY <= size:
             return None  # the template drops thinking that we had kept
         return replace(turn.prompt, tokens=tokens)
 
-    def _trace(self, step: Step, request: Request, prompt: Prompt, generated: list[int]) -> Trace:
+    def _trace(self, step: Step, request: Request, prompt: TokenPrompt, generated: list[int]) -> Trace:
         decode = self.vocabulary.decode
         cached, new = decode(prompt.tokens[: step.cached_tokens]), decode(prompt.tokens[step.cached_tokens :])
         seconds = {"prefill": step.prefill_seconds, "decode": step.seconds - step.prefill_seconds}

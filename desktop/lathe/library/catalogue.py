@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Literal
 
-from lathe.library.download_plan import Plan
+from lathe.library.download_plan import DownloadPlan
 from lathe.library.memory_estimate import GB, Fit, Machine, memory_needed
 
 
@@ -33,7 +33,7 @@ class Listing:
     def needed(self, context: int) -> int:
         return memory_needed(self.size, self.cache_kib_per_token * 1024, context)
 
-    def matches(self, plan: Plan | None) -> bool:
+    def matches(self, plan: DownloadPlan | None) -> bool:
         return plan is not None and plan.repo.lower() == self.repo.lower() and self.quant in plan.quant
 
 

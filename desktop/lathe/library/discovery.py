@@ -9,15 +9,15 @@ from pathlib import Path
 from lathe.core.errors import ModelError
 from lathe.library import names
 from lathe.library.gguf_header import read_facts
-from lathe.library.index import Entry
+from lathe.library.index import LibraryEntry
 
 _OLLAMA_SERVICE = Path("/usr/share/ollama/.ollama/models")
 
 
-def find_models(own_folder: Path, known: list[Entry]) -> list[Entry]:
+def find_models(own_folder: Path, known: list[LibraryEntry]) -> list[LibraryEntry]:
     """Chat models that are not among ``known``, each once, under a name that is free."""
     seen = {os.path.realpath(entry.path) for entry in known}
-    found: list[Entry] = []
+    found: list[LibraryEntry] = []
     places = {
         "Lathe's folder": _files(own_folder, "**/*"),
         "LM Studio": _lm_studio(),
@@ -28,7 +28,9 @@ def find_models(own_folder: Path, known: list[Entry]) -> list[Entry]:
         for name, path in candidates:
             if (real := os.path.realpath(path)) not in seen and _chats(path):
                 seen.add(real)
-                found.append(Entry(names.unused(name, [each.name for each in known + found]), path, found_in=place))
+                found.append(
+                    LibraryEntry(names.unused(name, [each.name for each in known + found]), path, found_in=place)
+                )
     return found
 
 

@@ -27,7 +27,7 @@ class HubFile:
 
 
 @dataclass(frozen=True)
-class Plan:
+class DownloadPlan:
     """Pinned to one commit, so that a download never mixes two versions."""
 
     repo: str

@@ -22,7 +22,7 @@ _MOST_STRINGS = 2_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Facts:
+class GgufFacts:
     architecture: str
     size: int
     """In bytes, all parts together."""
@@ -33,7 +33,7 @@ class Facts:
     """False for an embedding model, an adapter or a vision projector."""
 
 
-def read_facts(path: Path) -> Facts:
+def read_facts(path: Path) -> GgufFacts:
     """Reads only as far as the vocabulary. Raises ``ModelError``."""
     fields: dict[str, Any] = {}
     with _header(path) as header:
@@ -50,7 +50,7 @@ def read_facts(path: Path) -> Facts:
         and own.get("attention.causal", True) is True
         and own.get("pooling_type") not in _POOLINGS
     )
-    return Facts(architecture, size, _largest(own.get("context_length")), _cache_per_token(own), chats)
+    return GgufFacts(architecture, size, _largest(own.get("context_length")), _cache_per_token(own), chats)
 
 
 def check_model(path: Path) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from lathe.core.errors import ModelError
 from lathe.library import names
-from lathe.library.download_plan import HubFile, Plan
+from lathe.library.download_plan import DownloadPlan, HubFile
 from lathe.library.reference import Reference, endpoint
 from lathe.library.retry import patiently, refusal, unreachable
 from lathe.system.threads import in_thread
@@ -35,16 +35,16 @@ class Repo:
     name: str
     licence: str
     gated: bool
-    plans: list[Plan]
+    plans: list[DownloadPlan]
     """One for each model in it, smallest first. Never empty."""
 
-    def choose(self, choice: str = "") -> Plan:
+    def choose(self, choice: str = "") -> DownloadPlan:
         """By file, quantisation or folder. With no choice, the usual balance of size and quality."""
         if choice.lower() in ("", "latest"):
             preferred = (plan for quant in _PREFERRED for plan in self.plans if _plain(plan.quant) == quant)
             return next(preferred, self.plans[0])
         wanted = choice.upper()
-        tests: list[Callable[[Plan], bool]] = [
+        tests: list[Callable[[DownloadPlan], bool]] = [
             lambda plan: any(file.path.upper() == wanted for file in plan.files),
             lambda plan: wanted in (plan.name.upper(), *(file.name.upper() for file in plan.files)),
             lambda plan: plan.quant == wanted,
@@ -116,7 +116,7 @@ async def _ask(question: Callable[[], T], repo: str, token: str | None) -> T:
     return await patiently(lambda: in_thread(explained), tries=3, longest_wait=10)
 
 
-def _plans(reference: Reference, info: ModelInfo) -> list[Plan]:
+def _plans(reference: Reference, info: ModelInfo) -> list[DownloadPlan]:
     """Files without a checksum are left out, and so are split models with a part missing."""
     files = {
         each.rfilename: HubFile(each.rfilename, each.lfs.size, each.lfs.sha256.lower())
@@ -125,7 +125,7 @@ def _plans(reference: Reference, info: ModelInfo) -> list[Plan]:
     }
     commit = info.sha or reference.revision or "main"
     plans = [
-        Plan(reference.repo, commit, tuple(files[part] for part in parts))
+        DownloadPlan(reference.repo, commit, tuple(files[part] for part in parts))
         for path in files
         if (parts := names.part_names(path))[0] == path and all(part in files for part in parts)
     ]

@@ -10,19 +10,19 @@ from pydantic import BaseModel, ValidationError
 
 from lathe.core.errors import ModelError
 from lathe.library import names
-from lathe.library.download_plan import Plan
+from lathe.library.download_plan import DownloadPlan
 from lathe.system.atomic import write_atomically
 
 VERSION = 1
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LibraryEntry:
     """A model on this machine."""
 
     name: str
     path: Path
-    plan: Plan | None = None
+    plan: DownloadPlan | None = None
     """Set only if Lathe downloaded it, and so may delete it."""
     found_in: str = ""
     """Whose folder it was found in, if it was neither downloaded nor added."""
@@ -34,7 +34,7 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Pending:
-    plan: Plan
+    plan: DownloadPlan
     paused: bool = False
 
 
@@ -42,8 +42,8 @@ class _Versioned(BaseModel):
     version: int = VERSION
 
 
-class Contents(_Versioned):
-    models: list[Entry] = []
+class LibraryContents(_Versioned):
+    models: list[LibraryEntry] = []
     downloads: dict[str, Pending] = {}
 
 
@@ -54,28 +54,28 @@ class Index:
         self.folder = folder
         self._path = folder / "library.json"
 
-    def models(self) -> list[Entry]:
+    def models(self) -> list[LibraryEntry]:
         """In the order that they came. Downloads are found in the folder even after it has moved."""
         return [self._downloaded(each.name, each.plan) if each.plan else each for each in self._read().models]
 
     def downloads(self) -> list[Pending]:
         return list(self._read().downloads.values())
 
-    def entry_for(self, plan: Plan) -> Entry | None:
+    def entry_for(self, plan: DownloadPlan) -> LibraryEntry | None:
         """The model that this download gave, if its files are still there."""
         entry = next((each for each in self.models() if each.plan and each.plan.id == plan.id), None)
         return entry if all(target.is_file() for target in plan.targets(self.folder)) else None
 
-    def add_file(self, path: Path, name: str) -> Entry:
+    def add_file(self, path: Path, name: str) -> LibraryEntry:
         """A file that is here already keeps its name."""
         with self._edit() as contents:
             if entry := next((each for each in self.models() if each.path == path), None):
                 return entry
-            entry = Entry(names.unused(name, [each.name for each in contents.models]), path)
+            entry = LibraryEntry(names.unused(name, [each.name for each in contents.models]), path)
             contents.models.append(entry)
         return entry
 
-    def add_download(self, plan: Plan) -> tuple[Entry, Plan | None]:
+    def add_download(self, plan: DownloadPlan) -> tuple[LibraryEntry, DownloadPlan | None]:
         """Also returns the earlier version of the same file, if this one takes its place and name."""
         with self._edit() as contents:
             contents.downloads.pop(plan.id, None)
@@ -91,19 +91,19 @@ class Index:
         with self._edit() as contents:
             contents.models = [each for each in contents.models if each.name != name]
 
-    def note_download(self, plan: Plan, *, paused: bool) -> None:
+    def note_download(self, plan: DownloadPlan, *, paused: bool) -> None:
         with self._edit() as contents:
             contents.downloads[plan.id] = Pending(plan, paused)
 
-    def drop_download(self, plan: Plan) -> None:
+    def drop_download(self, plan: DownloadPlan) -> None:
         with self._edit() as contents:
             contents.downloads.pop(plan.id, None)
 
-    def _downloaded(self, name: str, plan: Plan) -> Entry:
-        return Entry(name, plan.targets(self.folder)[0], plan)
+    def _downloaded(self, name: str, plan: DownloadPlan) -> LibraryEntry:
+        return LibraryEntry(name, plan.targets(self.folder)[0], plan)
 
     @contextmanager
-    def _edit(self) -> Iterator[Contents]:
+    def _edit(self) -> Iterator[LibraryContents]:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             with FileLock(self._path.with_suffix(".lock")):
@@ -113,14 +113,14 @@ class Index:
         except OSError as error:
             raise ModelError(f"{self._path} cannot be written: {error.strerror}.") from None
 
-    def _read(self) -> Contents:
+    def _read(self) -> LibraryContents:
         try:
             data = self._path.read_bytes()
             if _Versioned.model_validate_json(data).version > VERSION:
                 raise ModelError(f"{self._path} was written by a newer Lathe. Update Lathe to open it.")
-            return Contents.model_validate_json(data)
+            return LibraryContents.model_validate_json(data)
         except FileNotFoundError:
-            return Contents()
+            return LibraryContents()
         except OSError as error:
             raise ModelError(f"{self._path} cannot be read: {error.strerror}.") from None
         except ValidationError as error:
@@ -130,5 +130,5 @@ class Index:
             ) from None
 
 
-def _origin(plan: Plan) -> tuple[str, str]:
+def _origin(plan: DownloadPlan) -> tuple[str, str]:
     return plan.repo.casefold(), plan.files[0].path.casefold()

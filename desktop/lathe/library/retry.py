@@ -20,7 +20,7 @@ class NeedsToken(ModelError):
     """The hub wants an access token, or a better one."""
 
 
-class Passing(ModelError):
+class RetryableError(ModelError):
     """A failure that may not happen again."""
 
     def __init__(self, message: str, wait: float | None = None) -> None:
@@ -28,9 +28,11 @@ class Passing(ModelError):
         self.wait = wait
 
 
-def unreachable(error: Exception) -> Passing:
+def unreachable(error: Exception) -> RetryableError:
     reason = str(error).rstrip(".") or type(error).__name__
-    return Passing(f"The connection to {endpoint()} failed: {reason}. Check the network, and HTTPS_PROXY if it is set.")
+    return RetryableError(
+        f"The connection to {endpoint()} failed: {reason}. Check the network, and HTTPS_PROXY if it is set."
+    )
 
 
 def refusal(status: int, headers: Mapping[str, str], repo: str, *, with_token: bool) -> ModelError:
@@ -49,8 +51,8 @@ def refusal(status: int, headers: Mapping[str, str], repo: str, *, with_token: b
         wait = re.fullmatch(r"(\d{1,9})", headers.get("retry-after", ""))
         wait = wait or re.search(r"\bt=(\d{1,9})", headers.get("ratelimit", ""))
         until = f" for {duration_text(int(wait[1]))}" if wait else ""
-        return Passing(f"The hub is limiting requests{until}.", int(wait[1]) if wait else None)
-    kind = Passing if status >= 500 or status == 408 else ModelError
+        return RetryableError(f"The hub is limiting requests{until}.", int(wait[1]) if wait else None)
+    kind = RetryableError if status >= 500 or status == 408 else ModelError
     return kind(f"The hub answered with HTTP status {status}.")
 
 
@@ -60,14 +62,14 @@ async def patiently(
     *,
     longest_wait: float = LONGEST_WAIT_SECONDS,
     headway: Callable[[], int] = lambda: 0,
-    waiting: Callable[[Passing], object] = lambda _: None,
+    waiting: Callable[[RetryableError], object] = lambda _: None,
 ) -> T:
     """Gives up after ``tries`` attempts in a row that took ``headway`` no further than it had been."""
     failures, furthest = 0, headway()
     while True:
         try:
             return await attempt()
-        except Passing as error:
+        except RetryableError as error:
             failures = 0 if headway() > furthest else failures + 1
             furthest = max(furthest, headway())
             wait = FIRST_WAIT_SECONDS * 2 ** max(0, failures - 1) if error.wait is None else error.wait

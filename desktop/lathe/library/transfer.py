@@ -12,9 +12,9 @@ import httpx
 
 import lathe
 from lathe.core.errors import ModelError
-from lathe.library.download_plan import HubFile, Plan, unfinished
+from lathe.library.download_plan import DownloadPlan, HubFile, unfinished
 from lathe.library.reference import endpoint
-from lathe.library.retry import Passing, patiently, refusal, unreachable
+from lathe.library.retry import RetryableError, patiently, refusal, unreachable
 from lathe.library.units import size_text
 
 TRIES = 6
@@ -23,7 +23,7 @@ SPARE_BYTES = 200 * 10**6
 """Left free on the disk, so that chats can still be saved."""
 
 
-def check_space(plan: Plan, models: Path) -> None:
+def check_space(plan: DownloadPlan, models: Path) -> None:
     needed = plan.size - plan.bytes_on_disk(models)
     free = shutil.disk_usage(next(folder for folder in (models, *models.parents) if folder.exists())).free
     if needed > 0 and needed + SPARE_BYTES > free:
@@ -36,7 +36,7 @@ def check_space(plan: Plan, models: Path) -> None:
 class Transfer:
     """It writes and hashes on the loop that runs it, so give it one of its own. Only one may run for a plan."""
 
-    def __init__(self, plan: Plan, models: Path, token: str | None) -> None:
+    def __init__(self, plan: DownloadPlan, models: Path, token: str | None) -> None:
         self._plan = plan
         self._models = models
         self._token = token
@@ -101,7 +101,7 @@ class Transfer:
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise unreachable(error) from None
         if output.tell() < file.size:
-            raise Passing(f"The connection closed before the end of {file.name}.")
+            raise RetryableError(f"The connection closed before the end of {file.name}.")
 
     def _line_up(self, response: httpx.Response, file: HubFile, output: BinaryIO) -> None:
         """Make the file end where this response's bytes begin."""
@@ -116,9 +116,9 @@ class Transfer:
         output.seek(0)
         output.truncate()
         if status != 200:
-            raise Passing("The server did not resume at the right place.")
+            raise RetryableError("The server did not resume at the right place.")
 
-    def _note_failure(self, error: Passing) -> None:
+    def _note_failure(self, error: RetryableError) -> None:
         self.note = f"{str(error).partition('. ')[0].rstrip('.')}. Trying again"
 
 

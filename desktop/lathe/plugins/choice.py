@@ -15,7 +15,7 @@ _WINDOWS_PATH = re.compile(r"""(?<=[(,=\s])(["'])([A-Za-z]:\\(?!\\)[^"']*)\1""")
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class ToolboxChoice:
     name: str
     positional: tuple[Any, ...]
     named: dict[str, Any]
@@ -35,11 +35,11 @@ def toolbox_name(text: str) -> str:
     return text.partition("(")[0].strip()
 
 
-def parse_choice(text: str) -> Choice:
+def parse_choice(text: str) -> ToolboxChoice:
     """Settings are read as Python or JSON literals. Nothing is evaluated."""
     name, bracket, rest = text.strip().partition("(")
     if not bracket:
-        return Choice(name, (), {})
+        return ToolboxChoice(name, (), {})
     if len(text) > LONGEST_CHOICE:
         raise LatheError(f"A toolbox's settings may take at most {LONGEST_CHOICE:,} characters.")
     # As typed, "C:\temp\new.db" would hold a tab and a line end.
@@ -49,7 +49,7 @@ def parse_choice(text: str) -> Choice:
         if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and all(k.arg for k in call.keywords)):
             raise ValueError
         named = {str(keyword.arg): _literal(keyword.value) for keyword in call.keywords}
-        return Choice(name.strip(), tuple(map(_literal, call.args)), named)
+        return ToolboxChoice(name.strip(), tuple(map(_literal, call.args)), named)
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         raise LatheError(
             f'Cannot read {text}. Settings are plain values, with text in straight quotes: {name}("text", size=3).'

@@ -13,7 +13,7 @@ from lathe.system.threads import fulfil
 T = TypeVar("T")
 
 
-class Lane:
+class SerialExecutor:
     """For objects that belong to the thread that made them. Unlike a pool's thread, it never holds up exit."""
 
     def __init__(self) -> None:

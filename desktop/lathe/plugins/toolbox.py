@@ -12,7 +12,7 @@ from lathe.core.context import Workspace
 from lathe.core.tools import Definition, Tool
 from lathe.plugins.contents import OpenToolbox, ToolboxType
 from lathe.plugins.functions import RunBlocking, as_tool
-from lathe.plugins.serial_executor import Lane
+from lathe.plugins.serial_executor import SerialExecutor
 from lathe.plugins.signature import Signature
 from lathe.system.threads import in_thread
 
@@ -33,9 +33,9 @@ def toolbox_type(cls: type, *, group: str = "custom", source: str = "built in") 
     unopened = [as_tool(MethodType(getattr(cls, name), cls), prefix=_prefix(cls)) for name in _method_names(cls)]
 
     async def open_(settings: dict[str, Any], workspace: Workspace) -> OpenToolbox:
-        instance, lane = await make_on_lane(partial(cls, **signature.convert(settings, workspace)))
-        tools = instance_tools(instance, group=group, source=source, run_blocking=lane.run)
-        return OpenToolbox(tools, partial(close_on_lane, instance, lane))
+        instance, executor = await make_on_executor(partial(cls, **signature.convert(settings, workspace)))
+        tools = instance_tools(instance, group=group, source=source, run_blocking=executor.run)
+        return OpenToolbox(tools, partial(close_on_executor, instance, executor))
 
     return ToolboxType(definition, tuple(tool.definition for tool in unopened), open_, group, source)
 
@@ -67,22 +67,22 @@ def _method_names(cls: type) -> list[str]:
     ]
 
 
-async def make_on_lane(make: Callable[[], Any]) -> tuple[Any, Lane]:
-    lane = Lane()
+async def make_on_executor(make: Callable[[], Any]) -> tuple[Any, SerialExecutor]:
+    executor = SerialExecutor()
     try:
-        return await lane.run(make), lane
+        return await executor.run(make), executor
     except BaseException:
-        lane.close()
+        executor.close()
         raise
 
 
-async def close_on_lane(instance: object, lane: Lane) -> None:
+async def close_on_executor(instance: object, executor: SerialExecutor) -> None:
     try:
         async with asyncio.timeout(CLOSE_SECONDS):
-            closing = await lane.run(getattr(instance, "close", lambda: None))
+            closing = await executor.run(getattr(instance, "close", lambda: None))
             if inspect.isawaitable(closing):
                 await closing
     except Exception:  # someone else's code must not keep a chat from closing
         logger.warning("%s did not close cleanly", type(instance).__name__, exc_info=True)
     finally:
-        lane.close()
+        executor.close()

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from lathe.core.messages import Call, Opaque, Text, Thinking, new_id
 from lathe.core.model import Request
-from lathe.providers.connection import Connection
+from lathe.providers.connection import ProviderConnection
 
 Json = dict[str, Any]
 Written = Text | Thinking | Call | Opaque
@@ -18,7 +18,7 @@ UNNAMED = "unnamed"
 
 
 @dataclass(frozen=True, slots=True)
-class Facts:
+class ModelInfo:
     """What a provider says about one of its models."""
 
     context_size: int | None = None
@@ -30,7 +30,7 @@ class Facts:
 
 
 @dataclass(slots=True)
-class Draft:
+class PartialCall:
     """A call that is still arriving."""
 
     id: str = ""
@@ -49,7 +49,7 @@ class Draft:
         return Call(identifier, name, arguments or {}, None if self.name else "The call names no tool.")
 
 
-class Reader(ABC):
+class StreamReader(ABC):
     """Turns one streamed reply into parts, and keeps its totals."""
 
     def __init__(self, owner: str, request: Request) -> None:
@@ -64,7 +64,7 @@ class Reader(ABC):
         self.cached_tokens = 0
         self.output_tokens: int | None = None
         self.seconds_by_part: dict[str, float] = {}
-        self._drafts: list[Draft] = []
+        self._drafts: list[PartialCall] = []
 
     @property
     def calling(self) -> bool:
@@ -80,24 +80,24 @@ class Reader(ABC):
             yield draft.finished(cut_off=self.cut_off or self.blocked is not None)
 
 
-class Dialect(ABC):
-    reader: type[Reader]
+class Adapter(ABC):
+    reader: type[StreamReader]
 
     def headers(self, key: str | None) -> dict[str, str]:
         return {"authorization": f"Bearer {key}"} if key else {}
 
     @abstractmethod
-    async def models(self, connection: Connection) -> dict[str, Facts]:
+    async def models(self, connection: ProviderConnection) -> dict[str, ModelInfo]:
         """Those that can chat, by name."""
 
-    async def facts(self, connection: Connection, model: str) -> Facts:
-        return (await self.models(connection)).get(model, Facts())
+    async def facts(self, connection: ProviderConnection, model: str) -> ModelInfo:
+        return (await self.models(connection)).get(model, ModelInfo())
 
     @abstractmethod
     def path(self, model: str) -> str: ...
 
     @abstractmethod
-    def body(self, model: str, request: Request, facts: Facts) -> Json:
+    def body(self, model: str, request: Request, facts: ModelInfo) -> Json:
         """``request`` has been through ``history.portable``."""
 
 

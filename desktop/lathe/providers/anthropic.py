@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 from lathe.core.messages import Answer, Call, Message, Opaque, Text, Thinking
 from lathe.core.model import Named, Request
-from lathe.providers.adapter import Dialect, Draft, Facts, Json, Reader, Written, given, system_text
-from lathe.providers.connection import Connection
+from lathe.providers.adapter import Adapter, Json, ModelInfo, PartialCall, StreamReader, Written, given, system_text
+from lathe.providers.connection import ProviderConnection
 from lathe.providers.schemas import closed
 
 USUAL_OUTPUT = 8192
@@ -15,7 +15,7 @@ LONGEST_OUTPUT = 32_000
 LEAST_THINKING = 1024
 
 
-class MessagesReader(Reader):
+class MessagesReader(StreamReader):
     def __init__(self, owner: str, request: Request) -> None:
         super().__init__(owner, request)
         self._block: Json = {}
@@ -28,7 +28,7 @@ class MessagesReader(Reader):
             case "content_block_start":
                 yield from self.rest()  # a call that another block follows was not cut off
                 self._block = piece["content_block"]
-                self._drafts = [Draft(self._block["id"], self._block["name"])] if self._is("tool_use") else []
+                self._drafts = [PartialCall(self._block["id"], self._block["name"])] if self._is("tool_use") else []
                 yield Text(self._block.get("text", ""))
             case "content_block_delta":
                 yield from self._read_delta(piece["delta"])
@@ -64,23 +64,23 @@ class MessagesReader(Reader):
         self.output_tokens = self._usage.get("output_tokens")
 
 
-class Messages(Dialect):
+class Messages(Adapter):
     reader = MessagesReader
 
     def headers(self, key: str | None) -> dict[str, str]:
         return {"anthropic-version": "2023-06-01", **({"x-api-key": key} if key else {})}
 
-    async def models(self, connection: Connection) -> dict[str, Facts]:
+    async def models(self, connection: ProviderConnection) -> dict[str, ModelInfo]:
         return {entry["id"]: _facts(entry) for entry in (await connection.fetch("/models?limit=1000"))["data"]}
 
-    async def facts(self, connection: Connection, model: str) -> Facts:
+    async def facts(self, connection: ProviderConnection, model: str) -> ModelInfo:
         """Asked by name, since the list leaves out aliases."""
         return _facts(await connection.fetch(f"/models/{quote(model, safe='')}"))
 
     def path(self, model: str) -> str:
         return "/messages"
 
-    def body(self, model: str, request: Request, facts: Facts) -> Json:
+    def body(self, model: str, request: Request, facts: ModelInfo) -> Json:
         options, schema = request.options, request.response_schema
         max_tokens = options.max_tokens or min(facts.max_output or USUAL_OUTPUT, LONGEST_OUTPUT)
         return given(
@@ -127,7 +127,7 @@ def _tool_choice(request: Request) -> Json:
     return {"type": "any" if choice == "required" else choice}
 
 
-def _thinking(request: Request, facts: Facts, max_tokens: int) -> Json | None:
+def _thinking(request: Request, facts: ModelInfo, max_tokens: int) -> Json | None:
     if not request.options.thinking:
         return None if request.options.thinking is None else {"type": "disabled"}
     if facts.thinking == "adaptive":
@@ -137,10 +137,10 @@ def _thinking(request: Request, facts: Facts, max_tokens: int) -> Json | None:
     return None
 
 
-def _facts(entry: Json) -> Facts:
+def _facts(entry: Json) -> ModelInfo:
     match entry.get("capabilities"):
         case {"thinking": {"types": {"adaptive": {"supported": True}}}}:
             thinking: str | None = "adaptive"
         case _:
             thinking = None
-    return Facts(entry.get("max_input_tokens") or None, entry.get("max_tokens") or None, thinking)
+    return ModelInfo(entry.get("max_input_tokens") or None, entry.get("max_tokens") or None, thinking)

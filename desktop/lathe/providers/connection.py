@@ -22,7 +22,7 @@ LARGEST_REPLY = 64 * 2**20
 END_OF_STREAM = "[DONE]"
 
 
-class Connection:
+class ProviderConnection:
     def __init__(self, endpoint: Endpoint, keychain: Keychain, headers: Callable[[str | None], dict[str, str]]) -> None:
         self.endpoint = endpoint
         self._keychain = keychain

@@ -22,7 +22,7 @@ _STALE_THINKING = re.compile(r"signature|encrypted|thinking.? block|reasoning_(c
 _NO_TOOLS = re.compile(r"does not support tools", re.I)
 
 
-class Lessons:
+class Fallbacks:
     def __init__(self) -> None:
         self._options: set[tuple[str, Any]] = set()
         self._stale: set[str] = set()

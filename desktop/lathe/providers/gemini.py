@@ -5,14 +5,25 @@ from urllib.parse import quote
 
 from lathe.core.messages import Answer, Call, Message, Opaque, Text, Thinking, new_id
 from lathe.core.model import Named, Request
-from lathe.providers.adapter import UNNAMED, Dialect, Draft, Facts, Json, Reader, Written, as_text, given, system_text
-from lathe.providers.connection import Connection
+from lathe.providers.adapter import (
+    UNNAMED,
+    Adapter,
+    Json,
+    ModelInfo,
+    PartialCall,
+    StreamReader,
+    Written,
+    as_text,
+    given,
+    system_text,
+)
+from lathe.providers.connection import ProviderConnection
 
 UNSIGNED = "skip_thought_signature_validator"
 """Google's stand-in for the signature of a call that another model made."""
 
 
-class GeminiReader(Reader):
+class GeminiReader(StreamReader):
     def read(self, piece: Json) -> Iterator[Written]:
         if usage := piece.get("usageMetadata"):
             self.prompt_tokens = usage.get("promptTokenCount")
@@ -38,31 +49,31 @@ class GeminiReader(Reader):
         if echo := given(signature=part.get("thoughtSignature"), id=call and call.get("id")):
             yield Opaque(self.owner, echo)
         if call:
-            yield Draft(call.get("id", ""), call.get("name", ""), as_text(call.get("args", {}))).finished()
+            yield PartialCall(call.get("id", ""), call.get("name", ""), as_text(call.get("args", {}))).finished()
         elif "text" in part:
             yield Thinking(part["text"]) if part.get("thought") else Text(part["text"])
 
 
-class Gemini(Dialect):
+class Gemini(Adapter):
     reader = GeminiReader
 
     def headers(self, key: str | None) -> dict[str, str]:
         return {"x-goog-api-key": key} if key else {}
 
-    async def models(self, connection: Connection) -> dict[str, Facts]:
+    async def models(self, connection: ProviderConnection) -> dict[str, ModelInfo]:
         return {
             entry["name"].removeprefix("models/"): _facts(entry)
             for entry in (await connection.fetch("/models?pageSize=1000"))["models"]
             if "generateContent" in entry.get("supportedGenerationMethods", ())
         }
 
-    async def facts(self, connection: Connection, model: str) -> Facts:
+    async def facts(self, connection: ProviderConnection, model: str) -> ModelInfo:
         return _facts(await connection.fetch(_model_path(model)))
 
     def path(self, model: str) -> str:
         return f"{_model_path(model)}:streamGenerateContent?alt=sse"
 
-    def body(self, model: str, request: Request, facts: Facts) -> Json:
+    def body(self, model: str, request: Request, facts: ModelInfo) -> Json:
         options, schema, system = request.options, request.response_schema, system_text(request)
         declarations = [
             {"name": tool.name, "description": tool.description or tool.name, "parametersJsonSchema": tool.parameters}
@@ -134,5 +145,5 @@ def _model_path(model: str) -> str:
     return f"/models/{quote(model.removeprefix('models/'), safe='')}"
 
 
-def _facts(entry: Json) -> Facts:
-    return Facts(entry.get("inputTokenLimit"), thinking="thoughts" if entry.get("thinking") else None)
+def _facts(entry: Json) -> ModelInfo:
+    return ModelInfo(entry.get("inputTokenLimit"), thinking="thoughts" if entry.get("thinking") else None)

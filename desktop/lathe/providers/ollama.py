@@ -9,8 +9,19 @@ from urllib.parse import urlsplit
 from lathe.core.messages import Call, Message, Text, Thinking, new_id
 from lathe.core.model import Named, Request
 from lathe.core.tools import Definition
-from lathe.providers.adapter import CUT_OFF, UNNAMED, Dialect, Draft, Facts, Json, Reader, Written, as_text, given
-from lathe.providers.connection import Connection
+from lathe.providers.adapter import (
+    CUT_OFF,
+    UNNAMED,
+    Adapter,
+    Json,
+    ModelInfo,
+    PartialCall,
+    StreamReader,
+    Written,
+    as_text,
+    given,
+)
+from lathe.providers.connection import ProviderConnection
 from lathe.providers.openai_chat import function_tool
 
 USUAL_CONTEXT = 16_384
@@ -18,7 +29,7 @@ USUAL_CONTEXT = 16_384
 _DURATIONS = {"load": "load_duration", "prefill": "prompt_eval_duration", "decode": "eval_duration"}
 
 
-class OllamaReader(Reader):
+class OllamaReader(StreamReader):
     def __init__(self, owner: str, request: Request) -> None:
         super().__init__(owner, request)
         self._callable = [tool.name for tool in _tools_in_format(request)]
@@ -33,7 +44,7 @@ class OllamaReader(Reader):
             yield Text(message.get("content") or "")
         for call in message.get("tool_calls") or ():
             function = call["function"]
-            yield Draft(call.get("id", ""), function["name"], as_text(function.get("arguments"))).finished()
+            yield PartialCall(call.get("id", ""), function["name"], as_text(function.get("arguments"))).finished()
         if piece.get("done"):
             self.ended = True
             self.cut_off = piece.get("done_reason") == "length"
@@ -55,26 +66,26 @@ class OllamaReader(Reader):
                 yield Text(self._held)
 
 
-class Ollama(Dialect):
+class Ollama(Adapter):
     reader = OllamaReader
 
-    async def models(self, connection: Connection) -> dict[str, Facts]:
+    async def models(self, connection: ProviderConnection) -> dict[str, ModelInfo]:
         entries = (await connection.fetch("/api/tags"))["models"] or ()
-        return {entry["model"]: Facts(relayed_to=_relay(entry)) for entry in entries}
+        return {entry["model"]: ModelInfo(relayed_to=_relay(entry)) for entry in entries}
 
-    async def facts(self, connection: Connection, model: str) -> Facts:
+    async def facts(self, connection: ProviderConnection, model: str) -> ModelInfo:
         shown = await connection.fetch("/api/show", {"model": model})
         sizes = [size for key, size in (shown.get("model_info") or {}).items() if key.endswith(".context_length")]
         if own := re.search(r"^num_ctx\s+(\d+)", shown.get("parameters") or "", re.M):
             sizes.append(int(own[1]))
         elif not _relay(shown):
             sizes.append(USUAL_CONTEXT)
-        return Facts(min(sizes, default=None), relayed_to=_relay(shown))
+        return ModelInfo(min(sizes, default=None), relayed_to=_relay(shown))
 
     def path(self, model: str) -> str:
         return "/api/chat"
 
-    def body(self, model: str, request: Request, facts: Facts) -> Json:
+    def body(self, model: str, request: Request, facts: ModelInfo) -> Json:
         sampling = asdict(request.options)
         thinking, max_tokens = sampling.pop("thinking"), sampling.pop("max_tokens")
         return given(

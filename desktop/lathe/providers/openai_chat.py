@@ -6,16 +6,16 @@ from dataclasses import asdict
 from lathe.core.messages import Message, Opaque, Text, Thinking
 from lathe.core.model import Named, Request
 from lathe.core.tools import Definition
-from lathe.providers.adapter import Dialect, Draft, Facts, Json, Reader, Written, as_text, given
-from lathe.providers.connection import Connection
+from lathe.providers.adapter import Adapter, Json, ModelInfo, PartialCall, StreamReader, Written, as_text, given
+from lathe.providers.connection import ProviderConnection
 from lathe.providers.schemas import is_strict
 
 
-class ChatReader(Reader):
+class ChatReader(StreamReader):
     def __init__(self, owner: str, request: Request) -> None:
         super().__init__(owner, request)
-        self._all: list[Draft] = []
-        self._by_index: dict[int | None, Draft] = {}
+        self._all: list[PartialCall] = []
+        self._by_index: dict[int | None, PartialCall] = {}
         self._echo: Json = {}
 
     def read(self, piece: Json) -> Iterator[Written]:
@@ -48,7 +48,7 @@ class ChatReader(Reader):
             while self._drafts and (earlier := self._drafts[0].finished(cut_off=True)).problem is None:
                 del self._drafts[0]
                 yield earlier
-            draft = self._by_index[call.get("index")] = Draft()
+            draft = self._by_index[call.get("index")] = PartialCall()
             self._drafts.append(draft)
             self._all.append(draft)
         draft.id = draft.id or call.get("id") or ""
@@ -77,18 +77,18 @@ class ChatReader(Reader):
                 self.seconds_by_part = {"prefill": prefill / 1000, "decode": decode / 1000}
 
 
-class ChatCompletions(Dialect):
+class ChatCompletions(Adapter):
     reader = ChatReader
 
-    async def models(self, connection: Connection) -> dict[str, Facts]:
+    async def models(self, connection: ProviderConnection) -> dict[str, ModelInfo]:
         listing = await connection.fetch("/models")
         entries = listing if isinstance(listing, list) else listing["data"]
-        return {entry["id"]: Facts(_context_size(entry)) for entry in entries}
+        return {entry["id"]: ModelInfo(_context_size(entry)) for entry in entries}
 
     def path(self, model: str) -> str:
         return "/chat/completions"
 
-    def body(self, model: str, request: Request, facts: Facts) -> Json:
+    def body(self, model: str, request: Request, facts: ModelInfo) -> Json:
         sampling = asdict(request.options)
         thinking = sampling.pop("thinking")
         choice, schema = request.tool_choice, request.response_schema

@@ -6,8 +6,18 @@ from dataclasses import asdict
 
 from lathe.core.messages import Answer, Call, Message, Opaque, Text, Thinking
 from lathe.core.model import Named, Request
-from lathe.providers.adapter import Dialect, Draft, Facts, Json, Reader, Written, as_text, given, system_text
-from lathe.providers.connection import Connection
+from lathe.providers.adapter import (
+    Adapter,
+    Json,
+    ModelInfo,
+    PartialCall,
+    StreamReader,
+    Written,
+    as_text,
+    given,
+    system_text,
+)
+from lathe.providers.connection import ProviderConnection
 from lathe.providers.openai_chat import answer_format
 
 _NOT_FOR_CHAT = re.compile(
@@ -16,7 +26,7 @@ _NOT_FOR_CHAT = re.compile(
 """The list of models does not say what each is for."""
 
 
-class ResponsesReader(Reader):
+class ResponsesReader(StreamReader):
     def read(self, piece: Json) -> Iterator[Written]:
         match piece["type"]:
             case "response.output_text.delta" | "response.refusal.delta":
@@ -26,7 +36,7 @@ class ResponsesReader(Reader):
             case "response.reasoning_summary_part.added" if piece["summary_index"]:
                 yield Thinking("\n\n")
             case "response.output_item.added" if piece["item"]["type"] == "function_call":
-                self._drafts.append(Draft(piece["item"]["call_id"], piece["item"]["name"]))
+                self._drafts.append(PartialCall(piece["item"]["call_id"], piece["item"]["name"]))
             case "response.output_item.done":
                 yield from self._read_item(piece["item"])
             case "response.completed" | "response.incomplete":
@@ -36,7 +46,7 @@ class ResponsesReader(Reader):
         match item:
             case {"type": "function_call"}:
                 self._drafts = [draft for draft in self._drafts if draft.id != item["call_id"]]
-                draft = Draft(item["call_id"], item["name"], item["arguments"])
+                draft = PartialCall(item["call_id"], item["name"], item["arguments"])
                 yield draft.finished(cut_off=item.get("status") == "incomplete")
             case {"type": "reasoning", "encrypted_content": str()}:
                 yield Opaque(self.owner, {key: item[key] for key in ("type", "id", "summary", "encrypted_content")})
@@ -57,20 +67,20 @@ class ResponsesReader(Reader):
         return (draft.finished(cut_off=True) for draft in self._drafts)
 
 
-class Responses(Dialect):
+class Responses(Adapter):
     reader = ResponsesReader
 
-    async def models(self, connection: Connection) -> dict[str, Facts]:
+    async def models(self, connection: ProviderConnection) -> dict[str, ModelInfo]:
         entries = sorted((await connection.fetch("/models"))["data"], key=lambda entry: -entry.get("created", 0))
-        return {entry["id"]: Facts() for entry in entries if not _NOT_FOR_CHAT.search(entry["id"])}
+        return {entry["id"]: ModelInfo() for entry in entries if not _NOT_FOR_CHAT.search(entry["id"])}
 
-    async def facts(self, connection: Connection, model: str) -> Facts:
-        return Facts()  # OpenAI publishes none through its API
+    async def facts(self, connection: ProviderConnection, model: str) -> ModelInfo:
+        return ModelInfo()  # OpenAI publishes none through its API
 
     def path(self, model: str) -> str:
         return "/responses"
 
-    def body(self, model: str, request: Request, facts: Facts) -> Json:
+    def body(self, model: str, request: Request, facts: ModelInfo) -> Json:
         options, choice, schema = request.options, request.tool_choice, request.response_schema
         wire_choice = {"type": "function", "name": choice.name} if isinstance(choice, Named) else choice
         reasoning = {None: None, True: {"effort": "medium", "summary": "auto"}, False: {"effort": "none"}}

@@ -14,11 +14,11 @@ from lathe.core.errors import ContextError, ModelError
 from lathe.core.events import ModelEvent, Notice, Status, Step, Trace
 from lathe.core.messages import Call, Opaque, Text, Thinking
 from lathe.core.model import Request
-from lathe.providers.adapter import Facts, Reader, Written
+from lathe.providers.adapter import ModelInfo, StreamReader, Written
 from lathe.providers.connection import END_OF_STREAM
 from lathe.providers.failures import Failure, failure_in_stream
 from lathe.providers.portable_messages import masked_arguments, portable, wire_name
-from lathe.providers.service import Service
+from lathe.providers.service import ProviderService
 
 RETRIES = 3
 FIRST_WAIT_SECONDS = 0.5
@@ -29,7 +29,7 @@ _TOO_LONG = re.compile(r"context.(length|size|window)|prompt is too long|input t
 
 
 class RemoteModel:
-    def __init__(self, service: Service, model: str, context_size: int | None = None) -> None:
+    def __init__(self, service: ProviderService, model: str, context_size: int | None = None) -> None:
         self.name = f"{service.name}/{model}"
         self._service = service
         self._model = model
@@ -38,10 +38,10 @@ class RemoteModel:
     async def stream(self, request: Request) -> AsyncGenerator[ModelEvent, None]:
         """Tries again only while nothing has been shown, so that no text or call ever comes twice."""
         facts = await self._facts()
-        lessons = self._service.lessons[self._model]
+        fallbacks = self._service.fallbacks[self._model]
         retries = 0
         while True:
-            sent = lessons.apply(portable(request, self.name, self._service.keychain))
+            sent = fallbacks.apply(portable(request, self.name, self._service.keychain))
             shown = False
             try:
                 async with aclosing(self._attempt(sent, facts)) as events:
@@ -56,7 +56,7 @@ class RemoteModel:
                     if _TOO_LONG.search(str(failure)):
                         advice = f"Set context_size under [providers.{self._service.name}], and Lathe keeps within it."
                         raise ContextError(f"{failure} {advice}") from None
-                    if lesson := lessons.learn(sent, str(failure)):
+                    if lesson := fallbacks.learn(sent, str(failure)):
                         yield Notice(f"{self.name} {lesson}")
                         continue
                 wait = _wait_before_retry(failure, retries)
@@ -71,7 +71,7 @@ class RemoteModel:
         """An estimate: an exact count would mean sending the text."""
         if isinstance(content, Request):
             request = portable(content, self.name, self._service.keychain)
-            content = json.dumps(self._service.dialect.body(self._model, request, Facts()), ensure_ascii=False)
+            content = json.dumps(self._service.adapter.body(self._model, request, ModelInfo()), ensure_ascii=False)
         return _estimate(content)
 
     async def warm(self, request: Request) -> None:
@@ -80,20 +80,20 @@ class RemoteModel:
     async def close(self) -> None:
         """The connection is the provider's, and outlives its models."""
 
-    async def _facts(self) -> Facts:
+    async def _facts(self) -> ModelInfo:
         facts = await self._service.facts(self._model)
         return replace(facts, context_size=self._context_size or facts.context_size)
 
-    async def _attempt(self, request: Request, facts: Facts) -> AsyncGenerator[ModelEvent, None]:
+    async def _attempt(self, request: Request, facts: ModelInfo) -> AsyncGenerator[ModelEvent, None]:
         service = self._service
-        body = service.dialect.body(self._model, request, facts)
-        reader = service.dialect.reader(self.name, request)
+        body = service.adapter.body(self._model, request, facts)
+        reader = service.adapter.reader(self.name, request)
         pieces: list[str] = []
         written: list[Written] = []
         started = time.monotonic()
         first_token = 0.0
         try:
-            async with aclosing(service.connection.stream(service.dialect.path(self._model), body)) as stream:
+            async with aclosing(service.connection.stream(service.adapter.path(self._model), body)) as stream:
                 async for piece in stream:
                     pieces.append(piece)
                     with service.decoding():
@@ -133,7 +133,7 @@ class RemoteModel:
         names = (tool.name for tool in (*request.tools, *request.unlisted_tools) if wire_name(tool.name) == call.name)
         return replace(call, name=next(names, call.name), arguments=masked_arguments(call, self._service.keychain))
 
-    def _read(self, reader: Reader, piece: str) -> Iterable[Written]:
+    def _read(self, reader: StreamReader, piece: str) -> Iterable[Written]:
         if piece == END_OF_STREAM:
             reader.ended = True
             return ()

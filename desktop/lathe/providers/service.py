@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lathe.core.errors import LatheError
-from lathe.providers.adapter import Dialect, Facts
+from lathe.providers.adapter import Adapter, ModelInfo
 from lathe.providers.address import Endpoint
 from lathe.providers.anthropic import Messages
-from lathe.providers.connection import Connection
+from lathe.providers.connection import ProviderConnection
 from lathe.providers.failures import Failure
-from lathe.providers.fallbacks import Lessons
+from lathe.providers.fallbacks import Fallbacks
 from lathe.providers.gemini import Gemini
 from lathe.providers.ollama import Ollama
 from lathe.providers.openai_chat import ChatCompletions
@@ -20,7 +20,7 @@ from lathe.providers.openai_responses import Responses
 from lathe.system.keychain import Keychain
 
 logger = logging.getLogger(__name__)
-DIALECTS: dict[str, type[Dialect]] = {
+ADAPTERS: dict[str, type[Adapter]] = {
     "chat": ChatCompletions,
     "responses": Responses,
     "anthropic": Messages,
@@ -31,33 +31,33 @@ FACTS_LAST_SECONDS = 600
 IGNORANCE_LASTS_SECONDS = 30
 
 
-class Service:
+class ProviderService:
     def __init__(self, endpoint: Endpoint, keychain: Keychain) -> None:
         self.name = endpoint.name
-        self.dialect = DIALECTS[endpoint.api]()
-        self.connection = Connection(endpoint, keychain, self.dialect.headers)
+        self.adapter = ADAPTERS[endpoint.api]()
+        self.connection = ProviderConnection(endpoint, keychain, self.adapter.headers)
         self.keychain = keychain
-        self.lessons: defaultdict[str, Lessons] = defaultdict(Lessons)
+        self.fallbacks: defaultdict[str, Fallbacks] = defaultdict(Fallbacks)
         self.relays: dict[str, str | None] = {}
         """For each model seen so far, the host that this provider passes its chats on to."""
-        self._facts: dict[str, tuple[float, Facts]] = {}
+        self._facts: dict[str, tuple[float, ModelInfo]] = {}
 
     async def models(self) -> list[str]:
         with self.decoding():
-            found = await self.dialect.models(self.connection)
+            found = await self.adapter.models(self.connection)
         self.relays |= {model: facts.relayed_to for model, facts in found.items()}
         return list(found)
 
-    async def facts(self, model: str) -> Facts:
+    async def facts(self, model: str) -> ModelInfo:
         """Empty if the provider will not say. Whatever is wrong then, the request itself reports."""
         if model not in self._facts or self._facts[model][0] < time.monotonic():
             try:
                 await self.connection.key()  # once read, it is masked in the first request too
                 with self.decoding():
-                    facts = await self.dialect.facts(self.connection, model)
+                    facts = await self.adapter.facts(self.connection, model)
             except LatheError as error:
                 logger.debug("No facts about %s: %s", model, error)
-                self._facts[model] = (time.monotonic() + IGNORANCE_LASTS_SECONDS, Facts())
+                self._facts[model] = (time.monotonic() + IGNORANCE_LASTS_SECONDS, ModelInfo())
             else:
                 self._facts[model] = (time.monotonic() + FACTS_LAST_SECONDS, facts)
                 self.relays[model] = facts.relayed_to

@@ -12,7 +12,7 @@ MOST_REQUESTS = 16
 """Running and waiting together."""
 
 
-class Queue:
+class RequestQueue:
     """Lets one API request at a time wait on the model, so that a chat in the window is never behind more than one."""
 
     def __init__(self) -> None:
@@ -33,7 +33,7 @@ class Queue:
 class QueuedModel:
     """Queues each step on its own, so that a request that waits for a tool or an approval holds nobody up."""
 
-    def __init__(self, model: Model, queue: Queue) -> None:
+    def __init__(self, model: Model, queue: RequestQueue) -> None:
         self._model = model
         self._queue = queue
         self.name = model.name

@@ -26,7 +26,7 @@ class StopSequences:
         return text[:end]
 
 
-class Reply:
+class CompletionWriter:
     def __init__(self, completion: Completion, model: str) -> None:
         self._completion = completion
         self._head = {"id": f"chatcmpl-{new_id()}", "created": int(time.time()), "model": model}

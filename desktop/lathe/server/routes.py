@@ -18,8 +18,8 @@ from lathe.core.model import Model
 from lathe.server.encoding import json_response, server_event
 from lathe.server.errors import ApiError
 from lathe.server.guard import capped_body
-from lathe.server.queue import Queue, QueuedModel
-from lathe.server.reply import Reply
+from lathe.server.queue import QueuedModel, RequestQueue
+from lathe.server.reply import CompletionWriter
 from lathe.server.request import Completion
 from lathe.server.running import ToolMode, run
 
@@ -33,7 +33,7 @@ class Routes:
         self._app = app
         self._model = model
         self._tool_mode = ToolMode(approver, tools, workspace)
-        self._queue = Queue()
+        self._queue = RequestQueue()
         self.closing = asyncio.Event()
 
     def application(self) -> Starlette:
@@ -91,7 +91,7 @@ class Routes:
 
     async def _answer(self, completion: Completion, scope: Scope, receive: Receive, send: Send) -> None:
         model = await self._find(completion.model)
-        reply = Reply(completion, model.name)
+        reply = CompletionWriter(completion, model.name)
         queued = QueuedModel(model, self._queue)
         async with (
             self._app.models.using(model),
@@ -105,7 +105,7 @@ class Routes:
         await json_response(reply.whole())(scope, receive, send)
 
 
-async def _stream(reply: Reply, deltas: AsyncGenerator[dict[str, object], None], send: Send) -> None:
+async def _stream(reply: CompletionWriter, deltas: AsyncGenerator[dict[str, object], None], send: Send) -> None:
     async def write(text: str, *, more: bool = True) -> None:
         await send({"type": "http.response.body", "body": text.encode(), "more_body": more})
 

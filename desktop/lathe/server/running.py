@@ -13,7 +13,7 @@ from lathe.core.events import Event, Prompt, Step
 from lathe.core.messages import Message
 from lathe.core.model import Model, Request
 from lathe.server.errors import ApiError
-from lathe.server.reply import Reply
+from lathe.server.reply import CompletionWriter
 from lathe.server.request import Completion
 
 
@@ -28,7 +28,7 @@ class ToolMode:
 
 
 async def run(
-    app: App, model: Model, completion: Completion, reply: Reply, mode: ToolMode
+    app: App, model: Model, completion: Completion, reply: CompletionWriter, mode: ToolMode
 ) -> AsyncGenerator[dict[str, Any], None]:
     """Fills in ``reply``, and yields each delta on the way."""
     source = _turn(app, model, completion, mode) if completion.mode == "tools" else _step(app, model, completion)
@@ -62,7 +62,7 @@ async def _turn(app: App, model: Model, completion: Completion, mode: ToolMode) 
     *history, prompt = completion.events()
     if completion.tools or not isinstance(prompt, Prompt):
         raise ApiError(400, 'With "mode": "tools", send no tools, and end with a user message.', param="mode")
-    async with app.chats.passing(
+    async with app.chats.temporary(
         system=completion.system, workspace=mode.workspace, options=completion.options
     ) as chat:
         if mode.tools is not None:

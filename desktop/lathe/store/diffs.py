@@ -3,7 +3,7 @@
 import difflib
 
 from lathe.core.errors import LatheError
-from lathe.store.file_states import Copies, State
+from lathe.store.file_states import Copies, FileState
 from lathe.store.journal import LARGEST_DIFFED
 from lathe.store.undo import Change
 from lathe.system.documents import decode_text
@@ -24,7 +24,7 @@ def diff_of(change: Change, copies: Copies) -> str:
     return f"Before: {_describe(before, copies)}\nAfter: {_describe(after, copies)}"
 
 
-def _lines(state: State | None, copies: Copies) -> list[str] | None:
+def _lines(state: FileState | None, copies: Copies) -> list[str] | None:
     if state is None:
         return []
     if state.kind != "file" or (copies.size(state.content) or 0) > LARGEST_DIFFED:
@@ -36,7 +36,7 @@ def _lines(state: State | None, copies: Copies) -> list[str] | None:
     return lines if len(lines) <= MOST_LINES else None
 
 
-def _describe(state: State | None, copies: Copies) -> str:
+def _describe(state: FileState | None, copies: Copies) -> str:
     if state is None:
         return "nothing"
     if state.kind == "file":

@@ -18,7 +18,7 @@ SETTLED_NS = 2 * 10**9
 MOST_REMEMBERED = 100_000
 
 
-class State(NamedTuple):
+class FileState(NamedTuple):
     kind: Literal["file", "folder", "link", "other"]
     """``other`` cannot be put back: a device, a pipe, or a file that is unreadable or too large."""
     content: str = ""
@@ -33,21 +33,21 @@ class Copies:
         self._folder = folder
         self._digests: dict[tuple[int, ...], str] = {}
 
-    def look(self, path: str | Path, *, keep_up_to: int = LARGEST_FILE, durable: bool = False) -> State | None:
+    def look(self, path: str | Path, *, keep_up_to: int = LARGEST_FILE, durable: bool = False) -> FileState | None:
         """What is at ``path`` itself, keeping a copy of a file of at most that size."""
         try:
             info = os.lstat(path)
         except (FileNotFoundError, NotADirectoryError):
             return None
         except PermissionError:
-            return State("other")
+            return FileState("other")
         mode = stat.S_IMODE(info.st_mode)
         if is_link(info):
-            return State("link", os.readlink(path))  # noqa: PTH115 (a Path would tidy the target)
+            return FileState("link", os.readlink(path))  # noqa: PTH115 (a Path would tidy the target)
         if stat.S_ISDIR(info.st_mode):
-            return State("folder", mode=mode)
+            return FileState("folder", mode=mode)
         if not stat.S_ISREG(info.st_mode) or info.st_size > LARGEST_FILE or not os.access(path, os.R_OK):
-            return State("other", f"{info.st_size} {info.st_mtime_ns}")
+            return FileState("other", f"{info.st_size} {info.st_mtime_ns}")
         keep = info.st_size <= keep_up_to
         identity = (info.st_dev, info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns)
         digest = self._digests.get(identity)
@@ -61,7 +61,7 @@ class Copies:
                 self._digests.clear()
             if time.time_ns() - max(info.st_mtime_ns, info.st_ctime_ns) > SETTLED_NS:
                 self._digests[identity] = digest
-        return State("file", digest, mode)
+        return FileState("file", digest, mode)
 
     def keep(self, data: bytes, *, durable: bool = False) -> str:
         digest = digest_of(data)

@@ -8,7 +8,7 @@ from lathe.core.tools import Tool
 from lathe.store.database import Database
 
 
-class StandingStore:
+class GrantStore:
     def __init__(self, database: Database) -> None:
         self._query = database.query
 

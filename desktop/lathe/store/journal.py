@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from lathe.core.errors import ToolError
 from lathe.core.messages import new_id
 from lathe.store.database import Database
-from lathe.store.file_states import LARGEST_FILE, Copies, State, digest_of
+from lathe.store.file_states import LARGEST_FILE, Copies, FileState, digest_of
 from lathe.store.tree import Tree
 from lathe.system.atomic import remove_abandoned_drafts, replace_file
 
@@ -26,7 +26,7 @@ LARGEST_DIFFED = 10**6
 REPLACED_BY_UNDO = ""
 """The chat of the entries that keep what an undo overwrote."""
 
-Picture = dict[str, State | None]
+Picture = dict[str, FileState | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +36,11 @@ class Author:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class JournalEntry:
     """One change to one path."""
 
-    before: State | None
-    after: State | None
+    before: FileState | None
+    after: FileState | None
     unsure: bool = False
     undone: bool = False
 
@@ -74,9 +74,9 @@ class Journal:
             raise ToolError(f"{path} is read-only.")
         self.make_dir(author, path.parent)
         digest = self.copies.keep(data) if len(data) <= LARGEST_DIFFED else digest_of(data)
-        after = State("file", digest, before.mode if before else 0)
+        after = FileState("file", digest, before.mode if before else 0)
         remove_abandoned_drafts(path.parent)
-        number = self.note(author, path, Step(before, after))
+        number = self.note(author, path, JournalEntry(before, after))
         try:
             replace_file(path, data, before.mode if before else None)
         except OSError:
@@ -91,14 +91,14 @@ class Journal:
             if not folder.is_dir():
                 if os.path.lexists(folder):
                     raise ToolError(f"{folder} is not a folder.")
-                number = self.note(author, folder, Step(None, State("folder")))
+                number = self.note(author, folder, JournalEntry(None, FileState("folder")))
                 try:
                     folder.mkdir(exist_ok=True)
                 except OSError:
                     self._query("DELETE FROM changes WHERE number = ?", (number,))
                     raise
 
-    def note(self, author: Author, path: str | Path, step: Step, at: float | None = None) -> int:
+    def note(self, author: Author, path: str | Path, step: JournalEntry, at: float | None = None) -> int:
         sql = "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL) RETURNING number"
         states = (json.dumps(step.before), json.dumps(step.after), step.unsure)
         return int(self._query(sql, (author.turn, author.chat, at or time.time(), os.fsencode(path), *states))[0][0])
@@ -126,7 +126,7 @@ class Journal:
                 after = self.picture(Tree(Path(root), tuple(excluded)), LARGEST_DIFFED)
                 with self._database.transaction():
                     for path in sorted({*before, *after}):
-                        step = Step(_state(before.get(path)), after.get(path), unsure)
+                        step = JournalEntry(_state(before.get(path)), after.get(path), unsure)
                         if step.before != step.after and not (step.before and step.before.kind == "other"):
                             self.note(Author(row["turn"], row["chat"]), path, step, row["at"])
                     self._query("DELETE FROM snapshots WHERE id = ?", (row["id"],))
@@ -147,12 +147,12 @@ class Journal:
                 self.close_snapshot(lock, unsure=True)
         return running
 
-    def steps(self, turn: str) -> dict[Path, list[Step]]:
+    def steps(self, turn: str) -> dict[Path, list[JournalEntry]]:
         """For each path that ended up different, in order."""
-        found: dict[Path, list[Step]] = {}
+        found: dict[Path, list[JournalEntry]] = {}
         for row in self._query("SELECT * FROM changes WHERE turn = ? ORDER BY number", (turn,)):
             before, after = _state(json.loads(row["before"])), _state(json.loads(row["after"]))
-            step = Step(before, after, bool(row["unsure"]), row["outcome"] == "undone")
+            step = JournalEntry(before, after, bool(row["unsure"]), row["outcome"] == "undone")
             found.setdefault(Path(os.fsdecode(row["path"])), []).append(step)
         for path, steps in found.items():  # a turn that was undone midway may have gone on
             found[path] = [step for step in steps if not step.undone] or steps
@@ -192,5 +192,5 @@ class Journal:
         return FileLock(self.folder / f"{snapshot}.lock", blocking=False, thread_local=False)
 
 
-def _state(data: Any) -> State | None:
-    return State(*data) if data else None
+def _state(data: Any) -> FileState | None:
+    return FileState(*data) if data else None

@@ -41,7 +41,7 @@ class Filter:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LogEntry:
     id: str
     time: datetime.datetime
     chat: str
@@ -89,7 +89,7 @@ class CallLog:
     def note_fingerprint(self, chat_id: str, call_id: str, fingerprint: str) -> None:
         self._update(chat_id, call_id, fingerprint=fingerprint)
 
-    def entries(self, wanted: Filter | None = None) -> Iterator[Entry]:
+    def entries(self, wanted: Filter | None = None) -> Iterator[LogEntry]:
         """The newest first, read as they are needed."""
         wanted = wanted or Filter()
         optional = {"tool = ?": wanted.tool, "chat = ?": wanted.chat, f"{_OUTCOME} = ?": wanted.outcome}
@@ -133,9 +133,9 @@ class CallLog:
     def _load(self, text: str | None) -> Any:
         return None if text is None else masked(json.loads(text), self._redact)
 
-    def _entry(self, row: sqlite3.Row) -> Entry:
+    def _entry(self, row: sqlite3.Row) -> LogEntry:
         written, changed, result = (self._load(row[name]) for name in ("arguments", "changed_arguments", "result"))
-        return Entry(
+        return LogEntry(
             id=row["id"],
             time=datetime.datetime.fromtimestamp(row["at"]).astimezone(),
             chat=row["chat"],
@@ -152,12 +152,12 @@ class CallLog:
         )
 
 
-def to_json_list(entries: Iterable[Entry]) -> str:
+def to_json_list(entries: Iterable[LogEntry]) -> str:
     """With an entry on each line."""
     return "[" + ",".join(f"\n{json.dumps(entry.to_json())}" for entry in entries) + "\n]\n"
 
 
-def to_csv(entries: Iterable[Entry]) -> str:
+def to_csv(entries: Iterable[LogEntry]) -> str:
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_ALL, lineterminator="\n")
     writer.writerow(_CSV_COLUMNS)

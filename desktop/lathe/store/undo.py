@@ -11,8 +11,8 @@ from filelock import FileLock
 
 from lathe.core.errors import LatheError
 from lathe.core.messages import new_id
-from lathe.store.file_states import State, is_link
-from lathe.store.journal import REPLACED_BY_UNDO, Author, Journal, Step
+from lathe.store.file_states import FileState, is_link
+from lathe.store.journal import REPLACED_BY_UNDO, Author, Journal, JournalEntry
 from lathe.system.atomic import draft_for, remove_abandoned_drafts, replace_file
 
 
@@ -21,8 +21,8 @@ class Change:
     """What a whole turn did to one path."""
 
     path: Path
-    before: State | None
-    after: State | None
+    before: FileState | None
+    after: FileState | None
     undone: bool
     changed_since: bool
     """Undoing it would lose something that the turn did not write."""
@@ -65,7 +65,7 @@ def undo(journal: Journal, turn: str, overwrite: Collection[Path] = (), keep: Co
         changes = [change for change in changes if change.path not in keep]
         for change in (change for change in changes if change.changed_since):
             outcome.rescue = outcome.rescue or new_id()
-            step = Step(_look(journal, change.path, keep=True), change.before)
+            step = JournalEntry(_look(journal, change.path, keep=True), change.before)
             journal.note(Author(outcome.rescue, REPLACED_BY_UNDO), change.path, step)
         for folder in {change.path.parent for change in changes if _reachable(change.path)}:
             remove_abandoned_drafts(folder)
@@ -85,7 +85,7 @@ def undo(journal: Journal, turn: str, overwrite: Collection[Path] = (), keep: Co
         return outcome
 
 
-def _change(journal: Journal, path: Path, steps: list[Step]) -> Change:
+def _change(journal: Journal, path: Path, steps: list[JournalEntry]) -> Change:
     before, after, undone = steps[0].before, steps[-1].after, steps[-1].undone
     now = None if undone else _look(journal, path)
     if undone or now == before:
@@ -100,7 +100,7 @@ def _change(journal: Journal, path: Path, steps: list[Step]) -> Change:
     return Change(path, before, after, False, meddled or any(it.unsure for it in steps) or _essence(now) not in known)
 
 
-def _essence(state: State | None) -> State | None:
+def _essence(state: FileState | None) -> FileState | None:
     return state and state._replace(mode=0)
 
 
@@ -109,7 +109,7 @@ def _reachable(path: Path) -> bool:
     return os.path.realpath(path.parent) == str(path.parent)
 
 
-def _look(journal: Journal, path: Path, *, keep: bool = False) -> State | None:
+def _look(journal: Journal, path: Path, *, keep: bool = False) -> FileState | None:
     if not _reachable(path):
         return None
     return journal.copies.look(path, durable=True) if keep else journal.copies.look(path, keep_up_to=-1)

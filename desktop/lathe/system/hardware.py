@@ -12,18 +12,18 @@ CGROUP = Path("/sys/fs/cgroup")
 
 
 @dataclass(frozen=True, slots=True)
-class Memory:
+class SystemMemory:
     """In bytes."""
 
     total: int
     available: int
 
 
-def memory() -> Memory:
+def memory() -> SystemMemory:
     machine = psutil.virtual_memory()
     if limit := _limit("memory.max"):
-        return Memory(min(machine.total, limit[0]), min(machine.available, limit[0]))
-    return Memory(machine.total, machine.available)
+        return SystemMemory(min(machine.total, limit[0]), min(machine.available, limit[0]))
+    return SystemMemory(machine.total, machine.available)
 
 
 def cores() -> int:

@@ -14,7 +14,7 @@ from lathe.core.effects import Run
 from lathe.core.errors import ToolError
 from lathe.system import sandbox
 from lathe.system.processes import run_process, scrubbed_environment
-from lathe.system.sandbox.policy import Policy, installed
+from lathe.system.sandbox.policy import SandboxPolicy, installed
 from lathe.system.sandbox.repositories import Repositories
 from lathe.system.threads import in_thread
 
@@ -104,12 +104,12 @@ class SandboxedPrograms:
             raise ToolError("A program may not change the whole home folder. Ask the user for a smaller workspace.")
         return Repositories(self.workspace.root, self.find("git"))
 
-    def _policy(self, run: Run, scratch: Path, readable: Iterable[Path], locked: Iterable[Path]) -> Policy:
+    def _policy(self, run: Run, scratch: Path, readable: Iterable[Path], locked: Iterable[Path]) -> SandboxPolicy:
         root = self.workspace.root
         hidden = tuple(_existing(self.scope.hidden()))
         wanted = [path for path in (*installed(self._search_path), *readable) if not path.is_relative_to(root)]
         shown = {form for path in wanted for form in (path, path.resolve())}
-        return Policy(
+        return SandboxPolicy(
             root,
             run.folder,
             scratch,

@@ -79,7 +79,7 @@ class ModelSettings(Sampling):
             raise SettingsError(f"Option {name}: {problem['msg']}.") from None
 
 
-class Tools(Section):
+class ToolSettings(Section):
     default: tuple[str, ...] = ("core", "display")
     """The tools and groups that a new chat starts with."""
     disabled: tuple[str, ...] = ()
@@ -96,7 +96,7 @@ class Settings(Section):
     """Which of an installer's builds of llama.cpp to try first. It is read once, at start."""
     limits: Limits = Field(default_factory=lambda: Limits.model_construct())
     rules: tuple[Rule, ...] = ()
-    tools: Tools = Field(default_factory=lambda: Tools.model_construct())
+    tools: ToolSettings = Field(default_factory=lambda: ToolSettings.model_construct())
     web: Web = Field(default_factory=lambda: Web.model_construct())
     engine: ModelSettings = Field(default_factory=lambda: ModelSettings.model_construct())
     models: dict[str, ModelSettings] = {}

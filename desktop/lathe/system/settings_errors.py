@@ -10,10 +10,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from lathe.core.rules import Rule
-from lathe.system.settings import Limits, ModelSettings, Provider, Settings, Tools, Web
+from lathe.system.settings import Limits, ModelSettings, Provider, Settings, ToolSettings, Web
 
 Location = Sequence[int | str]
-_SECTIONS = (Settings, Limits, Tools, Web, ModelSettings, Provider)
+_SECTIONS = (Settings, Limits, ToolSettings, Web, ModelSettings, Provider)
 _EXPECTED = {
     "tuple_type": 'should be a list, such as ["a", "b"]',
     "dataclass_type": "should be a table",

@@ -17,21 +17,21 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class PageGroup:
     icon: str
     pages: tuple[str, ...]
 
 
 SECTIONS = {
-    "Models": Section("chip", ("Models", "Providers")),
-    "Tools": Section("tool", ("Tools", "Plugins", "Memory")),
-    "Control": Section("shield", ("Permissions", "Log")),
-    "Local API": Section("server", ("Local API",)),
+    "Models": PageGroup("chip", ("Models", "Providers")),
+    "Tools": PageGroup("tool", ("Tools", "Plugins", "Memory")),
+    "Control": PageGroup("shield", ("Permissions", "Log")),
+    "Local API": PageGroup("server", ("Local API",)),
 }
 
 
 class SectionView(QWidget):
-    def __init__(self, section: Section, make_page: Callable[[str], QWidget]) -> None:
+    def __init__(self, section: PageGroup, make_page: Callable[[str], QWidget]) -> None:
         super().__init__()
         self._make_page = make_page
         self._pages: dict[str, QWidget] = {}

@@ -21,7 +21,7 @@ from lathe.ui.widgets import Button, Divider, Label, column, listen, spawn
 from lathe.ui.widgets.labels import tip
 
 if TYPE_CHECKING:
-    from lathe.app.chats.manager import Chats
+    from lathe.app.chats.manager import ChatManager
     from lathe.store.chats import ChatRow
 
 BATCH = 100
@@ -35,7 +35,7 @@ class Sidebar(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self._chats: Chats | None = None
+        self._chats: ChatManager | None = None
         self._current = ""
         self._limit = BATCH
         self._listing: asyncio.Task[None] | None = None
@@ -63,7 +63,7 @@ class Sidebar(QFrame):
         self.search.returnPressed.connect(self.list.choose_first)
         self.list.verticalScrollBar().valueChanged.connect(self._list_more)
 
-    def start(self, chats: Chats) -> None:
+    def start(self, chats: ChatManager) -> None:
         self._chats = chats
         listen(chats.changed, lambda _: self._soon.start(), self)
         self._refresh()
@@ -89,7 +89,7 @@ class Sidebar(QFrame):
         if self._chats:
             self._listing = spawn(self._list(self._chats, self.search.text().strip()), self)
 
-    async def _list(self, chats: Chats, query: str) -> None:
+    async def _list(self, chats: ChatManager, query: str) -> None:
         rows = (await in_thread(lambda: chats.search(query)))[: self._limit] if query else chats.recent(self._limit)
         self.list.show_chats(rows, {row.id for row in rows if chats.is_running(row.id)})
         self.list.mark(self._current)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lathe.agent.permissions.policy import Policy
-from lathe.agent.permissions.protected_paths import Protected
+from lathe.agent.permissions.protected_paths import ProtectedPaths
 from lathe.agent.permissions.rule_proposals import propose
 from lathe.core.effects import Foreign, Reach, Read, Run, Write
 from lathe.core.rules import Grant, Rule
@@ -13,7 +13,7 @@ from lathe.system.paths import Paths
 from tests.agent.permissions.helpers import fake_tool
 
 ROOT = Path("/lathe-fuzz").resolve()
-PROTECTED = Protected(Paths.under(ROOT / "own"))
+PROTECTED = ProtectedPaths(Paths.under(ROOT / "own"))
 NAMES = ["work", "own", "a", "a-old", ".git", ".env", "[x]", "*", "é", "x y"]
 SEGMENTS = [*NAMES, "**", "*.env", "?", "..", ".", "~", "", str(ROOT)]
 LABELS = ["example", "org", "evil", "*", "127", "0", "1", "localhost", "0x7f", "ß", "", "org:80", "::1"]

@@ -145,7 +145,7 @@ async def test_a_program_cannot_see_or_change_what_the_rules_deny(app, workspace
 
 
 async def test_with_no_sandbox_the_question_says_so_and_offers_no_rule(app, workspace, monkeypatch):
-    monkeypatch.setattr(sandbox, "state", lambda: sandbox.State(False, "none", "Not installed."))
+    monkeypatch.setattr(sandbox, "state", lambda: sandbox.SandboxStatus(False, "none", "Not installed."))
     set_rules(app, allow())
     chat, person = new_chat(app), Person("always")
     chat.functions = [fake_tool("build", Run(("make",), workspace))]

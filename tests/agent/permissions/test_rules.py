@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lathe.agent.permissions.policy import Policy
-from lathe.agent.permissions.protected_paths import Protected
+from lathe.agent.permissions.protected_paths import ProtectedPaths
 from lathe.agent.permissions.rule_proposals import propose
 from lathe.core.effects import Foreign, Reach, Read, Run, Write
 from lathe.system.addresses import reach
@@ -20,7 +20,9 @@ from tests.agent.permissions.properties import check_rules
 @pytest.fixture
 def policy(workspace, home):
     def make(*rules, tool=("write_file", "files"), **facts):
-        base = Policy(fake_tool(tool[0], group=tool[1]), workspace, Protected(Paths.under(home)), lambda: True, rules)
+        base = Policy(
+            fake_tool(tool[0], group=tool[1]), workspace, ProtectedPaths(Paths.under(home)), lambda: True, rules
+        )
         return replace(base, **facts)
 
     return make

@@ -3,17 +3,17 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from lathe.engine.cache.kv_cache import Memory
+from lathe.engine.cache.kv_cache import KVCache
 from lathe.engine.cancellation import Stop, Stopped
-from lathe.engine.llama.context import Context, Weights
+from lathe.engine.llama.context import LlamaContext, Weights
 from tests.engine.rig import TOLERANCE, TUNING, assert_state_is_right, cold_logits
 from tests.engine.tiny import WINDOW
 
 
 @pytest.fixture
 def memory(any_kind):
-    with closing(Weights(any_kind, None)) as weights, closing(Context(weights, 4096, TUNING)) as context:
-        yield Memory(context)
+    with closing(Weights(any_kind, None)) as weights, closing(LlamaContext(weights, 4096, TUNING)) as context:
+        yield KVCache(context)
 
 
 def read(memory, tokens):
@@ -75,8 +75,11 @@ def test_without_a_checkpoint_lost_state_is_read_again(memory):
 
 
 def test_a_sliding_window_is_cut_back_exactly_as_far_as_it_reaches(tiny_models):
-    with closing(Weights(tiny_models["sliding"], None)) as weights, closing(Context(weights, 4096, TUNING)) as context:
-        memory = Memory(context)
+    with (
+        closing(Weights(tiny_models["sliding"], None)) as weights,
+        closing(LlamaContext(weights, 4096, TUNING)) as context,
+    ):
+        memory = KVCache(context)
         tokens = some(np.random.default_rng(3), 900)
         read(memory, tokens)
         reach = context.oldest() + WINDOW

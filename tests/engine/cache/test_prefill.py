@@ -65,11 +65,11 @@ def test_what_was_typed_is_read_ahead(rig):
     request = rig.run(ask(words(60, 1))).then(words(60, 2))
     text = request.messages[-1].text
     rig.warm(typed(request, text[:100]))
-    before = rig.context.processed - len(rig.runner.memory.tokens)
+    before = rig.context.processed - len(rig.runner.kv_cache.tokens)
     rig.warm(typed(request, text[:-2]))
     outcome = rig.run(request)
     assert outcome.new_tokens < 30
-    assert rig.context.processed - len(rig.runner.memory.tokens) == before
+    assert rig.context.processed - len(rig.runner.kv_cache.tokens) == before
 
 
 def test_rewriting_a_draft_costs_only_the_draft(rig):

@@ -70,7 +70,7 @@ def test_notes_with_any_one_byte_wrong_never_raise(tiny, tmp_path):
         for at in np.r_[0:30:3, len(good_notes) - 50 : len(good_notes) : 5]:
             notes.write_bytes(good_notes[:at] + bytes([good_notes[at] ^ 1]) + good_notes[at + 1 :])
             state.write_bytes(good_state)
-            rig.runner.memory.clear()
+            rig.runner.kv_cache.clear()
             assert rig.run(request).step.output_tokens == 10
 
 

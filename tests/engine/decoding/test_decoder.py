@@ -6,8 +6,8 @@ import pytest
 
 from lathe.core.messages import Call
 from lathe.core.model import Options
-from lathe.engine.decoding.pass_costs import Costs
-from lathe.engine.decoding.prompt_lookup import Guess, Guesser, Trust
+from lathe.engine.decoding.pass_costs import PassCosts
+from lathe.engine.decoding.prompt_lookup import AcceptanceRates, Guess, PromptLookup
 from lathe.engine.decoding.sampler import DEFAULTS, Sampler, recommended
 from lathe.engine.llama.context import Weights
 from lathe.engine.prompt.vocabulary import Vocabulary
@@ -26,7 +26,7 @@ def test_drafting_saves_passes_and_changes_nothing(any_kind, tmp_path, options):
 
 
 def test_nothing_is_drafted_where_a_batch_costs_as_much_as_its_tokens(tiny, tmp_path):
-    with Rig(tiny, tmp_path, costs=Costs(pair=2, token=1)) as rig:
+    with Rig(tiny, tmp_path, costs=PassCosts(pair=2, token=1)) as rig:
         step = rig.run(ask(words(60, 1))).step
         assert rig.context.processed == step.prompt_tokens + step.output_tokens - 1
 
@@ -49,7 +49,7 @@ def test_nothing_is_drafted_past_the_end_of_a_call(tiny, tmp_path):
 
 
 def test_an_odd_pass_costs_more_where_tokens_go_in_pairs():
-    costs = Costs(pair=1.5, token=0.25, output=0.125, odd=0.5)
+    costs = PassCosts(pair=1.5, token=0.25, output=0.125, odd=0.5)
     assert [costs.of(tokens) for tokens in (1, 2, 3, 4)] == [1, 1.5, 2.25, 2]
     assert costs.of(4, outputs=3) == 2.25
 
@@ -101,16 +101,16 @@ def test_tokens_that_the_file_suppresses_are_never_written(tmp_path):
 def test_a_draft_follows_a_quoted_file_into_a_json_string(tiny):
     with closing(Weights(tiny, None)) as weights:
         vocabulary = Vocabulary(weights.pointer)
-        guesser = Guesser(vocabulary, 'Save this:\nname = "one"\nsize = "two"\n')
+        lookup = PromptLookup(vocabulary, 'Save this:\nname = "one"\nsize = "two"\n')
         written = vocabulary.tokenize('{"content": "name = \\"one')
-        position = guesser.after(guesser.position, written, skeleton=False)
+        position = lookup.after(lookup.position, written, skeleton=False)
         for _ in range(15):
-            position = guesser.after(position, [next(guesser.guesses(position, [], True)).token], skeleton=False)
+            position = lookup.after(position, [next(lookup.guesses(position, [], True)).token], skeleton=False)
     assert position.tail.endswith(rb"one\"\nsize = \"tw")
 
 
 def test_trust_in_a_kind_of_guess_follows_how_often_it_is_right():
-    trust, guess = Trust(), Guess(1, ("text", 2, "word"), prior=0.9)
+    trust, guess = AcceptanceRates(), Guess(1, ("text", 2, "word"), prior=0.9)
     for index in range(200):
         trust.learn(guess, 1 if index % 5 == 0 else 2)
     assert trust.chance(guess) == pytest.approx(0.25, abs=0.08)

@@ -9,7 +9,7 @@ from lathe.core.messages import Answer, Call, Message, Text, Thinking
 from lathe.core.model import Request
 from lathe.core.tools import Definition
 from lathe.engine.llama.binding import llama
-from lathe.engine.prompt.chat_codec import Dialect
+from lathe.engine.prompt.chat_codec import ChatCodec
 from lathe.engine.prompt.vocabulary import Vocabulary
 from tests.support.cache import cached, llama_source
 
@@ -123,8 +123,8 @@ class Family:
         self.template = template_text(name)
         markers = _MARKER.findall(self.template)
         self.vocabulary = real_vocabulary(real) if real else byte_vocabulary(name, markers, self.end)
-        self.dialect = Dialect(self.vocabulary, self.template)
-        self.format = self.dialect.format
+        self.codec = ChatCodec(self.vocabulary, self.template)
+        self.format = self.codec.format
 
     def tokens(self, text):
         """As the model would write the text: its markers are tokens."""
@@ -132,8 +132,8 @@ class Family:
 
     def reply(self, request):
         """A reply that is past any thinking that the prompt opened."""
-        reply = self.dialect.reply(request)
-        if self.dialect.prompt(request).text.endswith("<think>\n"):
+        reply = self.codec.reply(request)
+        if self.codec.prompt(request).text.endswith("<think>\n"):
             self.feed(reply, "</think>\n\n")
         return reply
 

@@ -58,7 +58,7 @@ def taking(schema):
 
 def wander(family, request, seed):
     """A reply from a model that picks at random among the tokens that it may write, short ones mostly."""
-    reply, events, chance = family.dialect.reply(request), [], random.Random(seed)
+    reply, events, chance = family.codec.reply(request), [], random.Random(seed)
     closers = [family.tokens(text) for text in ['"', "'", "]", "}", ")", '<|"|>', "\n</parameter>\n", "</think>"]]
     planned = []
     while not reply.finished:
@@ -221,12 +221,12 @@ def test_a_model_may_think_before_a_demanded_call_or_answer_but_not_stop_there(n
         (ask(WEATHER, tool_choice="required"), model.format.write([call("weather", city="Oslo")])),
         (ask(response_schema=schema), model.format.answer_opener + '{"a": 1}'),
     ]:
-        reply = model.dialect.reply(request)
+        reply = model.codec.reply(request)
         assert (
             model.feed(reply, thought[: thought.index(".")]) and not reply.mask()[model.vocabulary.markers[model.end]]
         )
-        assert model.feed(model.dialect.reply(request), thought + "No.") is None
-        message = Message("assistant", tuple(model.feed(model.dialect.reply(request), thought + rest)))
+        assert model.feed(model.codec.reply(request), thought + "No.") is None
+        message = Message("assistant", tuple(model.feed(model.codec.reply(request), thought + rest)))
         assert message.thinking == "Hm." and (message.calls or message.text == '{"a": 1}')
 
 

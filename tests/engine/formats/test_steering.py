@@ -7,7 +7,7 @@ from lathe.core.events import Notice
 from lathe.core.messages import Call, Message
 from lathe.core.model import Request
 from lathe.engine.decoding.steering import Steering
-from lathe.engine.prompt.chat_codec import Dialect
+from lathe.engine.prompt.chat_codec import ChatCodec
 from tests.engine.formats.families import STRING, WEATHER, ask, call, load_vocabulary, step, template_text, tool
 
 
@@ -15,10 +15,10 @@ from tests.engine.formats.families import STRING, WEATHER, ask, call, load_vocab
 def choice(granite):
     """What a greedy model writes after ``start``, given its logits for a few tokens."""
     vocabulary = load_vocabulary(granite)
-    dialect = Dialect(vocabulary, template_text("ibm-granite-granite-4.0"))
+    codec = ChatCodec(vocabulary, template_text("ibm-granite-granite-4.0"))
 
     def choose(request, start, liking):
-        reply = dialect.reply(request)
+        reply = codec.reply(request)
         for token in vocabulary.encode(start, ()):
             reply.accept(token)
         logits = np.zeros(vocabulary.size, np.float32)
@@ -65,8 +65,8 @@ def asking(text, *tools):
 
 def steered(family, request, first, second, lead, *, steer=True):
     """The calls of a greedy model that would write ``first``, but for which ``second`` is ``lead`` behind."""
-    reply, written = family.dialect.reply(request, steer=steer), []
-    if family.dialect.prompt(request).text.endswith("<think>\n"):
+    reply, written = family.codec.reply(request, steer=steer), []
+    if family.codec.prompt(request).text.endswith("<think>\n"):
         family.feed(reply, "</think>\n\n")
     plans = [family.tokens(family.format.write([each])) for each in (first, second)]
     calls = []

@@ -4,10 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lathe.engine.cache.kv_cache import Memory
+from lathe.engine.cache.kv_cache import KVCache
 from lathe.engine.cancellation import Stop, Stopped
 from lathe.engine.llama import flash_attention
-from lathe.engine.llama.context import Context, Weights
+from lathe.engine.llama.context import LlamaContext, Weights
 from lathe.engine.loading import tuning
 from lathe.system.settings import ModelSettings
 from tests.engine.rig import TOLERANCE, TUNING, Rig, ask, calling, cold_logits, words
@@ -23,8 +23,8 @@ def attending(request, tiny_models):
 
 @pytest.fixture
 def memory(attending):
-    with closing(Weights(attending, None)) as weights, closing(Context(weights, 4096, BOTH)) as context:
-        yield Memory(context)
+    with closing(Weights(attending, None)) as weights, closing(LlamaContext(weights, 4096, BOTH)) as context:
+        yield KVCache(context)
 
 
 def read(memory, count, seed):
@@ -94,5 +94,5 @@ def test_a_setting_that_needs_one_kind_gets_only_that(setting):
 @pytest.mark.parametrize(("size", "expected"), [(1024, 300), (2048, 1025)])
 def test_the_second_context_encodes_positions_as_the_first_does(tmp_path, size, expected):
     path = write_model(tmp_path / "model.gguf", "full", metadata={"llama.rope.scaling.original_context_length": 1024})
-    with closing(Weights(path, None)) as weights, closing(Context(weights, size, BOTH)) as context:
+    with closing(Weights(path, None)) as weights, closing(LlamaContext(weights, size, BOTH)) as context:
         assert flash_attention._size_for(context, 300) == expected

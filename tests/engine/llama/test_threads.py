@@ -6,8 +6,8 @@ from lathe.engine.loading.placement import Tuning
 from lathe.system import hardware
 
 
-@pytest.mark.parametrize(("free", "threads"), [(15.2, (6, 8)), (6.9, (6, 7)), (3.2, (3, 3)), (-0.4, (1, 1))])
-def test_threads_give_way_to_other_programs_unless_the_user_fixed_them(monkeypatch, free, threads):
+@pytest.mark.parametrize(("free", "expected"), [(15.2, (6, 8)), (6.9, (6, 7)), (3.2, (3, 3)), (-0.4, (1, 1))])
+def test_threads_give_way_to_other_programs_unless_the_user_fixed_them(monkeypatch, free, expected):
     monkeypatch.setattr(threads, "Crowd", lambda: SimpleNamespace(seconds=1, free_processors=lambda: free))
     used = []
     context = SimpleNamespace(use_threads=lambda *counts: used.append(counts))
@@ -24,4 +24,4 @@ def test_a_containers_limits_count(tmp_path, monkeypatch):
     assert hardware.memory().total > 2**28
     (tmp_path / "cpu.max").write_text("50000 100000\n")
     (tmp_path / "memory.max").write_text("1000000\n")
-    assert (hardware.cores(), hardware.memory()) == (1, hardware.Memory(1000000, 1000000))
+    assert (hardware.cores(), hardware.memory()) == (1, hardware.SystemMemory(1000000, 1000000))

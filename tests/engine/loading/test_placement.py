@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lathe.engine.decoding.pass_costs import Costs
+from lathe.engine.decoding.pass_costs import PassCosts
 from lathe.engine.llama.devices import Device, devices, gpus
 from lathe.engine.loading import tuning
 from lathe.engine.loading.placement import RESERVE, Placement, Shape, Tuning, place, within_memory
@@ -91,7 +91,7 @@ def test_tuning_keeps_only_what_wins_twice(monkeypatch, timings, expected):
     monkeypatch.setattr(hardware, "cores", lambda: 2)
     monkeypatch.setattr(tuning, "_deep", lambda *_: nullcontext())
     monkeypatch.setattr(tuning, "_time", lambda memory, prompt: tuning.Timing(*next(script)))
-    monkeypatch.setattr(tuning, "_costs", lambda memory: Costs())
+    monkeypatch.setattr(tuning, "_costs", lambda memory: PassCosts())
     assert tuning.tuned(None, Profile(EIGHT_B, tuning.first_choice()), AUTO, on_gpu=False).tuning == expected
 
 
@@ -101,6 +101,6 @@ def test_a_processor_with_time_to_spare_also_tries_another_batch_size(monkeypatc
     monkeypatch.setattr(tuning, "_deep", lambda *_, **__: nullcontext())
     monkeypatch.setattr(tuning, "_time", lambda memory, prompt: tuning.Timing(0.01, 0.02, 0.001))
     monkeypatch.setattr(tuning, "_time_prompt", lambda memory, count: next(script))
-    monkeypatch.setattr(tuning, "_costs", lambda memory: Costs())
+    monkeypatch.setattr(tuning, "_costs", lambda memory: PassCosts())
     profile = tuning.tuned(None, Profile(EIGHT_B, tuning.first_choice()), AUTO, on_gpu=False)
     assert profile.tuning.batch_size == expected

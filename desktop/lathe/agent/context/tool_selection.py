@@ -37,7 +37,7 @@ FIND_TOOLS = Definition(
 
 
 @dataclass(frozen=True, slots=True)
-class Offer:
+class ToolSelection:
     listed: tuple[Tool, ...]
     unlisted: tuple[Tool, ...] = ()
     events: tuple[Event, ...] = ()
@@ -57,14 +57,14 @@ def written(definition: Definition) -> str:
     return json.dumps(asdict(definition), ensure_ascii=False)
 
 
-async def make_offer(tools: Sequence[Tool], events: Sequence[Event], model: Model) -> Offer:
+async def select_tools(tools: Sequence[Tool], events: Sequence[Event], model: Model) -> ToolSelection:
     """The offer for the turn that the last ``Prompt`` in ``events`` opens."""
     if not tools:
-        return Offer(())
+        return ToolSelection(())
     budget = int((await model.context_size() or ASSUMED_CONTEXT) * SHARE_OF_CONTEXT)
     everything = "\n".join(written(tool.definition) for tool in tools)
     if len(tools) == 1 or len(everything.encode()) <= budget or await model.count(everything) <= budget:
-        return Offer(tuple(tools))
+        return ToolSelection(tuple(tools))
 
     request = next(event.text for event in reversed(events) if isinstance(event, Prompt))
     earlier = next((event for event in reversed(events) if isinstance(event, Shortlist)), None)
@@ -76,14 +76,14 @@ async def make_offer(tools: Sequence[Tool], events: Sequence[Event], model: Mode
         shortlist = earlier
     by_name = {tool.name: tool for tool in tools}
     listed = [by_name.pop(name) for name in shortlist.names if name in by_name]
-    offer = Offer((*listed, _find_tools(tools, budget, model)), tuple(by_name.values()))
+    selection = ToolSelection((*listed, _find_tools(tools, budget, model)), tuple(by_name.values()))
     if earlier is None:
-        return Offer(offer.listed, offer.unlisted, (shortlist,))
+        return ToolSelection(selection.listed, selection.unlisted, (shortlist,))
 
-    known = {tool.name for tool in (*listed, *offer.made_known(events))}
+    known = {tool.name for tool in (*listed, *selection.made_known(events))}
     new = [tool for tool in best_tools(tools, request, ADDED_LATER) if tool.name not in known]
     asides = (Aside(_introduce(await _within(new, budget // 2, model))),) if new else ()
-    return Offer(offer.listed, offer.unlisted, asides)
+    return ToolSelection(selection.listed, selection.unlisted, asides)
 
 
 async def _within(tools: Iterable[Tool], budget: int, model: Model) -> list[Tool]:

@@ -13,22 +13,22 @@ from lathe.core.effects import Effect, Read, Run, Write
 Stage = Literal["planning", "planned", "asking", "allowed", "running"]
 
 
-class Line:
+class CallScheduler:
     """The calls under way, oldest first. A call waits only for older ones, or for a slot, so none can deadlock."""
 
     def __init__(self) -> None:
-        self.places: list[Place] = []
+        self.calls: list[ScheduledCall] = []
         self.questions = asyncio.Lock()
         """Held while a person is being asked."""
         self._moved = asyncio.Event()
 
     @contextmanager
-    def join(self, *, alone: bool) -> Iterator["Place"]:
-        self.places.append(place := Place(self, alone))
+    def join(self, *, alone: bool) -> Iterator["ScheduledCall"]:
+        self.calls.append(scheduled := ScheduledCall(self, alone))
         try:
-            yield place
+            yield scheduled
         finally:
-            self.places.remove(place)
+            self.calls.remove(scheduled)
             self.wake()
 
     def wake(self) -> None:
@@ -45,8 +45,8 @@ class Line:
 
 
 @dataclass(eq=False)
-class Place:
-    line: Line
+class ScheduledCall:
+    scheduler: CallScheduler
     alone: bool
     """It changes what other calls' arguments mean, so none is planned or run beside it."""
     stage: Stage = "planning"
@@ -55,17 +55,19 @@ class Place:
 
     @property
     def asking_behind(self) -> int:
-        return sum(place.stage in ("planned", "asking") for place in self.line.places[len(self._earlier) + 1 :])
+        return sum(
+            scheduled.stage in ("planned", "asking") for scheduled in self.scheduler.calls[len(self._earlier) + 1 :]
+        )
 
     def reach(self, stage: Stage) -> None:
         self.stage = stage
-        self.line.wake()
+        self.scheduler.wake()
 
     async def wait_to_plan(self) -> None:
-        await self.line.until(lambda: not any(self.alone or place.alone for place in self._earlier))
+        await self.scheduler.until(lambda: not any(self.alone or scheduled.alone for scheduled in self._earlier))
 
     async def wait_for_writers(self) -> bool:
-        return await self.line.until(
+        return await self.scheduler.until(
             lambda: not any(it.stage == "planning" or any(writes for _, writes in it.touches) for it in self._earlier)
         )
 
@@ -77,21 +79,25 @@ class Place:
             if isinstance(it, Read | Write | Run)
         )
         self.reach("planned")
-        return await self.line.until(lambda: not any(map(self._may_clash, self._earlier)))
+        return await self.scheduler.until(lambda: not any(map(self._may_clash, self._earlier)))
 
     async def wait_to_ask(self) -> None:
         self.reach("asking")
-        await self.line.until(lambda: all(place.stage in ("allowed", "running") for place in self._earlier))
+        await self.scheduler.until(
+            lambda: all(scheduled.stage in ("allowed", "running") for scheduled in self._earlier)
+        )
 
     async def wait_for_slot(self, limit: int) -> None:
-        await self.line.until(lambda: sum(place.stage == "running" for place in self.line.places) < limit)
+        await self.scheduler.until(
+            lambda: sum(scheduled.stage == "running" for scheduled in self.scheduler.calls) < limit
+        )
         self.reach("running")
 
     @property
-    def _earlier(self) -> list["Place"]:
-        return self.line.places[: self.line.places.index(self)]
+    def _earlier(self) -> list["ScheduledCall"]:
+        return self.scheduler.calls[: self.scheduler.calls.index(self)]
 
-    def _may_clash(self, other: "Place") -> bool:
+    def _may_clash(self, other: "ScheduledCall") -> bool:
         if other.stage == "planning":
             return bool(self.touches)
         return any(

@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-from lathe.agent.permissions.call_scheduler import Place
-from lathe.agent.permissions.gate_services import Surroundings
+from lathe.agent.permissions.call_scheduler import ScheduledCall
+from lathe.agent.permissions.gate_services import GateServices
 from lathe.agent.permissions.patterns import port_of
 from lathe.agent.permissions.policy import CHANGED, Policy, Verdict
-from lathe.agent.permissions.prepared_call import CheckedFiles, Draft, made_real, question_for, with_changes_told
+from lathe.agent.permissions.prepared_call import CheckedFiles, PreparedCall, made_real, question_for, with_changes_told
 from lathe.agent.permissions.rule_proposals import propose
-from lathe.agent.permissions.timeout import Clock
+from lathe.agent.permissions.timeout import CallTimeout
 from lathe.agent.validation import check_arguments
 from lathe.core.approval import Decision, Question
 from lathe.core.context import CallScope
@@ -26,39 +26,39 @@ from lathe.core.tools import Tool
 from lathe.system.masking import ProgressStream, masked, masked_result
 
 
-class Passage:
+class CallExecutor:
     _policy: Policy
-    _clock: Clock
+    _timeout: CallTimeout
 
-    def __init__(self, around: Surroundings, tool: Tool, call: Call, place: Place) -> None:
-        self._around = around
+    def __init__(self, services: GateServices, tool: Tool, call: Call, scheduled: ScheduledCall) -> None:
+        self._services = services
         self._tool = tool
         self._written = self._call = call
-        self._place = place
+        self._scheduled = scheduled
         self._approved: list[Effect] = []
         """What a person has approved for this call."""
         self._warned: tuple[str, ...] = ()
         """What a person was told when asked."""
-        self._progress = ProgressStream(lambda text: around.record(Progress(call.id, text)), around.redact)
+        self._progress = ProgressStream(lambda text: services.record(Progress(call.id, text)), services.redact)
         self._scope = CallScope(
             self._progress.write,
             self._allowed,
             self._require,
             hidden=lambda: self._policy.hidden(),
             read_only=lambda: self._policy.read_only(),
-            extend=lambda seconds: self._clock.extend(seconds),
+            extend=lambda seconds: self._timeout.extend(seconds),
         )
 
     async def finish(self, reply_ended: asyncio.Event | None) -> ToolResult:
         seconds = 0.0
         try:
-            self._around.standing.note_definition(self._tool, self._call.id)
-            self._policy = self._around.standing.policy(self._tool)
-            self._clock = Clock(self._around.standing.limits)
+            self._services.permissions.note_definition(self._tool, self._call.id)
+            self._policy = self._services.permissions.policy(self._tool)
+            self._timeout = CallTimeout(self._services.permissions.limits)
             try:
                 result = await self._run(await self._admit(reply_ended))
             finally:
-                seconds = self._clock.seconds
+                seconds = self._timeout.seconds
         except SettingsError as error:
             self._announce("deny", "broken settings")
             result = Result(error=f"No tool can run until the user corrects the settings. {error}")
@@ -69,99 +69,99 @@ class Passage:
             await asyncio.sleep(0)  # the tool's last words are still on their way
             self._progress.close()
         result = with_changes_told(result, self._written, self._call)
-        return ToolResult(self._call.id, masked_result(result, self._around.redact), seconds)
+        return ToolResult(self._call.id, masked_result(result, self._services.redact), seconds)
 
-    async def _admit(self, reply_ended: asyncio.Event | None) -> Draft:
-        draft = await self._line_up()
-        early = not self._tool.trusted and all(isinstance(effect, Read) for effect in draft.effects)
-        if reply_ended and not (early and self._policy.judge_all(draft.effects).action == "allow"):
+    async def _admit(self, reply_ended: asyncio.Event | None) -> PreparedCall:
+        prepared = await self._schedule()
+        early = not self._tool.trusted and all(isinstance(effect, Read) for effect in prepared.effects)
+        if reply_ended and not (early and self._policy.judge_all(prepared.effects).action == "allow"):
             await reply_ended.wait()
-        verdict = self._judge(draft.effects)
+        verdict = self._judge(prepared.effects)
         if verdict.action == "ask":
-            await self._place.wait_to_ask()
-            verdict = self._judge(draft.effects)  # an earlier answer may have settled it
+            await self._scheduled.wait_to_ask()
+            verdict = self._judge(prepared.effects)  # an earlier answer may have settled it
         by = verdict.by
         if verdict.action == "ask":
-            draft, by = await self._negotiate(draft)
-        elif any(isinstance(effect, Foreign) for effect in draft.effects):
-            self._around.standing.accept_definition(self._tool)
+            prepared, by = await self._negotiate(prepared)
+        elif any(isinstance(effect, Foreign) for effect in prepared.effects):
+            self._services.permissions.accept_definition(self._tool)
         self._announce("allow", by)
-        self._place.reach("allowed")
-        return draft
+        self._scheduled.reach("allowed")
+        return prepared
 
-    async def _line_up(self) -> Draft:
+    async def _schedule(self) -> PreparedCall:
         """A call that had to wait for earlier ones is planned again, since they may have changed what it means."""
-        await self._place.wait_to_plan()
+        await self._scheduled.wait_to_plan()
         check_arguments(self._tool.definition, self._call.arguments)
         try:
-            draft = await self._draft(self._call)
+            prepared = await self._prepare(self._call)
         except ToolError:
-            if not await self._place.wait_for_writers():
+            if not await self._scheduled.wait_for_writers():
                 raise
-            draft = await self._draft(self._call)
-        while await self._place.claim(draft.effects, self._around.workspace.root):
-            draft = await self._draft(self._call)
-        return draft
+            prepared = await self._prepare(self._call)
+        while await self._scheduled.claim(prepared.effects, self._services.workspace.root):
+            prepared = await self._prepare(self._call)
+        return prepared
 
-    async def _draft(self, call: Call) -> Draft:
-        around = self._around
-        context = around.context(self._scope, CheckedFiles(around, self._check_write))
-        async with Clock(around.standing.limits).running():
+    async def _prepare(self, call: Call) -> PreparedCall:
+        services = self._services
+        context = services.context(self._scope, CheckedFiles(services, self._check_write))
+        async with CallTimeout(services.permissions.limits).running():
             plan = await self._tool.plan(call.arguments, context)
-        return Draft(call, plan, tuple(made_real(effect, around.workspace.current) for effect in plan.effects))
+        return PreparedCall(call, plan, tuple(made_real(effect, services.workspace.current) for effect in plan.effects))
 
     def _judge(self, effects: tuple[Effect, ...]) -> Verdict:
         """By the rules as they are now. Web content read since the model wrote this call cannot have steered it."""
-        self._policy = replace(self._around.standing.policy(self._tool), read_web=self._policy.read_web)
+        self._policy = replace(self._services.permissions.policy(self._tool), read_web=self._policy.read_web)
         verdict = self._policy.judge_all(effects)
         if verdict.action == "deny":
             self._announce("deny", verdict.by)
             raise Denied(f"The call was denied. {verdict.why}")
         return verdict
 
-    async def _negotiate(self, draft: Draft) -> tuple[Draft, str]:
+    async def _negotiate(self, prepared: PreparedCall) -> tuple[PreparedCall, str]:
         """Ask, and ask again if changed arguments have effects that the person has not seen."""
-        shown, stamps = draft, draft.stamps()
+        shown, stamps = prepared, prepared.stamps()
 
-        async def present(candidate: Draft) -> Question:
+        async def present(candidate: PreparedCall) -> Question:
             nonlocal shown, stamps
             now = candidate.stamps()
             call, effects, preview = candidate.call, candidate.effects, candidate.plan.preview
-            question = await question_for(call, effects, preview, self._policy, self._around)
+            question = await question_for(call, effects, preview, self._policy, self._services)
             shown, stamps, self._warned = candidate, now, question.warnings
-            return replace(question, waiting=self._place.asking_behind, revise=revise)
+            return replace(question, waiting=self._scheduled.asking_behind, revise=revise)
 
         async def revise(arguments: dict[str, Any]) -> Question:
             check_arguments(self._tool.definition, arguments)
-            candidate = await self._draft(replace(self._call, arguments=arguments))
+            candidate = await self._prepare(replace(self._call, arguments=arguments))
             if (verdict := self._policy.judge_all(candidate.effects)).action == "deny":
                 raise Denied(f"That would be denied. {verdict.why}")
             return await present(candidate)
 
         while True:
-            decision = await self._ask(await present(draft))
+            decision = await self._ask(await present(prepared))
             if decision.arguments not in (None, self._call.arguments):
                 self._call = replace(self._call, arguments=decision.arguments or {})
                 try:
-                    draft = await self._line_up()
+                    prepared = await self._schedule()
                 except ToolError:
                     self._announce("deny", f"{decision.by}, whose changed arguments were wrong")
                     raise
-            if self._judge(draft.effects).action == "ask" and draft.effects != shown.effects:
-                await self._place.wait_to_ask()
+            if self._judge(prepared.effects).action == "ask" and prepared.effects != shown.effects:
+                await self._scheduled.wait_to_ask()
                 continue
             by = decision.by + (", after its definition changed" if self._policy.changed else "")
-            self._keep(decision, draft.effects)
+            self._keep(decision, prepared.effects)
             if decision.by != "user":
                 self._warned = ()
-            if draft.effects == shown.effects and draft.stamps() != stamps:
+            if prepared.effects == shown.effects and prepared.stamps() != stamps:
                 self._announce("allow", by)
                 raise ToolError("Not run: the file changed while the user was deciding. Read it again, then retry.")
-            return draft, by
+            return prepared, by
 
     async def _ask(self, question: Question) -> Decision:
-        async with self._place.line.questions:
-            decision = await self._around.approver(question)
+        async with self._scheduled.scheduler.questions:
+            decision = await self._services.approver(question)
         if decision.choice == "deny":
             self._announce("deny", decision.by)
             who = "The user denied this call." if decision.by == "user" else "The call was denied."
@@ -169,37 +169,37 @@ class Passage:
         return decision
 
     def _keep(self, decision: Decision, effects: tuple[Effect, ...]) -> None:
-        standing, policy = self._around.standing, self._policy
+        permissions, policy = self._services.permissions, self._policy
         self._approved += effects
         rules, choices = propose(policy, effects)
         if decision.choice != "once" and decision.choice in choices:
             rules = rules if decision.rules is None else decision.rules
             if decision.choice == "always":
-                standing.save(rules)
+                permissions.save(rules)
             else:
-                standing.grant([Grant(rule, policy.read_web) for rule in rules if rule.action == "allow"])
+                permissions.grant([Grant(rule, policy.read_web) for rule in rules if rule.action == "allow"])
         foreign = [policy.judge(effect) for effect in effects if isinstance(effect, Foreign)]
         if foreign and (decision.choice != "once" or all(verdict.why != CHANGED for verdict in foreign)):
-            standing.accept_definition(self._tool)
+            permissions.accept_definition(self._tool)
 
-    async def _run(self, draft: Draft) -> Result:
-        around = self._around
-        await self._place.wait_for_slot(around.standing.limits.max_concurrent_calls)
-        watched = any(isinstance(effect, Run) and effect.writes for effect in draft.effects)
-        async with around.journal.watching(self._warn) if watched else nullcontext():
-            draft.check_links(around.workspace.current)
-            self._note_web(draft.effects)
+    async def _run(self, prepared: PreparedCall) -> Result:
+        services = self._services
+        await self._scheduled.wait_for_slot(services.permissions.limits.max_concurrent_calls)
+        watched = any(isinstance(effect, Run) and effect.writes for effect in prepared.effects)
+        async with services.journal.watching(self._warn) if watched else nullcontext():
+            prepared.check_links(services.workspace.current)
+            self._note_web(prepared.effects)
             try:
-                async with self._clock.running():
-                    return await draft.plan.run()
+                async with self._timeout.running():
+                    return await prepared.plan.run()
             finally:
                 self._scope.cancelled.set()
 
     async def _require(self, effect: Effect) -> None:
-        effects = (made_real(effect, self._around.workspace.current),)
+        effects = (made_real(effect, self._services.workspace.current),)
         if self._judge(effects).action == "ask" and not self._allowed(effects[0]):
-            with self._clock.paused():
-                question = await question_for(self._call, effects, lambda: None, self._policy, self._around)
+            with self._timeout.paused():
+                question = await question_for(self._call, effects, lambda: None, self._policy, self._services)
                 warnings = ("The call, already under way, now needs this too.", *question.warnings)
                 decision = await self._ask(replace(question, warnings=warnings))
             self._judge(effects)
@@ -215,23 +215,23 @@ class Passage:
         return any(_covers(approved, effect) and self._policy.judge(approved) == verdict for approved in self._approved)
 
     def _check_write(self, path: Path) -> None:
-        if self._scope.cancelled.is_set() or self._place.stage != "running":
+        if self._scope.cancelled.is_set() or self._scheduled.stage != "running":
             raise ToolError("The call is not running, so it may not write.")
         if not self._allowed(Write(path)):
             raise Denied(f"This call was not allowed to write {path}.")
 
     def _note_web(self, effects: tuple[Effect, ...]) -> None:
         if any(isinstance(effect, Reach) or (isinstance(effect, Run) and effect.network) for effect in effects):
-            self._around.standing.note_web()
+            self._services.permissions.note_web()
 
     def _warn(self, text: str) -> None:
         if text not in self._warned:
-            self._around.record(Notice(text))
+            self._services.record(Notice(text))
 
     def _announce(self, decision: Literal["allow", "deny"], by: str) -> None:
         changed = self._call.arguments != self._written.arguments
-        arguments = masked(self._call.arguments, self._around.redact) if changed else None
-        self._around.record(Approval(self._call.id, decision, by, arguments))
+        arguments = masked(self._call.arguments, self._services.redact) if changed else None
+        self._services.record(Approval(self._call.id, decision, by, arguments))
 
 
 def _covers(approved: Effect, effect: Effect) -> bool:

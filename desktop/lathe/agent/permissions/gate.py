@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from lathe.agent.permissions.call_scheduler import Line
-from lathe.agent.permissions.executor import Passage
-from lathe.agent.permissions.gate_services import Surroundings
+from lathe.agent.permissions.call_scheduler import CallScheduler
+from lathe.agent.permissions.executor import CallExecutor
+from lathe.agent.permissions.gate_services import GateServices
 from lathe.core.events import Event, ToolResult
 from lathe.core.messages import Call
 from lathe.core.tools import Tool
@@ -18,12 +18,12 @@ CHANGES_FOLDER = "change_dir"
 class Gate:
     """Serves one turn."""
 
-    around: Surroundings
-    _line: Line = field(default_factory=Line, init=False)
+    services: GateServices
+    _scheduler: CallScheduler = field(default_factory=CallScheduler, init=False)
 
     @property
     def record(self) -> Callable[[Event], None]:
-        return self.around.record
+        return self.services.record
 
     async def run(self, tool: Tool, call: Call, reply_ended: asyncio.Event | None = None) -> ToolResult:
         """A failure or a denial is a result too. Only cancellation raises.
@@ -32,5 +32,5 @@ class Gate:
         reads, it then waits for ``reply_ended``. Calls that touch the same path run, and calls that
         need approval ask, in the order in which they arrive.
         """
-        with self._line.join(alone=tool.name == CHANGES_FOLDER) as place:
-            return await Passage(self.around, tool, call, place).finish(reply_ended)
+        with self._scheduler.join(alone=tool.name == CHANGES_FOLDER) as scheduled:
+            return await CallExecutor(self.services, tool, call, scheduled).finish(reply_ended)

@@ -16,7 +16,7 @@ from lathe.system.masking import Redact
 from lathe.system.settings import Limits
 
 
-class Standing(Protocol):
+class Permissions(Protocol):
     """What one chat is allowed, as it stands at each moment."""
 
     @property
@@ -48,10 +48,10 @@ class Undoable(Files, Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Surroundings:
+class GateServices:
     title: str
     workspace: Workspace
-    standing: Standing
+    permissions: Permissions
     journal: Undoable
     approver: Approver
     context: Callable[[CallScope, Files], Context]

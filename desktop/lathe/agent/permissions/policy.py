@@ -16,7 +16,7 @@ from lathe.agent.permissions.patterns import (
     parts_of,
     path_patterns,
 )
-from lathe.agent.permissions.protected_paths import Protected
+from lathe.agent.permissions.protected_paths import ProtectedPaths
 from lathe.core.effects import Effect, Foreign, Reach, Read, Run, Write
 from lathe.core.rules import Action, Grant, Kind, Rule
 from lathe.core.tools import Tool
@@ -59,7 +59,7 @@ class Policy:
 
     tool: Tool
     workspace: Path
-    protected: Protected
+    protected: ProtectedPaths
     sandboxed: Callable[[], bool]
     rules: tuple[Rule, ...] = ()
     grants: tuple[Grant, ...] = ()

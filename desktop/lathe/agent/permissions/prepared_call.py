@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lathe.agent.permissions.gate_services import Surroundings
+from lathe.agent.permissions.gate_services import GateServices
 from lathe.agent.permissions.patterns import real
 from lathe.agent.permissions.policy import CHANGED, Policy, path_of
 from lathe.agent.permissions.rule_proposals import propose
-from lathe.agent.permissions.timeout import Clock
+from lathe.agent.permissions.timeout import CallTimeout
 from lathe.core.approval import Question
 from lathe.core.effects import Effect, Read, Run, Write
 from lathe.core.errors import LatheError, ToolError
@@ -22,7 +22,7 @@ LONGEST_ECHO = 2000
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class PreparedCall:
     call: Call
     plan: Plan
     effects: tuple[Effect, ...]
@@ -54,11 +54,11 @@ async def question_for(
     effects: tuple[Effect, ...],
     make_preview: Callable[[], View | None],
     policy: Policy,
-    around: Surroundings,
+    services: GateServices,
 ) -> Question:
     warnings = [policy.judge(effect).why for effect in effects] + [CHANGED] * policy.changed
     try:
-        async with Clock(around.standing.limits).running():
+        async with CallTimeout(services.permissions.limits).running():
             preview = await in_thread(make_preview)
     except (LatheError, OSError):
         if all(policy.judge(Read(path)).action == "allow" for path in map(path_of, effects) if path):
@@ -66,10 +66,10 @@ async def question_for(
         preview = None  # the failure would tell the model of a file that it may not read yet
     for effect in effects:
         if isinstance(effect, Run) and effect.writes:
-            warnings += await around.journal.gaps(effect)
+            warnings += await services.journal.gaps(effect)
     rules, choices = propose(policy, effects)
     warned = tuple(dict.fromkeys(filter(None, warnings)))
-    return Question(call, policy.tool, effects, preview, warned, rules, choices, around.title)
+    return Question(call, policy.tool, effects, preview, warned, rules, choices, services.title)
 
 
 def with_changes_told(result: Result, written: Call, ran: Call) -> Result:
@@ -88,16 +88,16 @@ def with_changes_told(result: Result, written: Call, ran: Call) -> Result:
 class CheckedFiles:
     """The journal as a tool gets it: each write is checked at the last moment."""
 
-    around: Surroundings
+    services: GateServices
     check: Callable[[Path], None]
 
     def write(self, path: Path, data: bytes) -> None:
-        self.around.journal.write(self._checked(path), data)
+        self.services.journal.write(self._checked(path), data)
 
     def make_dir(self, path: Path) -> None:
-        self.around.journal.make_dir(self._checked(path))
+        self.services.journal.make_dir(self._checked(path))
 
     def _checked(self, path: Path) -> Path:
-        target = real(self.around.workspace.current / path)
+        target = real(self.services.workspace.current / path)
         self.check(target)
         return target

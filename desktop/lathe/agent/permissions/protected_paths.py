@@ -21,7 +21,7 @@ CREDENTIALS = (
 """Under the home folder."""
 
 
-class Protected:
+class ProtectedPaths:
     def __init__(self, paths: Paths) -> None:
         self._paths = paths
 

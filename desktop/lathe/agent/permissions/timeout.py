@@ -11,7 +11,7 @@ GRACE_SECONDS = 2
 """So that a tool's own timeout, which can still return its output, comes first."""
 
 
-class Clock:
+class CallTimeout:
     def __init__(self, limits: Limits) -> None:
         self._allowed = limits.timeout_seconds
         self._longest = max(limits.longest_timeout_seconds, limits.timeout_seconds)

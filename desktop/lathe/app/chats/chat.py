@@ -15,7 +15,7 @@ from typing import Any
 from lathe.agent.context.history import unfinished_results
 from lathe.agent.hooks import Hooks
 from lathe.app import App, close_if_closable
-from lathe.app.chats.event_log import History
+from lathe.app.chats.event_log import EventLog
 from lathe.core.approval import Approver, nobody
 from lathe.core.context import Workspace
 from lathe.core.errors import LatheError, describe
@@ -42,7 +42,7 @@ class TurnOptions:
     response_schema: dict[str, Any] | None = None
 
 
-class Chat(History):
+class Chat(EventLog):
     """Get one from ``app.chats``. A saved chat reaches the database with its first prompt."""
 
     def __init__(self, app: App, row: ChatRow, *, saved: bool) -> None:

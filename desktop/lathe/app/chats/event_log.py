@@ -13,7 +13,7 @@ from lathe.core.signal import Signal
 from lathe.store.events import EventStore
 
 
-class History:
+class EventLog:
     def __init__(self, app: App, chat_id: str, *, saved: bool) -> None:
         self._app = app
         self._store = EventStore(app.database) if saved else None

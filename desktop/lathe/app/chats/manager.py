@@ -21,7 +21,7 @@ UNDO_DELETE_SECONDS = 24 * 3600
 MOST_AWAKE = 5
 
 
-class Chats:
+class ChatManager:
     def __init__(self, app: App) -> None:
         self._app = app
         self._store = ChatStore(app.database)
@@ -45,7 +45,7 @@ class Chats:
         return self._opened(Chat(self._app, row, saved=saved))
 
     @asynccontextmanager
-    async def passing(self, **changes: Any) -> AsyncIterator[Chat]:
+    async def temporary(self, **changes: Any) -> AsyncIterator[Chat]:
         """An unsaved chat for one block, which ends by raising whatever made its last turn fail."""
         chat = self.new(saved=False, **changes)
         try:

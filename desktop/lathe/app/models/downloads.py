@@ -17,9 +17,9 @@ from lathe.app import App
 from lathe.core.errors import LatheError, ModelError
 from lathe.core.signal import Signal
 from lathe.library import hub
-from lathe.library.download_plan import Plan
+from lathe.library.download_plan import DownloadPlan
 from lathe.library.gguf_header import check_model
-from lathe.library.index import Entry
+from lathe.library.index import LibraryEntry
 from lathe.library.reference import Reference
 from lathe.library.units import duration_text, size_text
 from lathe.system.key_names import HUB
@@ -32,13 +32,13 @@ State = Literal["queued", "running", "paused", "failed", "done", "cancelled"]
 
 @dataclass(eq=False)
 class Download:
-    plan: Plan
+    plan: DownloadPlan
     state: State = "paused"
     received: int = 0
     note: str = ""
     """What it is doing, when it is running but not receiving."""
     error: LatheError | None = None
-    entry: Entry | None = None
+    entry: LibraryEntry | None = None
     """The model, once it is done."""
     task: asyncio.Task[None] | None = None
     samples: deque[tuple[float, int]] = field(default_factory=lambda: deque(maxlen=20))
@@ -92,7 +92,7 @@ class Downloads:
         reference = Reference.parse(text)
         return self.add((await self.look_up(reference)).choose(reference.choice))
 
-    def add(self, plan: Plan) -> Download:
+    def add(self, plan: DownloadPlan) -> Download:
         download = self._listed(plan)
         self.resume(download)
         return download
@@ -124,7 +124,7 @@ class Downloads:
             self._discard(download.plan)
             self._set(download, "cancelled")
 
-    async def wait(self, download: Download) -> Entry:
+    async def wait(self, download: Download) -> LibraryEntry:
         """The model, once it is here. Raises whatever stopped it."""
         if download.task:
             await asyncio.wait([download.task])
@@ -190,14 +190,14 @@ class Downloads:
             reason = str(error).replace(str(folder / plan.id), plan.repo).removesuffix(" Download it again.")
             raise ModelError(f"The hub's own copy cannot be used. {reason}") from None
 
-    def _register(self, plan: Plan) -> Entry:
+    def _register(self, plan: DownloadPlan) -> LibraryEntry:
         entry, replaced = self._index.add_download(plan)
         if replaced:
             with suppress(OSError):  # Windows keeps a file that is loaded
                 replaced.delete(self._index.folder)
         return entry
 
-    def _discard(self, plan: Plan) -> None:
+    def _discard(self, plan: DownloadPlan) -> None:
         """Leaves the files if another process is fetching them, or has finished."""
         with suppress(Timeout), self._lock(plan):
             if not self._index.entry_for(plan):
@@ -209,7 +209,7 @@ class Downloads:
             task.cancel()
             await asyncio.wait([task])
 
-    def _listed(self, plan: Plan) -> Download:
+    def _listed(self, plan: DownloadPlan) -> Download:
         download = next((each for each in self.items if each.plan.id == plan.id), None)
         if download is None:
             self.items.append(download := Download(plan))
@@ -229,7 +229,7 @@ class Downloads:
         download.samples.append((time.monotonic(), download.received))
         self.changed.emit(download)
 
-    def _lock(self, plan: Plan) -> FileLock:
+    def _lock(self, plan: DownloadPlan) -> FileLock:
         return FileLock(self._app.paths.locks / f"download-{plan.id}.lock", blocking=False)
 
     async def _token(self) -> str | None:

@@ -24,7 +24,7 @@ from lathe.core.signal import Signal
 from lathe.library import names
 from lathe.library.discovery import find_models
 from lathe.library.gguf_header import check_model, read_facts
-from lathe.library.index import Entry, Index
+from lathe.library.index import Index, LibraryEntry
 from lathe.library.memory_estimate import USUAL_CONTEXT, Machine
 from lathe.system.settings import ModelSettings, Sampling
 from lathe.system.threads import in_thread
@@ -36,10 +36,10 @@ logger = logging.getLogger(__name__)
 LISTING_SECONDS = 5
 
 
-class Models:
+class ModelManager:
     def __init__(self, app: App) -> None:
         self._app = app
-        self._found: list[Entry] = []
+        self._found: list[LibraryEntry] = []
         self._machine: Machine | None = None
         self._slot = Slot(app.paths.cache, lambda: self.changed.emit(None))
         self.index = Index(app.paths.models)
@@ -107,7 +107,7 @@ class Models:
         destination = self.providers.destination(name) if self._is_remote(name) else None
         return destination.host if destination and destination.leaves_machine else None
 
-    async def local(self) -> list[Entry]:
+    async def local(self) -> list[LibraryEntry]:
         """Those that were downloaded or added, then those in other programs' folders, which it looks through."""
         known = self.index.models()
         found = await in_thread(lambda: find_models(self.index.folder, known))
@@ -116,7 +116,7 @@ class Models:
             self.changed.emit(None)
         return self.entries()
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[LibraryEntry]:
         """Like ``local``, with what it found last time."""
         known = self.index.models()
         paths = {entry.path for entry in known}
@@ -135,12 +135,12 @@ class Models:
         lists = await asyncio.gather(*(listed(each.name) for each in self.providers.ready()))
         return [name for models in lists for name in models]
 
-    async def find(self, name: str) -> Entry:
+    async def find(self, name: str) -> LibraryEntry:
         """A local model, by name, path or ``OWNER/REPO[:QUANT]``."""
         if entry := self._known(name):
             return entry
         if path := _as_file(name):
-            return Entry(names.stem(path.name), path)
+            return LibraryEntry(names.stem(path.name), path)
         entries = await self.local()
         if entry := self._known(name):
             return entry
@@ -152,7 +152,7 @@ class Models:
             advice += f" If it is on the hub, `lathe models pull {name}` downloads it."
         raise ModelError(f"There is no model {name!r}. {advice}")
 
-    async def add(self, path: Path) -> Entry:
+    async def add(self, path: Path) -> LibraryEntry:
         """Use a GGUF where it is. For a split model, any part will do."""
         path = names.first_part(Path(os.path.expanduser(path)))  # noqa: PTH111
         if os.fsencode(path).decode(errors="replace") != str(path):
@@ -188,7 +188,7 @@ class Models:
                 del models[name]
         self.changed.emit(None)
 
-    async def remove(self, name: str) -> Entry:
+    async def remove(self, name: str) -> LibraryEntry:
         """Forget a model. Its files are deleted only if Lathe downloaded them."""
         entry = await self.find(name)
         if entry not in self.index.models():
@@ -244,7 +244,7 @@ class Models:
     def _is_remote(self, name: str) -> bool:
         return self.providers.serves(name) and not _as_file(name) and not self._known(name)
 
-    def _known(self, name: str) -> Entry | None:
+    def _known(self, name: str) -> LibraryEntry | None:
         entries, path = self.entries(), _as_file(name)
         by_name = (entry for entry in entries if entry.name.casefold() == name.casefold())
         by_origin = [entry for entry in entries if entry.path == path or name.casefold() in _hub_names(entry)]
@@ -271,6 +271,6 @@ def _as_file(name: str) -> Path | None:
     return names.first_part(Path(path)) if os.path.isfile(path) else None  # noqa: PTH113
 
 
-def _hub_names(entry: Entry) -> list[str]:
+def _hub_names(entry: LibraryEntry) -> list[str]:
     plan = entry.plan
     return [plan.repo.casefold(), f"{plan.repo}:{plan.quant}".casefold()] if plan else []

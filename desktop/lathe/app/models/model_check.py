@@ -82,7 +82,7 @@ class Outcome:
     seconds: float
 
 
-async def try_out(app: App, model: Model) -> AsyncGenerator[Outcome, None]:
+async def check_tool_calling(app: App, model: Model) -> AsyncGenerator[Outcome, None]:
     """One outcome for each of ``CASES``, with the sampling settings that a chat would have."""
     options = app.settings.load().for_model(model.name).options
     options = replace(options, max_tokens=options.max_tokens or MOST_TOKENS)

@@ -16,7 +16,7 @@ from lathe.system.key_names import HUB
 from lathe.system.settings import ModelSettings, Provider
 
 if TYPE_CHECKING:
-    from lathe.providers.service import Service
+    from lathe.providers.service import ProviderService
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Destination:
 class Providers:
     def __init__(self, app: App) -> None:
         self._app = app
-        self._services: dict[Endpoint, Service] = {}
+        self._services: dict[Endpoint, ProviderService] = {}
 
     def all(self) -> list[Endpoint]:
         """The four that need no settings, then the user's own."""
@@ -99,10 +99,10 @@ class Providers:
             raise ModelError(f"There is no provider {provider!r}. The providers are: {', '.join(endpoints)}.")
         return endpoints[provider]
 
-    def _service(self, provider: str) -> Service:
-        from lathe.providers.service import Service
+    def _service(self, provider: str) -> ProviderService:
+        from lathe.providers.service import ProviderService
 
         endpoint = self._endpoint(provider)
         if endpoint not in self._services:
-            self._services[endpoint] = Service(endpoint, self._app.keychain)
+            self._services[endpoint] = ProviderService(endpoint, self._app.keychain)
         return self._services[endpoint]

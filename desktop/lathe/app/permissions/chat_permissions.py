@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lathe.agent.permissions.policy import Policy
-from lathe.agent.permissions.protected_paths import Protected
+from lathe.agent.permissions.protected_paths import ProtectedPaths
 from lathe.app import App
 from lathe.core.rules import Grant, Rule
 from lathe.core.tools import Tool
-from lathe.store.grants import StandingStore
+from lathe.store.grants import GrantStore
 from lathe.system.settings import Limits
 
 
 @dataclass(frozen=True, slots=True)
-class ChatStanding:
+class ChatPermissions:
     app: App
-    store: StandingStore
+    store: GrantStore
     chat_id: str
     workspace: Path
-    protected: Protected
+    protected: ProtectedPaths
 
     @property
     def limits(self) -> Limits:

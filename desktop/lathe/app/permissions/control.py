@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from lathe.agent.permissions.gate import Gate
-from lathe.agent.permissions.gate_services import Surroundings
+from lathe.agent.permissions.gate_services import GateServices
 from lathe.agent.permissions.policy import Verdict
 from lathe.agent.permissions.prepared_call import CheckedFiles, made_real
-from lathe.agent.permissions.protected_paths import Protected
+from lathe.agent.permissions.protected_paths import ProtectedPaths
 from lathe.agent.validation import check_arguments
 from lathe.app import App
 from lathe.app.chats.chat import Chat
-from lathe.app.permissions.chat_permissions import ChatStanding
+from lathe.app.permissions.chat_permissions import ChatPermissions
 from lathe.app.permissions.turn_journal import TurnJournal
 from lathe.core.approval import Approver, nobody
 from lathe.core.context import CallScope
@@ -25,7 +25,7 @@ from lathe.core.rules import Rule
 from lathe.core.signal import Signal
 from lathe.core.tools import Tool
 from lathe.store.diffs import diff_of
-from lathe.store.grants import StandingStore
+from lathe.store.grants import GrantStore
 from lathe.store.journal import Author, Journal, PastTurn
 from lathe.store.undo import Change, Undone, review, undo
 from lathe.system.threads import in_thread
@@ -51,23 +51,23 @@ class Control:
     def __init__(self, app: App) -> None:
         self._app = app
         self.journal = Journal(app.database, app.paths.data / "journal")
-        self.standing = StandingStore(app.database)
+        self.grants = GrantStore(app.database)
         self.undone: Signal[str] = Signal()
         """Some of the changes of the turn with this id were undone."""
 
     def gate(self, chat: Chat, turn_id: str, approver: Approver, record: Callable[[Event], None]) -> Gate:
-        app, root, protected = self._app, chat.workspace.root, Protected(self._app.paths)
-        around = Surroundings(
+        app, root, protected = self._app, chat.workspace.root, ProtectedPaths(self._app.paths)
+        services = GateServices(
             title=chat.title,
             workspace=chat.workspace,
-            standing=ChatStanding(app, self.standing, chat.id, root, protected),
+            permissions=ChatPermissions(app, self.grants, chat.id, root, protected),
             journal=TurnJournal(app, self.journal, Author(turn_id, chat.id), root, protected),
             approver=approver,
             context=lambda scope, files: app.contexts.make(chat, scope, files),
             record=record,
             redact=app.keychain.redact,
         )
-        return Gate(around)
+        return Gate(services)
 
     async def try_call(
         self, tool: Tool, arguments: dict[str, Any], folder: Path
@@ -80,12 +80,12 @@ class Control:
         check_arguments(tool.definition, arguments)
         chat = self._app.chats.new(saved=False, workspace=str(folder))
         try:
-            around = self.gate(chat, "", nobody, lambda event: None).around
+            services = self.gate(chat, "", nobody, lambda event: None).services
             scope = CallScope(lambda text: None, lambda effect: False, refuse)
-            plan = await tool.plan(arguments, around.context(scope, CheckedFiles(around, refuse)))
+            plan = await tool.plan(arguments, services.context(scope, CheckedFiles(services, refuse)))
         finally:
             await self._app.chats.release(chat)
-        policy = around.standing.policy(tool)
+        policy = services.permissions.policy(tool)
         effects = [made_real(effect, chat.workspace.root) for effect in plan.effects]
         return [(effect, policy.judge(effect)) for effect in effects] or [(None, policy.judge(None))]
 
@@ -110,7 +110,7 @@ class Control:
             return [*(it for it in old if it.action != "allow" and it not in preset_rules), *PRESETS[name].rules]
 
         self._app.settings.edit_rules(change)
-        self.standing.revoke_all()
+        self.grants.revoke_all()
 
     def changed_files(self, turn_id: str) -> list[Path]:
         """What the turn changed and has not had undone. A folder counts only if nothing in it does."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from lathe.agent.permissions.command_patterns import program
-from lathe.agent.permissions.protected_paths import Protected
+from lathe.agent.permissions.protected_paths import ProtectedPaths
 from lathe.app import App
 from lathe.core.effects import Run
 from lathe.core.errors import LatheError, ToolError
@@ -23,7 +23,7 @@ class TurnJournal:
     journal: Journal
     author: Author
     root: Path
-    protected: Protected
+    protected: ProtectedPaths
 
     def write(self, path: Path, data: bytes) -> None:
         with _explained(f"Cannot write {path}"):

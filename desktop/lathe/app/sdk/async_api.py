@@ -93,7 +93,7 @@ class AsyncModel:
             arguments.get("max_steps"),
             arguments.get("tool_choice", "auto"),
         )
-        async with app.chats.passing(
+        async with app.chats.temporary(
             system=arguments.get("system") or "",
             tools=tuple(tool for tool in tools if isinstance(tool, str)),
             workspace=os.fspath(arguments.get("workspace", ".")),

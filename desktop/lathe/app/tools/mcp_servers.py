@@ -33,7 +33,7 @@ class Addition:
         return "\n".join([*lines, *(f"  {note}" for note in self.notes)])
 
 
-class Servers:
+class McpServers:
     def __init__(self, app: App, sources: Sources) -> None:
         self._keychain = app.keychain
         self._sources = sources

@@ -35,11 +35,11 @@ from lathe.plugins.toolbox import Toolbox, instance_tools, toolbox_type
 from lathe.system.threads import in_thread
 
 if TYPE_CHECKING:
-    from lathe.app.tools.mcp_servers import Servers
+    from lathe.app.tools.mcp_servers import McpServers
     from lathe.app.tools.plugins import Plugins
 
 
-class Tools:
+class ToolRegistry:
     def __init__(self, app: App) -> None:
         self._app = app
         modules = [found.name for found in pkgutil.iter_modules(lathe_tools.__path__)]
@@ -55,10 +55,10 @@ class Tools:
         return Plugins(self._app, self.sources)
 
     @cached_property
-    def servers(self) -> Servers:
-        from lathe.app.tools.mcp_servers import Servers
+    def servers(self) -> McpServers:
+        from lathe.app.tools.mcp_servers import McpServers
 
-        return Servers(self._app, self.sources)
+        return McpServers(self._app, self.sources)
 
     async def all(self) -> list[Tool]:
         """Starts every plugin and server. A toolbox's tools are listed, but work only once it is selected."""

@@ -13,7 +13,7 @@ from lathe.system.keychain import Keychain
 from lathe.system.programs import SandboxedPrograms
 
 
-class Contexts:
+class ToolContexts:
     def __init__(self, app: App) -> None:
         self._app = app
 

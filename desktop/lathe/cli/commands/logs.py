@@ -13,7 +13,7 @@ from lathe.cli.support import echo_table, json_option, with_app
 
 if TYPE_CHECKING:
     from lathe.app import App
-    from lathe.store.log import Entry, Outcome
+    from lathe.store.log import LogEntry, Outcome
 
 SHOWN = 50
 
@@ -55,7 +55,7 @@ async def command(
         click.echo("No calls.", err=True)
 
 
-def _row(entry: Entry) -> list[str]:
+def _row(entry: LogEntry) -> list[str]:
     cells = [
         f"{entry.time:%Y-%m-%d %H:%M:%S}",
         entry.chat_title or entry.chat,

@@ -19,7 +19,7 @@ from lathe.library.units import size_text
 if TYPE_CHECKING:
     from lathe.app import App
     from lathe.app.models.downloads import Download
-    from lathe.library.index import Entry
+    from lathe.library.index import LibraryEntry
 
 
 @click.group("models")
@@ -152,10 +152,10 @@ async def search(app: App, words: tuple[str, ...], as_json: bool) -> None:
 @with_app
 async def test(app: App, name: str | None, as_json: bool) -> None:
     """Score how well a model calls tools, on a few made-up ones. No tool is run."""
-    from lathe.app.models.model_check import try_out
+    from lathe.app.models.model_check import check_tool_calling
 
     outcomes = []
-    async with aclosing(try_out(app, await app.models.get(name))) as trial:
+    async with aclosing(check_tool_calling(app, await app.models.get(name))) as trial:
         async for outcome in trial:
             outcomes.append(outcome)
             if not as_json:
@@ -166,7 +166,7 @@ async def test(app: App, name: str | None, as_json: bool) -> None:
         click.echo(f"{sum(outcome.passed for outcome in outcomes)} of {len(outcomes)} passed.")
 
 
-def _describe(entry: Entry) -> dict[str, Any]:
+def _describe(entry: LibraryEntry) -> dict[str, Any]:
     from lathe.library.gguf_header import read_facts
 
     row = {"name": entry.name, "path": str(entry.path), "source": entry.source, "downloaded": bool(entry.plan)}
@@ -177,7 +177,7 @@ def _describe(entry: Entry) -> dict[str, Any]:
     return row | {"size": facts.size, "architecture": facts.architecture, "problem": None}
 
 
-def _announce(app: App, entry: Entry) -> None:
+def _announce(app: App, entry: LibraryEntry) -> None:
     is_default = app.models.default() == entry.name
     click.echo(printable(f"{entry.name} is ready{', and is the default model' if is_default else ''}."))
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from lathe.core.errors import ModelError
 from lathe.engine.cancellation import Stop, Stopped
-from lathe.engine.llama.context import Context, Logits, Snapshot
+from lathe.engine.llama.context import LlamaContext, Logits, Snapshot
 from lathe.engine.llama.flash_attention import flash, worth_flash
 
 MOST_CHECKPOINTS = 3
@@ -31,8 +31,8 @@ def nearest(length: int, earliest_cut: int, checkpoints: Iterable[int]) -> int:
     return max((checkpoint for checkpoint in checkpoints if checkpoint <= length), default=0)
 
 
-class Memory:
-    def __init__(self, context: Context) -> None:
+class KVCache:
+    def __init__(self, context: LlamaContext) -> None:
         self.context = context
         self.tokens: list[int] = []
         self.checkpoints: dict[int, Snapshot] = {}

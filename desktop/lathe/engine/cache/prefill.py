@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from lathe.core.events import Status
-from lathe.engine.cache.kv_cache import Memory, nearest, shared_length
-from lathe.engine.cache.prompt_cache import Entry, Saved
+from lathe.engine.cache.kv_cache import KVCache, nearest, shared_length
+from lathe.engine.cache.prompt_cache import CacheEntry, PromptCache
 from lathe.engine.cancellation import Stop
 from lathe.engine.llama.context import Logits
 
@@ -18,7 +18,7 @@ SLOW_SECONDS = 0.2
 
 
 @dataclass(frozen=True, slots=True)
-class Prompt:
+class TokenPrompt:
     chat_id: str
     tokens: list[int]
     prefix_end: int
@@ -34,8 +34,8 @@ def _even_pieces(tokens: list[int], most: int) -> list[list[int]]:
 
 
 class Prefill:
-    def __init__(self, memory: Memory, saved: Saved, before_pass: Callable[[], None]) -> None:
-        self._memory = memory
+    def __init__(self, kv_cache: KVCache, saved: PromptCache, before_pass: Callable[[], None]) -> None:
+        self._kv_cache = kv_cache
         self._saved = saved
         self._before_pass = before_pass
         self._seconds_per_token = SLOW_SECONDS / 8
@@ -43,9 +43,9 @@ class Prefill:
         """The chat whose tokens are in memory."""
         self._prefix_end = 0
 
-    def recall(self, prompt: Prompt) -> int:
+    def recall(self, prompt: TokenPrompt) -> int:
         """Go to the longest state that leads to ``prompt``, short of its last token. Gives that state's length."""
-        memory, wanted = self._memory, prompt.tokens[:-1]
+        kv_cache, wanted = self._kv_cache, prompt.tokens[:-1]
         if prompt.chat_id != self.chat_id:
             self.save_chat()
             self.chat_id = prompt.chat_id
@@ -54,82 +54,82 @@ class Prefill:
             self._saved.open(self._saved.chat(prompt.chat_id))
             self._load_if_better(self._saved.chat(prompt.chat_id), wanted)
         self._load_if_better(self._saved.prefix(prompt.tokens[: prompt.prefix_end]), wanted)
-        memory.rewind(wanted)
-        return len(memory.tokens)
+        kv_cache.rewind(wanted)
+        return len(kv_cache.tokens)
 
-    def read(self, prompt: Prompt, stop: Stop, report: Callable[[Status], None]) -> Logits:
+    def read(self, prompt: TokenPrompt, stop: Stop, report: Callable[[Status], None]) -> Logits:
         """Process the rest of a recalled prompt, and give the logits that follow it."""
-        memory = self._memory
-        start, end = len(memory.tokens), len(prompt.tokens)
+        kv_cache = self._kv_cache
+        start, end = len(kv_cache.tokens), len(prompt.tokens)
         for stretch in self._slices(prompt, end, lambda: end):
-            with memory.reading(len(stretch)):
-                for piece in _even_pieces(stretch, memory.context.batch_size):
+            with kv_cache.reading(len(stretch)):
+                for piece in _even_pieces(stretch, kv_cache.context.batch_size):
                     stop.check()
-                    done = len(memory.tokens)
+                    done = len(kv_cache.tokens)
                     slow = len(piece) * self._seconds_per_token > SLOW_SECONDS
                     if slow or done > start:
                         report(Status("Reading the prompt", (done - start) / (end - start)))
                     logits = self._process(piece, done + len(piece) == end, stop if slow else None).copy()
         return logits
 
-    def read_ahead(self, prompt: Prompt, certain: int, likely: int, stop: Stop) -> None:
+    def read_ahead(self, prompt: TokenPrompt, certain: int, likely: int, stop: Stop) -> None:
         """Process a recalled prompt up to ``likely``, able to go back to ``certain``. Stopping loses no work."""
         for end in (certain, likely):
             for piece in self._slices(prompt, end, self._quick_slice):
                 stop.check()
                 self._process(piece, False, None)
-            if len(self._memory.tokens) == certain:
-                self._memory.checkpoint(spare=True)
+            if len(self._kv_cache.tokens) == certain:
+                self._kv_cache.checkpoint(spare=True)
 
     def save_chat(self, least_share: float = 0.0) -> None:
         """Keep the chat in memory on disk, if enough of it is in neither its own entry nor its prefix's."""
-        tokens, entry = self._memory.tokens, self._saved.chat(self.chat_id)
+        tokens, entry = self._kv_cache.tokens, self._saved.chat(self.chat_id)
         notes = self._saved.peek(entry)
         new = len(tokens) - max(self._prefix_end, shared_length(tokens, notes.tokens if notes else []))
         if self.chat_id and new >= max(LEAST_SAVED, least_share * len(tokens)):
-            self._saved.save(entry, self._memory)
+            self._saved.save(entry, self._kv_cache)
 
-    def _load_if_better(self, entry: Entry, wanted: list[int]) -> None:
-        memory, notes = self._memory, self._saved.peek(entry)
-        if notes and (length := len(notes.tokens)) <= memory.context.size:
-            earliest_cut = length if memory.needs_checkpoints else 0
-            gain = nearest(shared_length(notes.tokens, wanted), earliest_cut, notes.checkpoints) - memory.reusable(
+    def _load_if_better(self, entry: CacheEntry, wanted: list[int]) -> None:
+        kv_cache, notes = self._kv_cache, self._saved.peek(entry)
+        if notes and (length := len(notes.tokens)) <= kv_cache.context.size:
+            earliest_cut = length if kv_cache.needs_checkpoints else 0
+            gain = nearest(shared_length(notes.tokens, wanted), earliest_cut, notes.checkpoints) - kv_cache.reusable(
                 wanted
             )
             if gain >= max(LEAST_SAVED // 2, length // 20):
-                self._saved.load(entry, notes, memory)
+                self._saved.load(entry, notes, kv_cache)
 
-    def _slices(self, prompt: Prompt, end: int, size: Callable[[], int]) -> Iterator[list[int]]:
+    def _slices(self, prompt: TokenPrompt, end: int, size: Callable[[], int]) -> Iterator[list[int]]:
         """The next tokens to process, pausing to keep the state at the points that later prompts will share."""
-        memory = self._memory
+        kv_cache = self._kv_cache
         prefix = self._unsaved_prefix(prompt)
         pauses = {prompt.prefix_end} if prefix else set()
-        if memory.needs_checkpoints:
+        if kv_cache.needs_checkpoints:
             pauses |= {prompt.prefix_end, min(prompt.turn_end, len(prompt.tokens) - 1)}
         while True:
-            done = len(memory.tokens)
+            done = len(kv_cache.tokens)
             if prefix and done == prompt.prefix_end:
                 self._saved.open(prefix)
-                self._saved.save(prefix, memory)
+                self._saved.save(prefix, kv_cache)
                 prefix = None
             if done in pauses:
-                memory.checkpoint()
+                kv_cache.checkpoint()
             if done >= end:
                 return
             yield prompt.tokens[done : min(end, done + size(), *(pause for pause in pauses if pause > done))]
 
-    def _unsaved_prefix(self, prompt: Prompt) -> Entry | None:
+    def _unsaved_prefix(self, prompt: TokenPrompt) -> CacheEntry | None:
         entry = self._saved.prefix(prompt.tokens[: prompt.prefix_end])
         wanted = self._saved.enabled and LEAST_SAVED <= prompt.prefix_end < len(prompt.tokens)
         return entry if wanted and not entry.notes.exists() else None
 
     def _quick_slice(self) -> int:
-        return max(1, min(int(SLOW_SECONDS / self._seconds_per_token), self._memory.context.batch_size))
+        return max(1, min(int(SLOW_SECONDS / self._seconds_per_token), self._kv_cache.context.batch_size))
 
     def _process(self, piece: list[int], last: bool, stop: Stop | None) -> Logits:
         self._before_pass()
         started = time.perf_counter()
-        logits = self._memory.process(piece, [len(piece) - 1] if last else [], stop=stop)
+        logits = self._kv_cache.process(piece, [len(piece) - 1] if last else [], stop=stop)
         # A pass costs about as much as four of its tokens, before it has any.
         self._seconds_per_token = (time.perf_counter() - started) / (len(piece) + 4)
         return logits

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel
 
 if TYPE_CHECKING:
-    from lathe.engine.cache.kv_cache import Memory
+    from lathe.engine.cache.kv_cache import KVCache
     from lathe.engine.llama.context import Snapshot
 
 DEFAULT_CAP_MB = 4096
@@ -43,7 +43,7 @@ def _chat_folder(cache: Path, chat_id: str) -> Path:
     return _root(cache) / f"chat-{digest(chat_id)}"
 
 
-class Notes(BaseModel, defer_build=True):
+class CacheMetadata(BaseModel, defer_build=True):
     tokens: list[int]
     checkpoints: dict[int, int]
     """The size in bytes of the checkpoint at each length."""
@@ -58,7 +58,7 @@ class Notes(BaseModel, defer_build=True):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class CacheEntry:
     state: Path
 
     @property
@@ -71,7 +71,7 @@ class Entry:
                 path.unlink()
 
 
-class Saved:
+class PromptCache:
     def __init__(self, cache: Path, key: str, cap_mb: int) -> None:
         """``key`` stands for everything that a state depends on: the model, the build and the settings."""
         self._cache = cache
@@ -79,27 +79,27 @@ class Saved:
         self._cap = cap_mb * 2**20
         self.enabled = cap_mb > 0
 
-    def chat(self, chat_id: str) -> Entry:
-        return Entry(_chat_folder(self._cache, chat_id) / f"{self._key}.state")
+    def chat(self, chat_id: str) -> CacheEntry:
+        return CacheEntry(_chat_folder(self._cache, chat_id) / f"{self._key}.state")
 
-    def prefix(self, tokens: Sequence[int]) -> Entry:
-        return Entry(_root(self._cache) / "prefixes" / f"{digest((self._key, tokens))}.state")
+    def prefix(self, tokens: Sequence[int]) -> CacheEntry:
+        return CacheEntry(_root(self._cache) / "prefixes" / f"{digest((self._key, tokens))}.state")
 
-    def open(self, entry: Entry) -> None:
+    def open(self, entry: CacheEntry) -> None:
         """Let an entry be written. Deleting its folder takes that back."""
         if self.enabled:
             with suppress(OSError):
                 entry.state.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
 
-    def peek(self, entry: Entry) -> Notes | None:
+    def peek(self, entry: CacheEntry) -> CacheMetadata | None:
         if self.enabled and entry.notes.exists():
             try:
-                return Notes.model_validate_json(entry.notes.read_bytes())
+                return CacheMetadata.model_validate_json(entry.notes.read_bytes())
             except (OSError, ValueError):
                 entry.drop()
         return None
 
-    def load(self, entry: Entry, notes: Notes, memory: "Memory") -> bool:
+    def load(self, entry: CacheEntry, notes: CacheMetadata, memory: "KVCache") -> bool:
         """Replace what ``memory`` holds. An entry that is damaged is dropped."""
         with suppress(OSError):
             if notes.checksum == notes.checksum_with(entry.state):
@@ -112,7 +112,7 @@ class Saved:
         entry.drop()
         return False
 
-    def save(self, entry: Entry, memory: "Memory") -> None:
+    def save(self, entry: CacheEntry, memory: "KVCache") -> None:
         """Does nothing if the entry is not open, would not fit under the cap, or cannot be written."""
         sizes = {at: len(data) for at, data in memory.checkpoints.items()}
         if (
@@ -120,12 +120,12 @@ class Saved:
             or not entry.state.parent.exists()
         ):
             return
-        draft = Entry(entry.state.with_name(f"{secrets.token_hex(6)}.state"))
+        draft = CacheEntry(entry.state.with_name(f"{secrets.token_hex(6)}.state"))
         with suppress(OSError):
             if memory.context.save(draft.state):
                 with draft.state.open("ab") as file:
                     file.writelines(memory.checkpoints.values())
-                notes = Notes(tokens=memory.tokens, checkpoints=sizes)
+                notes = CacheMetadata(tokens=memory.tokens, checkpoints=sizes)
                 notes.checksum = notes.checksum_with(draft.state)
                 draft.notes.write_bytes(notes.model_dump_json().encode())
                 draft.state.replace(entry.state)
@@ -138,7 +138,7 @@ class Saved:
         """Drop the entries that were used longest ago, until the rest fit."""
         room = self._cap
         for state in sorted(_root(self._cache).glob("*/*.state"), key=lambda path: -path.stat().st_mtime):
-            entry = Entry(state)
+            entry = CacheEntry(state)
             room -= sum(path.stat().st_size for path in (entry.state, entry.notes) if path.exists())
             if room < 0:
                 entry.drop()

@@ -64,7 +64,7 @@ class Lookahead:
         return forced
 
 
-class Reply:
+class ConstrainedReply:
     """Text and thinking are free. A grammar takes over when a call opens, or when the request demands a form."""
 
     def __init__(

@@ -10,8 +10,8 @@ import numpy as np
 
 from lathe.core.events import ModelEvent
 from lathe.core.messages import Call
-from lathe.engine.cache.kv_cache import Memory, shared_length
-from lathe.engine.decoding.constraints import Reply
+from lathe.engine.cache.kv_cache import KVCache, shared_length
+from lathe.engine.decoding.constraints import ConstrainedReply
 from lathe.engine.decoding.sampler import Sampler
 from lathe.engine.decoding.speculation import Draft, Drafter
 from lathe.engine.llama.context import Logits
@@ -20,17 +20,17 @@ from lathe.engine.llama.context import Logits
 class Decoder:
     def __init__(
         self,
-        memory: Memory,
-        reply: Reply,
+        kv_cache: KVCache,
+        reply: ConstrainedReply,
         sampler: Sampler,
         drafter: Drafter | None,
         emit: Callable[[ModelEvent], None],
         max_tokens: int,
     ) -> None:
-        self._memory, self._reply, self._sampler, self._drafter = memory, reply, sampler, drafter
+        self._kv_cache, self._reply, self._sampler, self._drafter = kv_cache, reply, sampler, drafter
         self._emit = emit
         self._max_tokens = max_tokens
-        self._start = len(memory.tokens)
+        self._start = len(kv_cache.tokens)
         self.tokens: list[int] = []
         self.passes = 0
         self.called = False
@@ -57,30 +57,30 @@ class Decoder:
 
     @property
     def _pending(self) -> list[int]:
-        return self.tokens[len(self._memory.tokens) - self._start :]
+        return self.tokens[len(self._kv_cache.tokens) - self._start :]
 
     def _pass(self) -> bool:
         """Process what is pending and a draft, and choose all the tokens that this allows. Says if it was undone."""
-        batch_size = self._memory.context.batch_size
+        batch_size = self._kv_cache.context.batch_size
         if len(self._pending) > batch_size:
             self._catch_up()
         pending, known = self._pending, len(self.tokens)
         room = min(batch_size - len(pending), self._max_tokens - known - 1)
         draft = self._drafter.draft(len(pending), room) if self._drafter else Draft()
         outputs = [len(pending) - 1 + choice for choice in draft.choices]
-        rows = self._memory.process(pending + draft.tokens, outputs, tentative=bool(draft.tokens))
+        rows = self._kv_cache.process(pending + draft.tokens, outputs, tentative=bool(draft.tokens))
         self.passes += 1
         for choice, row in zip(draft.choices, rows, strict=True):
             if not self._over and self.tokens[known:] == draft.tokens[:choice]:
                 self._choose(row)
         # The last token always stays pending: the next choice needs the logits that follow it.
         kept = self._start + known + shared_length(self.tokens[known:-1], draft.tokens)
-        self._memory.retract(kept)
-        return len(self._memory.tokens) < kept
+        self._kv_cache.retract(kept)
+        return len(self._kv_cache.tokens) < kept
 
     def _catch_up(self) -> None:
-        while piece := self._pending[:-1][: self._memory.context.batch_size]:
-            self._memory.process(piece)
+        while piece := self._pending[:-1][: self._kv_cache.context.batch_size]:
+            self._kv_cache.process(piece)
             self.passes += 1
 
     def _choose(self, logits: Logits) -> None:

@@ -10,7 +10,7 @@ from llguidance import LLMatcher, LLTokenizer, TokenizerWrapper
 
 from lathe.core.tools import Definition
 from lathe.engine.formats.base import Format
-from lathe.engine.formats.grammar_rules import JSON, Rules, either, literal
+from lathe.engine.formats.grammar_rules import JSON, GrammarRules, either, literal
 from lathe.engine.formats.schemas import Schema
 from lathe.engine.prompt.vocabulary import Vocabulary
 
@@ -99,7 +99,7 @@ class Grammars:
 
     def _compile_schema(self, prefix: str, tool: str | None, schema: str) -> Compiled:
         def build(root: Schema) -> Compiled:
-            rules = Rules(root, prefix, JSON if tool is None else self._format.notation)
+            rules = GrammarRules(root, prefix, JSON if tool is None else self._format.notation)
             rule = rules.value(root) if tool is None else self._format.call_rule(tool, rules)
             return Compiled(prefix, f"{prefix}: {rule}\n{rules.lark}", tuple(sorted(rules.loosened)))
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
-class Costs:
+class PassCosts:
     """In units of a pass over one token. The defaults are those of a slow processor, so they draft little."""
 
     pair: float = 1.5

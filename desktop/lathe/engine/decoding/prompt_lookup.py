@@ -33,7 +33,7 @@ class Position(NamedTuple):
     """How many bytes the model has written freely since the last of a call's skeleton."""
 
 
-class Trust:
+class AcceptanceRates:
     """How often each kind of guess has lately been right, with this model."""
 
     def __init__(self) -> None:
@@ -48,7 +48,7 @@ class Trust:
         self._records[guess.kind] = (0.98 * right + (token == guess.token), 0.98 * tries + 1)
 
 
-class Guesser:
+class PromptLookup:
     def __init__(self, vocabulary: Vocabulary, prompt: str) -> None:
         self._vocabulary, self._prompt = vocabulary, prompt
         self._encode = lru_cache(128)(lambda text: vocabulary.encode(text, (), joined=True))

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from lathe.engine.decoding.constraints import Lookahead, Reply
-from lathe.engine.decoding.pass_costs import Costs
-from lathe.engine.decoding.prompt_lookup import Guesser, Position, Trust
+from lathe.engine.decoding.constraints import ConstrainedReply, Lookahead
+from lathe.engine.decoding.pass_costs import PassCosts
+from lathe.engine.decoding.prompt_lookup import AcceptanceRates, Position, PromptLookup
 
 LONGEST_DRAFT = 32
 _HOPELESS = 0.15
@@ -18,23 +18,25 @@ class Draft:
 
 
 class Drafter:
-    def __init__(self, reply: Reply, guesser: Guesser, trust: Trust, costs: Costs, *, replays: bool) -> None:
+    def __init__(
+        self, reply: ConstrainedReply, lookup: PromptLookup, trust: AcceptanceRates, costs: PassCosts, *, replays: bool
+    ) -> None:
         """``replays`` says that a wrong guess means processing the whole pass again."""
-        self._reply, self._guesser, self._trust, self._costs, self._replays = reply, guesser, trust, costs, replays
+        self._reply, self._lookup, self._trust, self._costs, self._replays = reply, lookup, trust, costs, replays
 
     def add(self, token: int, *, forced: bool) -> None:
         """Take in a token before the reply does. Scoring a guess is free, so it is done even when none was drafted."""
-        reply, guesser = self._reply, self._guesser
+        reply, lookup = self._reply, self._lookup
         likely = [] if forced else reply.likely()
-        guesses = () if forced else guesser.guesses(guesser.position, likely, reply.in_call)
+        guesses = () if forced else lookup.guesses(lookup.position, likely, reply.in_call)
         if guess := next((guess for guess in guesses if reply.allows(guess.token)), None):
             self._trust.learn(guess, token)
-        guesser.add(token, skeleton=forced or likely[:1] == [token])
+        lookup.add(token, skeleton=forced or likely[:1] == [token])
 
     def draft(self, pending: int, room: int) -> Draft:
         """The draft, perhaps empty, that should get most done for its cost, in a pass after ``pending`` tokens."""
         costs = self._costs
-        position, likely, ahead = self._guesser.position, self._reply.likely(), self._reply.ahead()
+        position, likely, ahead = self._lookup.position, self._reply.likely(), self._reply.ahead()
         draft, best, best_rate = Draft(), Draft(), 1.0
         alive, work, waste = 1.0, costs.of(pending), costs.snapshot if self._replays else 0.0
         while alive > _HOPELESS and (likely or not ahead.after_call):
@@ -49,13 +51,13 @@ class Drafter:
             rate = work / (costs.of(pending + len(draft.tokens), len(draft.choices)) + waste)
             if rate > best_rate:
                 best, best_rate = draft, rate
-            position = self._guesser.after(position, run, skeleton=len(run) > 1 or bool(likely))
+            position = self._lookup.after(position, run, skeleton=len(run) > 1 or bool(likely))
             likely = likely[len(run) :]
         return best
 
     def _next_run(self, position: Position, likely: list[int], ahead: Lookahead) -> tuple[list[int], float]:
         """A guess with the tokens that it would force, and the chance that it is right."""
-        for guess in self._guesser.guesses(position, likely, ahead.in_call):
+        for guess in self._lookup.guesses(position, likely, ahead.in_call):
             if (forced := ahead.step(guess.token)) is not None:
                 return [guess.token, *forced], self._trust.chance(guess)
         return [], 0.0

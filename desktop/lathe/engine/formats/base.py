@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from lathe.core.messages import Call
 from lathe.core.tools import Definition
-from lathe.engine.formats.grammar_rules import JSON, Notation, Rules
+from lathe.engine.formats.grammar_rules import JSON, GrammarRules, Notation
 from lathe.engine.formats.scanner import Malformed, Scanner, Wait
 from lathe.engine.formats.schemas import Schema
 from lathe.engine.formats.values import parse_value, read_key, read_object, read_value
@@ -61,7 +61,7 @@ class Format(ABC):
         """Calls as the model would write them, for templates that do not render calls."""
 
     @abstractmethod
-    def call_rule(self, name: str, rules: Rules) -> str:
+    def call_rule(self, name: str, rules: GrammarRules) -> str:
         """The grammar of the part of a call that depends on the tool."""
 
     @abstractmethod

@@ -9,7 +9,7 @@ from lathe.core.messages import Call
 from lathe.core.tools import Definition
 from lathe.engine.formats import schemas
 from lathe.engine.formats.base import Calls, Format, Tools, to_json
-from lathe.engine.formats.grammar_rules import Notation, Rules, either, ended_by, literal
+from lathe.engine.formats.grammar_rules import GrammarRules, Notation, either, ended_by, literal
 from lathe.engine.formats.scanner import Malformed, Scanner
 from lathe.engine.formats.schemas import Schema
 from lathe.engine.formats.values import RAW_QUOTE, read_object
@@ -32,7 +32,7 @@ class _Delimited(Notation):
     def constant(self, value: Any) -> str:
         return either([literal("null"), literal("None")]) if value is None else literal(_spell(value))
 
-    def string(self, rules: Rules, limits: Schema) -> str:
+    def string(self, rules: GrammarRules, limits: Schema) -> str:
         return rules.terminal(f"{literal(RAW_QUOTE)} {ended_by(rules.text(limits), RAW_QUOTE)}")
 
 
@@ -65,7 +65,7 @@ class Gemma4(Format):
     def write(self, calls: Sequence[Call]) -> str:
         return "".join(f"<|tool_call>call:{call.name}{_spell(call.arguments)}<tool_call|>" for call in calls)
 
-    def call_rule(self, name: str, rules: Rules) -> str:
+    def call_rule(self, name: str, rules: GrammarRules) -> str:
         return literal(name) + rules.arguments()
 
     def calls_rule(self, call: str) -> str:

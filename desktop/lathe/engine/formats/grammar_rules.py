@@ -69,7 +69,7 @@ class Notation:
     def constant(self, value: Any) -> str:
         return literal(json.dumps(value, ensure_ascii=False))
 
-    def string(self, rules: "Rules", limits: Schema) -> str:
+    def string(self, rules: "GrammarRules", limits: Schema) -> str:
         escapes = {"json_allow_general_unicode_escapes": True}
         if (shape := limits.get("format")) and "pattern" not in limits:
             limits = {**limits, "pattern": f"^{_FORMATS[shape]}$"}
@@ -79,7 +79,7 @@ class Notation:
 JSON = Notation()
 
 
-class Rules:
+class GrammarRules:
     """The rules for one schema. Methods return expressions, and ``lark`` has the definitions that those use."""
 
     def __init__(self, root: Schema, prefix: str, notation: Notation) -> None:

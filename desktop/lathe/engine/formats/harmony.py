@@ -9,7 +9,7 @@ from lathe.core.messages import Call
 from lathe.core.tools import Definition
 from lathe.engine.formats import schemas
 from lathe.engine.formats.base import Calls, Format, Tools, to_json
-from lathe.engine.formats.grammar_rules import Notation, Rules, literal
+from lathe.engine.formats.grammar_rules import GrammarRules, Notation, literal
 from lathe.engine.formats.scanner import Malformed, Scanner, Wait
 from lathe.engine.formats.values import read_object
 
@@ -61,7 +61,7 @@ class Harmony(Format):
             for call in calls
         )
 
-    def call_rule(self, name: str, rules: Rules) -> str:
+    def call_rule(self, name: str, rules: GrammarRules) -> str:
         return f"{literal(name)} {rules.terminal(_HEADER_END)} {rules.arguments()}"
 
     def calls_rule(self, call: str) -> str:

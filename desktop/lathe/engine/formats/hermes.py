@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from lathe.core.messages import Call
 from lathe.engine.formats.base import Calls, Format, Tools, arguments_follow, read_json_call, read_json_name, to_json
-from lathe.engine.formats.grammar_rules import Rules, literal
+from lathe.engine.formats.grammar_rules import GrammarRules, literal
 from lathe.engine.formats.scanner import Scanner, Wait
 
 
@@ -35,7 +35,7 @@ class Hermes(Format):
         bodies = (to_json({"name": call.name, "arguments": call.arguments}) for call in calls)
         return "\n".join(f"<tool_call>\n{body}\n</tool_call>" for body in bodies)
 
-    def call_rule(self, name: str, rules: Rules) -> str:
+    def call_rule(self, name: str, rules: GrammarRules) -> str:
         return literal(f'{to_json(name)}, "arguments": ') + rules.arguments()
 
     def calls_rule(self, call: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from lathe.core.messages import Call
 from lathe.engine.formats import schemas
 from lathe.engine.formats.base import Calls, Format, Tools, to_json
-from lathe.engine.formats.grammar_rules import Notation, Rules, either, literal
+from lathe.engine.formats.grammar_rules import GrammarRules, Notation, either, literal
 from lathe.engine.formats.scanner import Scanner
 from lathe.engine.formats.schemas import Schema
 from lathe.engine.formats.values import goes_on, read_value
@@ -26,7 +26,7 @@ class _Pythonic(Notation):
     def constant(self, value: Any) -> str:
         return either([super().constant(value), literal(repr(value))])
 
-    def string(self, rules: Rules, limits: Schema) -> str:
+    def string(self, rules: GrammarRules, limits: Schema) -> str:
         insides = {quote: rules.text(limits, rf"(\\(?s:.)|[^{quote}\\])") for quote in "\"'"}
         return either(rules.terminal(f"{literal(quote)} {text} {literal(quote)}") for quote, text in insides.items())
 
@@ -65,7 +65,7 @@ class Lfm(Format):
 
         return f"<|tool_call_start|>[{', '.join(map(one, calls))}]<|tool_call_end|>"
 
-    def call_rule(self, name: str, rules: Rules) -> str:
+    def call_rule(self, name: str, rules: GrammarRules) -> str:
         members = rules.members(
             schemas.arguments(rules.root),
             key=lambda key: literal(f"{key}="),

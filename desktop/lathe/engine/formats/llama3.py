@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lathe.core.messages import Call
 from lathe.engine.formats.base import Calls, Format, Tools, arguments_follow, read_json_call, read_json_name, to_json
-from lathe.engine.formats.grammar_rules import Rules, literal
+from lathe.engine.formats.grammar_rules import GrammarRules, literal
 from lathe.engine.formats.scanner import Scanner, Wait
 
 
@@ -31,7 +31,7 @@ class Llama3(Format):
     def write(self, calls: Sequence[Call]) -> str:
         return "\n".join(to_json({"name": call.name, "parameters": call.arguments}) for call in calls)
 
-    def call_rule(self, name: str, rules: Rules) -> str:
+    def call_rule(self, name: str, rules: GrammarRules) -> str:
         return literal(f'{to_json(name)}, "parameters": ') + rules.arguments()
 
     def calls_rule(self, call: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from lathe.core.messages import Call
 from lathe.engine.formats.base import Calls, Format, Tools, read_json_call, to_json
-from lathe.engine.formats.grammar_rules import Rules, literal
+from lathe.engine.formats.grammar_rules import GrammarRules, literal
 from lathe.engine.formats.scanner import Malformed, Scanner
 from lathe.engine.formats.values import goes_on, read_object
 
@@ -54,7 +54,7 @@ class Mistral(Format):
             for call in calls
         )
 
-    def call_rule(self, name: str, rules: Rules) -> str:
+    def call_rule(self, name: str, rules: GrammarRules) -> str:
         if self._listed:
             return literal(f'{to_json(name)}, "arguments": ') + rules.arguments()
         middle = r"/\[CALL_ID\][A-Za-z0-9]{9}\[ARGS\]/" if self._with_id else '"[ARGS]"'

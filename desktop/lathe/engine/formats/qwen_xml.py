@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from lathe.core.messages import Call
 from lathe.engine.formats import schemas
 from lathe.engine.formats.base import Calls, Format, Tools, to_json
-from lathe.engine.formats.grammar_rules import Notation, Rules, either, ended_by, literal
+from lathe.engine.formats.grammar_rules import GrammarRules, Notation, either, ended_by, literal
 from lathe.engine.formats.scanner import Malformed, Scanner, Unfinished
 from lathe.engine.formats.schemas import Schema
 from lathe.engine.formats.values import parse_value
@@ -62,7 +62,7 @@ class QwenXml(Format):
 
         return "\n".join(map(one, calls))
 
-    def call_rule(self, name: str, rules: Rules) -> str:
+    def call_rule(self, name: str, rules: GrammarRules) -> str:
         members = rules.members(
             schemas.arguments(rules.root),
             key=lambda key: literal(f"<parameter={key}>"),
@@ -96,7 +96,7 @@ def _constraints(schema: Schema) -> Schema:
     return {key: schema[key] for key in ("type", "enum", "pattern", "format") if key in schema}
 
 
-def _value_rule(schema: Any, rules: Rules) -> str:
+def _value_rule(schema: Any, rules: GrammarRules) -> str:
     """From the end of a parameter's opening tag to the end of its closing one."""
     options = []
     for branch in rules.branches(schema):

@@ -30,7 +30,7 @@ _DRIVER_VARIABLES = (
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class BackendChoice:
     folder: Path
     problems: tuple[str, ...] = ()
     """Why a back end that was expected to work is not in use, in sentences."""
@@ -46,14 +46,14 @@ def choose() -> tuple[str, ...]:
     return choice.problems
 
 
-def best(root: Path, wanted: str = "auto") -> Choice:
+def best(root: Path, wanted: str = "auto") -> BackendChoice:
     """The first folder under ``root`` that finds a GPU, trying the ``wanted`` one first, or else the CPU's."""
     problems: list[str] = []
     for backend in _order(wanted):
         name, folder = GPU_NAMES[backend], root / backend
         try:
             if folder.is_dir() and _finds_gpu(folder):
-                return Choice(folder, tuple(problems))
+                return BackendChoice(folder, tuple(problems))
         except subprocess.TimeoutExpired:
             problems.append(f"{name} is not used: its driver did not answer. Update the graphics driver.")
         except subprocess.CalledProcessError:
@@ -62,7 +62,7 @@ def best(root: Path, wanted: str = "auto") -> Choice:
             if backend == wanted:
                 reason = "it found no GPU" if folder.is_dir() else "this installation does not have it"
                 problems.append(f"{name} is not used, although the settings ask for it: {reason}.")
-    return Choice(root / "cpu", tuple(problems))
+    return BackendChoice(root / "cpu", tuple(problems))
 
 
 def driver_environment() -> dict[str, str]:

@@ -91,7 +91,7 @@ class Weights:
         llama.llama_model_free(self.pointer)
 
 
-class Context:
+class LlamaContext:
     """One sequence of tokens, processed."""
 
     def __init__(self, weights: Weights, size: int, tuning: Tuning, *, pretend: bool = False) -> None:
@@ -159,7 +159,7 @@ class Context:
         self.tuning = replace(self.tuning, threads=threads, batch_threads=batch_threads)
         llama.llama_set_n_threads(self._pointer, threads, batch_threads)
 
-    def exchange(self, other: "Context") -> None:
+    def exchange(self, other: "LlamaContext") -> None:
         """Swap llama.cpp's contexts, with the tokens that they hold."""
         self._pointer, other._pointer = other._pointer, self._pointer
         self._memory, other._memory = other._memory, self._memory

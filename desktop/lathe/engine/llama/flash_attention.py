@@ -14,23 +14,23 @@ import numpy as np
 
 from lathe.core.errors import ModelError
 from lathe.engine.llama.binding import complaint, llama
-from lathe.engine.llama.context import Context, State, Weights
+from lathe.engine.llama.context import LlamaContext, State, Weights
 
 _TILE = 64
 _ALWAYS_WORTH = 512
 _SECTIONED_ROPES = (llama.LLAMA_ROPE_TYPE_MROPE, llama.LLAMA_ROPE_TYPE_IMROPE)
 
 
-def worth_flash(context: Context, count: int) -> bool:
+def worth_flash(context: LlamaContext, count: int) -> bool:
     """Whether to read so many tokens that way. The gain is shared among the threads, but one thread hands over."""
     return context.tuning.flash_prompts and count >= min(_TILE * context.tuning.batch_threads, _ALWAYS_WORTH)
 
 
 @contextmanager
-def flash(context: Context, length: int) -> Iterator[None]:
+def flash(context: LlamaContext, length: int) -> Iterator[None]:
     """Inside, ``context`` uses flash attention, and can grow to ``length``. Its logits and snapshots stay inside."""
     tuning = replace(context.tuning, flash_attention=True, flash_prompts=False)
-    with closing(Context(context.weights, _size_for(context, length), tuning)) as other:
+    with closing(LlamaContext(context.weights, _size_for(context, length), tuning)) as other:
         _hand_over(context, other)
         context.exchange(other)
         try:
@@ -40,7 +40,7 @@ def flash(context: Context, length: int) -> Iterator[None]:
             _hand_over(other, context)
 
 
-def can_switch(context: Context) -> bool:
+def can_switch(context: LlamaContext) -> bool:
     """Whether this model's state, which must not be empty, is of a layout that survives the trip."""
     if llama.llama_model_is_recurrent(context.weights.pointer):  # it has no attention
         return False
@@ -53,7 +53,7 @@ def can_switch(context: Context) -> bool:
     return np.array_equal(before, context.state())
 
 
-def _size_for(context: Context, length: int) -> int:
+def _size_for(context: LlamaContext, length: int) -> int:
     """Some models, such as Phi-3, encode positions differently in any context longer than their original one."""
     weights = context.weights
     original = int(
@@ -63,7 +63,7 @@ def _size_for(context: Context, length: int) -> int:
     return max(length, original + 1) if context.size > original else length
 
 
-def _hand_over(source: Context, target: Context) -> None:
+def _hand_over(source: LlamaContext, target: LlamaContext) -> None:
     state = source.state()
     try:
         _transpose_values(state, source.weights)

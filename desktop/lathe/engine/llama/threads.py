@@ -4,15 +4,15 @@ llama.cpp's threads wait for each other hundreds of times in a pass, so one thre
 them all, and makes a pass many times slower than it would be without that thread.
 """
 
-from lathe.engine.llama.context import Context
+from lathe.engine.llama.context import LlamaContext
 from lathe.engine.loading.placement import Tuning
 from lathe.system.hardware import Crowd
 
 _LOOK_SECONDS = 0.3
 
 
-class Sharing:
-    def __init__(self, context: Context, tuning: Tuning, *, fixed: bool) -> None:
+class ThreadBalancer:
+    def __init__(self, context: LlamaContext, tuning: Tuning, *, fixed: bool) -> None:
         self._context, self._tuning, self._fixed = context, tuning, fixed
         self._crowd = Crowd()
 

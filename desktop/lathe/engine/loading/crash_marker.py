@@ -14,7 +14,7 @@ SAFE_SETTINGS = {"gpu_layers": 0, "context_size": 4096, "batch_size": 128, "flas
 """Overrides that need no GPU and little memory."""
 
 
-class Crashes:
+class CrashMarker:
     """A marker file lasts as long as the model computes. One whose process is gone is a crash."""
 
     def __init__(self, cache: Path, model: Path) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from lathe.core.errors import ModelError
-from lathe.engine.llama.context import Context, Weights
+from lathe.engine.llama.context import LlamaContext, Weights
 from lathe.engine.llama.devices import devices, gpus
 from lathe.engine.loading.placement import Placement, place, within_memory
 from lathe.engine.loading.profile import Profile
@@ -22,7 +22,7 @@ def load(
     profile: Profile,
     use_gpu: bool,
     progress: Callable[[float], bool] = lambda fraction: True,
-) -> tuple[Context, Placement]:
+) -> tuple[LlamaContext, Placement]:
     tuning = profile.tuning.overridden(settings)
     free = free_gpu_memory() if use_gpu else []
     memory = hardware.memory()
@@ -35,7 +35,7 @@ def load(
     tuning = within_memory(tuning, profile.shape, placement.context_size, memory.available)
     weights = Weights(path, placement.gpu_layers if free else None, progress)
     try:
-        return Context(weights, placement.context_size, tuning), placement
+        return LlamaContext(weights, placement.context_size, tuning), placement
     except ModelError:
         weights.close()
         raise

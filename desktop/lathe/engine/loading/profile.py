@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from lathe.engine.cache.prompt_cache import digest
-from lathe.engine.decoding.pass_costs import Costs
+from lathe.engine.decoding.pass_costs import PassCosts
 from lathe.engine.loading.placement import Shape, Tuning
 from lathe.system import hardware
 
@@ -21,7 +21,7 @@ VERSION = 2
 class Profile:
     shape: Shape
     tuning: Tuning
-    costs: Costs = field(default_factory=Costs)
+    costs: PassCosts = field(default_factory=PassCosts)
     tuned: bool = False
     """False until the machine has been quiet enough to time."""
 

@@ -6,26 +6,26 @@ from typing import TYPE_CHECKING
 
 from lathe.core.errors import ModelError
 from lathe.core.events import Notice, Status
-from lathe.engine.cache.prompt_cache import DEFAULT_CAP_MB, Saved, digest
+from lathe.engine.cache.prompt_cache import DEFAULT_CAP_MB, PromptCache, digest
 from lathe.engine.cancellation import Stop
 from lathe.engine.llama import backends
-from lathe.engine.loading.crash_marker import SAFE_SETTINGS, Crashes
+from lathe.engine.loading.crash_marker import SAFE_SETTINGS, CrashMarker
 from lathe.engine.loading.probe import profile_of
 from lathe.engine.loading.profile import identity
 from lathe.system.settings import ModelSettings
 
 if TYPE_CHECKING:
-    from lathe.engine.runner import Runner
+    from lathe.engine.runner import ModelRunner
 
 _SAFE = ", ".join(f"{name} = {str(value).lower()}" for name, value in SAFE_SETTINGS.items())
 
 
 def start(
     path: Path, name: str, settings: ModelSettings, cache: Path, stop: Stop, report: Callable[[Status], None]
-) -> "Runner":
+) -> "ModelRunner":
     _check(path)
     notices = list(backends.choose())
-    if (crashes := Crashes(cache, path).count()) > 1:
+    if (crashes := CrashMarker(cache, path).count()) > 1:
         settings = settings.overridden(SAFE_SETTINGS)
         notices.append(f"Lathe ended abruptly {crashes} times while running {name}, so it uses safe settings: {_SAFE}.")
     elif crashes:
@@ -61,10 +61,10 @@ def _start(
     cache: Path,
     stop: Stop,
     report: Callable[[Status], None],
-) -> "Runner":
+) -> "ModelRunner":
     profile = profile_of(path, settings, use_gpu, cache, stop, report)
     from lathe.engine.loading.loader import free_gpu_memory, load  # only once the library has been seen to work
-    from lathe.engine.runner import Runner
+    from lathe.engine.runner import ModelRunner
 
     def progress(fraction: float) -> bool:
         report(Status(f"Loading {name}", fraction))
@@ -78,9 +78,9 @@ def _start(
         raise
     tuning = context.tuning
     key = digest((identity(path), tuning.flash_attention, tuning.kv_type))
-    saved = Saved(cache, key, DEFAULT_CAP_MB if settings.disk_cache_mb is None else settings.disk_cache_mb)
+    saved = PromptCache(cache, key, DEFAULT_CAP_MB if settings.disk_cache_mb is None else settings.disk_cache_mb)
     try:
-        runner = Runner(name, context, settings, tuning, profile.costs, saved)
+        runner = ModelRunner(name, context, settings, tuning, profile.costs, saved)
     except ModelError:
         context.close()
         context.weights.close()

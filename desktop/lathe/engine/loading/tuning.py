@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lathe.core.errors import ModelError
-from lathe.engine.cache.kv_cache import Memory
-from lathe.engine.decoding.pass_costs import Costs
+from lathe.engine.cache.kv_cache import KVCache
+from lathe.engine.decoding.pass_costs import PassCosts
 from lathe.engine.llama.binding import llama
-from lathe.engine.llama.context import Context, Weights
+from lathe.engine.llama.context import LlamaContext, Weights
 from lathe.engine.llama.flash_attention import can_switch, flash
 from lathe.engine.loading.placement import Shape, Tuning
 from lathe.engine.loading.profile import Profile
@@ -57,7 +57,7 @@ def first_choice() -> Tuning:
 def for_processor(weights: Weights) -> Tuning:
     """Both kinds of attention, for a model that can switch between them."""
     tuning = replace(first_choice(), batch_size=SMALL_BATCH, flash_attention=False, flash_prompts=True)
-    with closing(Context(weights, 256, tuning)) as context:
+    with closing(LlamaContext(weights, 256, tuning)) as context:
         context.process([0, 1, 2])
         return tuning if can_switch(context) else first_choice()
 
@@ -65,7 +65,7 @@ def for_processor(weights: Weights) -> Tuning:
 def measure_shape(weights: Weights) -> Shape:
     """Reads the cache's size off two real states, so it holds for every architecture."""
     cores = hardware.cores()
-    with closing(Context(weights, 256, Tuning(cores, cores, batch_size=1))) as context:
+    with closing(LlamaContext(weights, 256, Tuning(cores, cores, batch_size=1))) as context:
         sizes = []
         for _ in range(2):
             context.process([0])
@@ -149,21 +149,21 @@ def _changes(on_gpu: bool) -> Iterator[Callable[[Tuning], Tuning]]:
 
 
 @contextmanager
-def _deep(weights: Weights, tuning: Tuning, on_gpu: bool) -> Iterator[Memory]:
+def _deep(weights: Weights, tuning: Tuning, on_gpu: bool) -> Iterator[KVCache]:
     """A memory that holds ``DEPTH`` tokens. A processor would take long to read them, so it only pretends to."""
-    with closing(Context(weights, 3 * DEPTH, tuning)) as context, tempfile.TemporaryDirectory() as folder:
-        memory, state = Memory(context), Path(folder, "state")
+    with closing(LlamaContext(weights, 3 * DEPTH, tuning)) as context, tempfile.TemporaryDirectory() as folder:
+        memory, state = KVCache(context), Path(folder, "state")
         if on_gpu:
             _read(memory, DEPTH)
         else:
-            with closing(Context(weights, DEPTH, tuning, pretend=True)) as pretence:
-                _read(Memory(pretence), DEPTH)
+            with closing(LlamaContext(weights, DEPTH, tuning, pretend=True)) as pretence:
+                _read(KVCache(pretence), DEPTH)
                 if not (pretence.save(state) and memory.load(state, [0] * DEPTH, {})):
                     raise ModelError("There is no room for a temporary file.")
         yield memory
 
 
-def _read(memory: Memory, count: int, outputs: int = 0) -> None:
+def _read(memory: KVCache, count: int, outputs: int = 0) -> None:
     tokens = [(7919 * index) % memory.context.weights.vocabulary_size for index in range(count)]
     size = memory.context.batch_size
     for start in range(0, count, size):
@@ -182,19 +182,19 @@ def _fastest(repeats: int, *jobs: Callable[[], object]) -> list[float]:
     return best
 
 
-def _time(memory: Memory, prompt: int) -> Timing:
+def _time(memory: KVCache, prompt: int) -> Timing:
     single, run = _fastest(3, lambda: _read(memory, 1, 1), lambda: _read(memory, RUN, 1))
     return Timing(single, run, _time_prompt(memory, prompt) / prompt)
 
 
-def _time_prompt(memory: Memory, count: int) -> float:
+def _time_prompt(memory: KVCache, count: int) -> float:
     """As part of a long prompt, so without the time that a change of attention takes."""
     context = memory.context
     with flash(context, len(memory.tokens) + count) if context.tuning.flash_prompts else nullcontext():
         return _fastest(1, lambda: _read(memory, count))[0]
 
 
-def _costs(memory: Memory) -> Costs:
+def _costs(memory: KVCache) -> PassCosts:
     single, pair, three, run, checked, snapshot = _fastest(
         3,
         lambda: _read(memory, 1, 1),
@@ -205,7 +205,7 @@ def _costs(memory: Memory) -> Costs:
         lambda: memory.context.weights.recurrent and memory.context.snapshot(),
     )
     token = max(0.01, (run - pair) / single / (RUN - 2))
-    return Costs(
+    return PassCosts(
         pair=max(1.0, pair / single),
         token=token,
         output=max(0.0, (checked - run) / single / (RUN - 1)),

@@ -8,14 +8,14 @@ from itertools import accumulate, pairwise
 
 from lathe.core.messages import Message
 from lathe.core.model import Request
-from lathe.engine.decoding.constraints import Reply, callable_tools
+from lathe.engine.decoding.constraints import ConstrainedReply, callable_tools
 from lathe.engine.decoding.grammar import Grammars
 from lathe.engine.formats import choose_format
 from lathe.engine.formats.generic import Generic
 from lathe.engine.formats.parser import Parser
-from lathe.engine.prompt.chat_template import CHATML, PLAIN, Template
-from lathe.engine.prompt.special_tokens import PARTS, Traced, Tracer
-from lathe.engine.prompt.template_input import Transcript
+from lathe.engine.prompt.chat_template import CHATML, PLAIN, ChatTemplate
+from lathe.engine.prompt.special_tokens import PARTS, EscapedPrompt, SpecialTokenEscaper
+from lathe.engine.prompt.template_input import TemplateInput
 from lathe.engine.prompt.vocabulary import Vocabulary
 
 
@@ -30,20 +30,20 @@ class Rendered:
     """How many tokens there are up to the end of the user's last message."""
 
 
-class Dialect:
+class ChatCodec:
     def __init__(self, vocabulary: Vocabulary, template: str | None, call_format: str | None = None) -> None:
         source = template or (CHATML if "<|im_start|>" in vocabulary.markers else PLAIN)
         self.format = choose_format(source, call_format)
         self._vocabulary = vocabulary
-        self._tracer = Tracer(vocabulary)
+        self._escaper = SpecialTokenEscaper(vocabulary)
         self._grammars = Grammars(vocabulary, self.format)
         recognised = choose_format(source).name
         native = self.format.name != Generic.name and recognised in (self.format.name, Generic.name)
         bos, eos = (vocabulary.decode([token]) if token >= 0 else "" for token in (vocabulary.bos, vocabulary.eos))
-        self._transcript = Transcript(Template(source, bos, eos), self.format, self._tracer, native=native)
+        self._template_input = TemplateInput(ChatTemplate(source, bos, eos), self.format, self._escaper, native=native)
         self._ends = {vocabulary.decode([token]) for token in vocabulary.end_tokens}
         self._encode = lru_cache(512)(vocabulary.encode)
-        self._latest: tuple[Request, Traced] | None = None
+        self._latest: tuple[Request, EscapedPrompt] | None = None
 
     def warm(self) -> None:
         """Does now what would otherwise hold up the first call."""
@@ -101,11 +101,13 @@ class Dialect:
             return None
         return self._tokens(traced, start, len(traced.text))[ended:]
 
-    def reply(self, request: Request, *, steer: bool = True) -> Reply:
+    def reply(self, request: Request, *, steer: bool = True) -> ConstrainedReply:
         opener, closer = self.format.thinking
         may_think = opener in self.format.template and not self._ends_with(request, closer)
         parser = self._parser(request)
-        return Reply(self._vocabulary, self.format, self._grammars, request, parser, may_think=may_think, steer=steer)
+        return ConstrainedReply(
+            self._vocabulary, self.format, self._grammars, request, parser, may_think=may_think, steer=steer
+        )
 
     def _parser(self, request: Request) -> Parser:
         tools = {name: tool.parameters for name, tool in callable_tools(request).items()}
@@ -116,17 +118,17 @@ class Dialect:
     def _ends_with(self, request: Request, marker: str) -> bool:
         return self._trace(request).text.rstrip().endswith(marker)
 
-    def _trace(self, request: Request) -> Traced:
+    def _trace(self, request: Request) -> EscapedPrompt:
         latest = self._latest
         if latest is None or latest[0] is not request:
-            latest = self._latest = (request, self._tracer.clean(self._transcript.render(request)))
+            latest = self._latest = (request, self._escaper.clean(self._template_input.render(request)))
         return latest[1]
 
-    def _tokens(self, traced: Traced, start: int, stop: int) -> list[int]:
+    def _tokens(self, traced: EscapedPrompt, start: int, stop: int) -> list[int]:
         cuts = traced.cuts[bisect_right(traced.cuts, start) : bisect_left(traced.cuts, stop)]
         return self._encode(traced.text[start:stop], tuple(cut - start for cut in cuts))
 
-    def _part_starts(self, traced: Traced) -> list[tuple[int, str]]:
+    def _part_starts(self, traced: EscapedPrompt) -> list[tuple[int, str]]:
         """Where each run of one part starts: after the end of the turn before, if there is one."""
         ends = [start + len(marker) for start, marker in traced.markers if marker in self._ends]
         starts = []
@@ -136,7 +138,7 @@ class Dialect:
                 starts.append((ends[index - 1] if index and ends[index - 1] > before else position, part))
         return starts
 
-    def _end_of_step(self, traced: Traced, results: int) -> int | None:
+    def _end_of_step(self, traced: EscapedPrompt, results: int) -> int | None:
         """Where the marker stands that ends the model's last step."""
         labels = traced.labels
         found = [index for index, (_, part) in enumerate(labels) if part == "results"][-results:]

@@ -47,7 +47,7 @@ def _refuse(message: str) -> NoReturn:
     raise TemplateError(message)
 
 
-class Template:
+class ChatTemplate:
     def __init__(self, source: str, bos: str, eos: str) -> None:
         environment = ImmutableSandboxedEnvironment(
             trim_blocks=True, lstrip_blocks=True, extensions=[loopcontrols, _Generation]

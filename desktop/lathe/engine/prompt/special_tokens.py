@@ -20,7 +20,7 @@ _SIGNS = re.compile(_SIGN + r"(\d)")
 
 
 @dataclass(frozen=True, slots=True)
-class Traced:
+class EscapedPrompt:
     """A rendered prompt. Positions count characters of ``text``."""
 
     text: str
@@ -32,7 +32,7 @@ class Traced:
     """Where the text of each of the ``PARTS`` starts."""
 
 
-class Tracer:
+class SpecialTokenEscaper:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         odd = [marker for marker in vocabulary.markers if marker[0] not in "<["]
@@ -63,7 +63,7 @@ class Tracer:
         body = text.lstrip()
         return f"{text[: len(text) - len(body)]}{_SIGN}{PARTS.index(part)}{body}"
 
-    def clean(self, rendered: str) -> Traced:
+    def clean(self, rendered: str) -> EscapedPrompt:
         first, *rest = _SIGNS.split(rendered)
         pieces, length = [first], len(first)
         tracers, labels = [], []
@@ -84,4 +84,4 @@ class Tracer:
                 cuts.append(start + 1)
             elif not markers or start >= markers[-1][0] + len(markers[-1][1]):
                 markers.append((start, marker))
-        return Traced(text, cuts, markers, labels)
+        return EscapedPrompt(text, cuts, markers, labels)

@@ -7,8 +7,8 @@ from lathe.core.messages import Answer, Call, Message
 from lathe.core.model import Request
 from lathe.core.tools import Definition
 from lathe.engine.formats.base import Format, to_json
-from lathe.engine.prompt.chat_template import Template
-from lathe.engine.prompt.special_tokens import Tracer
+from lathe.engine.prompt.chat_template import ChatTemplate
+from lathe.engine.prompt.special_tokens import SpecialTokenEscaper
 
 Turn = dict[str, Any]
 
@@ -20,11 +20,11 @@ To call a tool, write exactly:
 Its result comes in the next message. If no tool is needed, just answer."""
 
 
-class Transcript:
+class TemplateInput:
     """``native`` says that the template's own way of showing tools, if it has one, is that of the format."""
 
-    def __init__(self, template: Template, format: Format, tracer: Tracer, *, native: bool) -> None:
-        self._template, self._format, self._tracer = template, format, tracer
+    def __init__(self, template: ChatTemplate, format: Format, escaper: SpecialTokenEscaper, *, native: bool) -> None:
+        self._template, self._format, self._escaper = template, format, escaper
         ask = {"role": "user", "content": "Hello"}
         call = Call("a1b2c3d4e", "probe", {"key": "ARGUMENT"})
         tools = [self._tool(Definition("probe", "DESCRIPTION", {"type": "object", "properties": {}}))]
@@ -60,7 +60,7 @@ class Transcript:
         waiting: list[Turn] = []
         for message in messages:
             if message.role == "user":
-                turns.append({"role": "user", "content": self._tracer.label("user", self._tracer.text(message.text))})
+                turns.append({"role": "user", "content": self._escaper.label("user", self._escaper.text(message.text))})
             elif message.role == "assistant":
                 first, *waiting = self._assistant(message)
                 turns.append(first)
@@ -72,7 +72,7 @@ class Transcript:
 
     def _assistant(self, message: Message) -> list[Turn]:
         """More than one turn where the template takes a single call at a time, as after a change of model."""
-        trace = self._tracer
+        trace = self._escaper
         calls = [Call(trace.text(call.id), trace.text(call.name), trace.data(call.arguments)) for call in message.calls]
         text = self._text("assistant", message.text) if self._format.text_beside_calls or not calls else ""
         thinking = self._text("assistant", message.thinking)
@@ -95,14 +95,14 @@ class Transcript:
         return [turn | {"tool_calls": [_call(calls[0])]}, *later]
 
     def _answer(self, answer: Answer) -> Turn:
-        trace = self._tracer
+        trace = self._escaper
         text = trace.label("results", trace.text(answer.text))
         if self._has_results:
             return _result(Answer(trace.text(answer.id), trace.text(answer.name), text))
         return {"role": "user", "content": f"<tool_response>\n{text}\n</tool_response>"}
 
     def _tool(self, tool: Definition) -> Turn:
-        trace = self._tracer
+        trace = self._escaper
         tool = self._format.describe(tool)
         function = {
             "name": trace.text(tool.name),
@@ -112,7 +112,7 @@ class Transcript:
         return {"type": "function", "function": function}
 
     def _text(self, part: str, text: str) -> str:
-        return self._tracer.label(part, self._tracer.text(text)) if text.strip() else ""
+        return self._escaper.label(part, self._escaper.text(text)) if text.strip() else ""
 
 
 def _call(call: Call) -> Turn:

@@ -15,7 +15,7 @@ from lathe.plugins.host.wire import effect_from_json
 from lathe.system.threads import in_thread
 
 
-class Lender:
+class ContextServer:
     def __init__(self) -> None:
         self._lent: dict[str, tuple[Context, set[asyncio.Future[Any]]]] = {}
         self.handlers = {name: partial(self._serve, service) for name, service in _SERVICES.items()}

@@ -13,7 +13,7 @@ from lathe.core.tools import Definition, Tool
 from lathe.plugins.contents import Contents, OpenToolbox, ToolboxType
 from lathe.plugins.functions import RunBlocking, as_tool
 from lathe.plugins.outputs import to_result
-from lathe.plugins.toolbox import close_on_lane, make_on_lane, read_settings
+from lathe.plugins.toolbox import close_on_executor, make_on_executor, read_settings
 from lathe.system.threads import in_thread
 
 
@@ -67,10 +67,12 @@ def _toolbox(cls: Any, name: str | None, group: str) -> ToolboxType:
         return instance
 
     async def open_(settings: dict[str, Any], workspace: Workspace) -> OpenToolbox:
-        instance, lane = await make_on_lane(partial(make, signature.convert(settings, workspace)))
+        instance, executor = await make_on_executor(partial(make, signature.convert(settings, workspace)))
         await instance.prepare_async()
-        tools = [_tool(tool, group, run_blocking=lane.run) for tool in await lane.run(lambda: list(instance.tools()))]
-        return OpenToolbox(tools, partial(close_on_lane, None, lane))  # to llm, a close method is one more tool
+        tools = [
+            _tool(tool, group, run_blocking=executor.run) for tool in await executor.run(lambda: list(instance.tools()))
+        ]
+        return OpenToolbox(tools, partial(close_on_executor, None, executor))  # to llm, a close method is one more tool
 
     named = Definition(name or definition.name, definition.description, definition.parameters)
     return ToolboxType(named, tuple(map(_definition, cls.method_tools())), open_, group)

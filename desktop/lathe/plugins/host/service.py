@@ -36,7 +36,7 @@ class _Running:
     thread: threading.Lock = field(default_factory=threading.Lock)
 
 
-class Service:
+class PluginService:
     def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
         self._contents = Contents()
         self._toolboxes: dict[str, asyncio.Future[OpenToolbox]] = {}
@@ -140,5 +140,5 @@ async def serve(incoming: IO[bytes], outgoing: IO[bytes]) -> None:
         os._exit(0)
 
     # From the reading thread, so that it ends with Lathe even if the plugin has blocked the event loop.
-    Service(incoming, outgoing).channel.closed.add_done_callback(end)
+    PluginService(incoming, outgoing).channel.closed.add_done_callback(end)
     await asyncio.Event().wait()

@@ -19,7 +19,7 @@ from lathe.plugins.contents import Contents, OpenToolbox, ToolboxType
 from lathe.plugins.environment import plugin_environment
 from lathe.plugins.host import wire
 from lathe.plugins.host.channel import Channel, Closed
-from lathe.plugins.host.context_rpc import Lender
+from lathe.plugins.host.context_rpc import ContextServer
 from lathe.plugins.source import Kind, Source
 from lathe.system.processes import DETACHED, kill_tree
 from lathe.system.relaunch import module_command
@@ -56,7 +56,7 @@ class HostedSource(Source):
     def __init__(self, name: str, kind: Kind, origin: str, redact: Callable[[str], str], layout: Layout) -> None:
         super().__init__(name, kind, origin, redact)
         self.layout = layout
-        self._lender = Lender()
+        self._context_server = ContextServer()
         self._channel: Channel | None = None
         self._kill: Callable[[str], None] = lambda reason: None
 
@@ -68,7 +68,7 @@ class HostedSource(Source):
                 command, stdin=pipe, stdout=pipe, stderr=log, env=plugin_environment(), **DETACHED
             )
         assert process.stdin and process.stdout
-        channel = self._channel = Channel(process.stdout, process.stdin, self._lender.handlers)
+        channel = self._channel = Channel(process.stdout, process.stdin, self._context_server.handlers)
         reasons: list[str] = []
 
         def kill(reason: str) -> None:
@@ -129,7 +129,7 @@ class HostedSource(Source):
 
     async def _run(self, definition: Definition | None, call: dict[str, Any], effects: Any, context: Context) -> Result:
         await self._ready_for(definition)
-        with self._lender.lending(call["key"], context):
+        with self._context_server.lending(call["key"], context):
             try:
                 return Result.from_json(await self._ask("run", call=call, effects=effects))
             except asyncio.CancelledError:

@@ -35,7 +35,7 @@ MOST_TOOLS = 2000
 MOST_PAGES = 200
 
 
-class Connection:
+class McpConnection:
     def __init__(
         self,
         entry: ServerEntry,

@@ -24,7 +24,7 @@ from lathe.system.keychain import Keychain
 from lathe.system.threads import in_thread
 
 if TYPE_CHECKING:
-    from lathe.plugins.mcp.connection import Connection
+    from lathe.plugins.mcp.connection import McpConnection
 
 
 def describe_server(entry: ServerEntry) -> str:
@@ -40,7 +40,7 @@ class ServerSource(Source):
         self.entry = entry
         self._keychain = keychain
         self._lock = locks / "oauth.lock"
-        self._connection: Connection | None = None
+        self._connection: McpConnection | None = None
 
     @property
     def missing_keys(self) -> list[str]:
@@ -62,14 +62,14 @@ class ServerSource(Source):
 
     async def _serve(self) -> None:
         entry = await self._prepared()
-        from lathe.plugins.mcp.connection import Connection
+        from lathe.plugins.mcp.connection import McpConnection
         from lathe.plugins.mcp.oauth import KeychainStore
 
         def offer(definitions: list[Definition]) -> None:
             self._offer(Contents([self._tool(definition) for definition in definitions]))
 
         store = KeychainStore(self._keychain, self.name, self._lock)
-        self._connection = Connection(entry, store, offer, self._lost)
+        self._connection = McpConnection(entry, store, offer, self._lost)
         with self._log_pipe() as log:
             await self._connection.serve(log)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from lathe.system.sandbox.policy import Policy
+from lathe.system.sandbox.policy import SandboxPolicy
 
 # Not /run or /var: a socket there, such as Docker's or the desktop's, works even on a read-only mount.
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/sys", "/nix/store", "/home/linuxbrew")
@@ -12,7 +12,7 @@ _ROOT_ONLY = ("/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/
 _ISOLATION = ("--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session")
 
 
-def arguments(policy: Policy) -> list[str]:
+def arguments(policy: SandboxPolicy) -> list[str]:
     """What goes between ``bwrap`` and the program."""
     layers = sorted(_layers(policy), key=lambda layer: len(layer[0].parts))  # a deeper mount covers a shallower one
     # /proc/sys is checked by user id alone, so root could write to it even without capabilities.
@@ -25,7 +25,7 @@ def arguments(policy: Policy) -> list[str]:
     return [*words, "--chdir", str(policy.folder), "--"]
 
 
-def _layers(policy: Policy) -> Iterator[tuple[Path, list[str]]]:
+def _layers(policy: SandboxPolicy) -> Iterator[tuple[Path, list[str]]]:
     for path in {Path("/tmp"), Path.home().resolve()} - {Path("/")}:
         yield path, ["--tmpfs"]
     for path in _shown(policy):
@@ -41,7 +41,7 @@ def _layers(policy: Policy) -> Iterator[tuple[Path, list[str]]]:
         yield path, ["--tmpfs"] if path.is_dir() else ["--ro-bind", "/dev/null"]
 
 
-def _shown(policy: Policy) -> list[Path]:
+def _shown(policy: SandboxPolicy) -> list[Path]:
     """Each path that no other already shows."""
     name_servers = [Path("/etc/resolv.conf").resolve()] * policy.network
     wanted = {path for path in (*map(Path, _SYSTEM), *policy.readable, *name_servers) if path.exists()}
@@ -55,7 +55,7 @@ def _shown(policy: Policy) -> list[Path]:
     return shown
 
 
-def _masked(policy: Policy) -> list[Path]:
+def _masked(policy: SandboxPolicy) -> list[Path]:
     """Each hidden path that would otherwise be seen."""
     seen = (policy.workspace, *_shown(policy))
     masked: list[Path] = []

@@ -11,7 +11,7 @@ _TOOLCHAINS = (
 
 
 @dataclass(frozen=True, slots=True)
-class Policy:
+class SandboxPolicy:
     """Beyond the system's own folders, nothing is there unless it is listed."""
 
     workspace: Path

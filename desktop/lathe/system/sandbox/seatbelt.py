@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lathe.system.sandbox.policy import Policy
+from lathe.system.sandbox.policy import SandboxPolicy
 
 # Not every sysctl: one of them gives another process's environment, with its keys.
 _BASE = """\
@@ -27,7 +27,7 @@ _NETWORK = """\
   (global-name "com.apple.SystemConfiguration.DNSConfiguration") (global-name "com.apple.networkd"))"""
 
 
-def arguments(policy: Policy) -> list[str]:
+def arguments(policy: SandboxPolicy) -> list[str]:
     """What goes between ``sandbox-exec`` and the program. Paths are parameters, so none can become part of a rule."""
     around = [path for path in policy.hidden if path in policy.workspace.parents]
     # The last rule that matches decides.

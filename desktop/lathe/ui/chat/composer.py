@@ -34,12 +34,12 @@ _PAGING: dict[int, QAbstractSlider.SliderAction] = {
 
 
 @dataclass
-class Draft:
+class MessageDraft:
     text: str = ""
     attachments: dict[str, str] = field(default_factory=dict)
     replaces: int | None = None
     """The turn that is being edited."""
-    before_editing: "Draft | None" = None
+    before_editing: "MessageDraft | None" = None
 
 
 class Composer(QFrame):
@@ -51,7 +51,7 @@ class Composer(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self._draft = Draft()
+        self._draft = MessageDraft()
         self._running = False
         self.editor = _Editor()
         self.editor.installEventFilter(self)
@@ -73,10 +73,10 @@ class Composer(QFrame):
         self._update_send()
 
     @property
-    def draft(self) -> Draft:
+    def draft(self) -> MessageDraft:
         return self._draft
 
-    def set_draft(self, draft: Draft) -> None:
+    def set_draft(self, draft: MessageDraft) -> None:
         self._draft = draft
         self.editor.setPlainText(draft.text)
         self.editor.moveCursor(self.editor.textCursor().MoveOperation.End)
@@ -117,7 +117,7 @@ class Composer(QFrame):
             return False
         return True
 
-    async def _read(self, paths: list[Path], draft: Draft) -> None:
+    async def _read(self, paths: list[Path], draft: MessageDraft) -> None:
         """A file that cannot be read does not keep the others out."""
         from lathe.system.documents import read_document
 

@@ -9,7 +9,7 @@ from lathe.app.chats.chat import LONGEST_PROMPT, TurnOptions
 from lathe.core.errors import LatheError
 from lathe.core.events import Prompt, Step
 from lathe.ui.chat.card import CallCard
-from lathe.ui.chat.composer import Draft
+from lathe.ui.chat.composer import MessageDraft
 from lathe.ui.chat.items import Asked, Called, Item, Noted, Said, Summary, counted
 from lathe.ui.chat.rows import NoteRow, PromptRow, ReplyRow, Row, ThinkingRow
 from lathe.ui.chat.summary import SummaryRow
@@ -52,7 +52,7 @@ class Turns:
                 raise LatheError(f"The edited message is longer than {LONGEST_PROMPT:,} characters.")
             chat.rewind(draft.replaces)
         chat.start(prompt, self._options())
-        self._view.composer.set_draft(draft.before_editing or Draft())
+        self._view.composer.set_draft(draft.before_editing or MessageDraft())
 
     def warm(self) -> bool:
         """Let a local model read the draft. Returns ``False`` if it is still reading an earlier one."""
@@ -69,7 +69,7 @@ class Turns:
     def edit(self, asked: Asked) -> None:
         composer = self._view.composer
         before = composer.draft.before_editing or composer.draft
-        composer.set_draft(Draft(asked.prompt.text, dict(asked.prompt.attachments), asked.turn, before))
+        composer.set_draft(MessageDraft(asked.prompt.text, dict(asked.prompt.attachments), asked.turn, before))
         composer.setFocus()
 
     async def regenerate(self, turn: int) -> None:

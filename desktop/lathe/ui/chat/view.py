@@ -12,7 +12,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedWidget, QWidget
 
 from lathe.core.errors import LatheError
-from lathe.ui.chat.composer import Composer, Draft, local_files
+from lathe.ui.chat.composer import Composer, MessageDraft, local_files
 from lathe.ui.chat.status import DestinationBadge, StatusLine
 from lathe.ui.theme import COLUMN_WIDTH, XL, XS, L, S
 from lathe.ui.widgets import (
@@ -51,7 +51,7 @@ class ChatView(QWidget):
     def __init__(self, app: App) -> None:
         super().__init__()
         self._app = app
-        self._drafts: dict[str, Draft] = {}
+        self._drafts: dict[str, MessageDraft] = {}
         self._disconnects: list[Callable[[], None]] = []
         self._welcome: QWidget | None = None
         self._started = asyncio.Event()
@@ -154,7 +154,7 @@ class ChatView(QWidget):
         ]
         self.picker.set_chat(chat)
         self.selector.set_chat(chat)
-        self.composer.set_draft(self._drafts.pop(chat.id, Draft()))
+        self.composer.set_draft(self._drafts.pop(chat.id, MessageDraft()))
         self._show_turns()
 
     def _show_turns(self, _: object = None) -> None:
@@ -217,7 +217,7 @@ class ChatView(QWidget):
     def _suggest(self, suggestion: Suggestion) -> None:
         if suggestion.group not in self.chat.setup.tools:
             self.chat.configure(tools=(*self.chat.setup.tools, suggestion.group))
-        self.composer.set_draft(Draft(suggestion.prompt, self.composer.draft.attachments))
+        self.composer.set_draft(MessageDraft(suggestion.prompt, self.composer.draft.attachments))
         self.composer.setFocus()
 
     def _warm(self) -> None:

@@ -13,7 +13,7 @@ from lathe.app import App
 from lathe.core.approval import one_line
 from lathe.core.errors import LatheError
 from lathe.core.escaping import revealed
-from lathe.store.log import PAGE, Entry, Filter, Outcome, to_csv, to_json_list
+from lathe.store.log import PAGE, Filter, LogEntry, Outcome, to_csv, to_json_list
 from lathe.system.atomic import write_atomically
 from lathe.system.threads import in_thread
 from lathe.ui.control.rule_dialog import choice_box
@@ -144,11 +144,11 @@ class _Entries(QAbstractTableModel):
 
     def __init__(self, page: LogPage) -> None:
         super().__init__(page)
-        self.entries: list[Entry] = []
+        self.entries: list[LogEntry] = []
         self._page = page
-        self._rest: Iterator[Entry] | None = None
+        self._rest: Iterator[LogEntry] | None = None
 
-    def start(self, first: list[Entry], rest: Iterator[Entry]) -> None:
+    def start(self, first: list[LogEntry], rest: Iterator[LogEntry]) -> None:
         self.beginResetModel()
         self.entries, self._rest = first, rest if len(first) == PAGE else None
         self.endResetModel()
@@ -186,7 +186,7 @@ class _Entries(QAbstractTableModel):
             self.endInsertRows()
 
 
-def _cell(entry: Entry, column: str) -> str:
+def _cell(entry: LogEntry, column: str) -> str:
     if column == "Arguments":
         return ", ".join(str(value)[:200] for value in entry.arguments.values())
     return {
@@ -199,7 +199,7 @@ def _cell(entry: Entry, column: str) -> str:
     }[column]
 
 
-def _details(entry: Entry) -> str:
+def _details(entry: LogEntry) -> str:
     lines = {
         "Call": f"{entry.tool} {json.dumps(entry.arguments, ensure_ascii=False)}",
         "The model wrote": entry.model_arguments and json.dumps(entry.model_arguments, ensure_ascii=False),

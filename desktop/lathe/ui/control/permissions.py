@@ -16,7 +16,7 @@ from lathe.system import sandbox
 from lathe.system.settings import Settings
 from lathe.system.threads import in_thread
 from lathe.ui.control.rule_dialog import edit_rule
-from lathe.ui.control.rule_tester import TrialBox, action_badge
+from lathe.ui.control.rule_tester import RuleTester, action_badge
 from lathe.ui.control.switches import ToolSwitches
 from lathe.ui.theme import M
 from lathe.ui.widgets import (
@@ -54,7 +54,7 @@ class PermissionsPage(Page):
         self._tools: list[Tool] = []
         self._sandbox = Banner()
         self._rules = Card()
-        self._trial = TrialBox(app)
+        self._trial = RuleTester(app)
         self._switches = ToolSwitches(app)
         self._limits = {key: self._limit_box(key) for key in _LIMITS}
         presets = Card(*map(self._preset_line, PRESETS))
@@ -117,7 +117,7 @@ class PermissionsPage(Page):
             unknown = self._tools and rule.tool and "*" not in rule.tool and rule.tool not in self._names
             note = " (no tool or group has that name at present)" if unknown else ""
             body.addLayout(_rule_line(str(number), rule.action, rule.subject + note, edit, revoke))
-        for chat_id, title, rule in control.standing.saved_chats_grants():
+        for chat_id, title, rule in control.grants.saved_chats_grants():
             revoke = IconButton("delete", "Revoke for this chat", partial(self._revoke_grant, chat_id, rule))
             body.addLayout(_rule_line("", "allow", f"{rule.subject}, only in the chat “{title}”", revoke))
         if not body.count():
@@ -135,7 +135,7 @@ class PermissionsPage(Page):
                 self._app.control.add_rules([edited])
 
     def _revoke_grant(self, chat_id: str, rule: Rule) -> None:
-        self._app.control.standing.revoke(chat_id, rule)
+        self._app.control.grants.revoke(chat_id, rule)
         self._load()
 
     def _preset_line(self, name: str) -> QHBoxLayout:

@@ -24,7 +24,7 @@ def action_badge(action: Action) -> Badge:
     return badge
 
 
-class TrialBox(Card):
+class RuleTester(Card):
     def __init__(self, app: App) -> None:
         super().__init__()
         self._app = app

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from lathe.app import App
 from lathe.core.tools import Tool
-from lathe.system.settings import Tools
+from lathe.system.settings import ToolSettings
 from lathe.ui.widgets import perform
 
 AVAILABLE, IN_NEW_CHATS = 1, 2
@@ -42,7 +42,7 @@ class ToolSwitches(QTreeWidget):
             self._items = {group: QTreeWidgetItem(self, [group]) for group in groups}
             self._children = {it.name: QTreeWidgetItem(self._items[it.group], [it.name]) for it in tools}
 
-    def show_settings(self, tools: Tools) -> None:
+    def show_settings(self, tools: ToolSettings) -> None:
         self.blockSignals(True)
         for column, listed in ((AVAILABLE, tools.disabled), (IN_NEW_CHATS, tools.default)):
             for group, parent in self._items.items():

@@ -20,14 +20,14 @@ _LINE_BREAK = "\u2028"
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class Span:
     text: str
     styles: frozenset[str] = frozenset()
     """Of ``strong``, ``em``, ``s``, ``code`` and ``muted``."""
     link: str = ""
 
 
-Runs = tuple[Run, ...]
+Runs = tuple[Span, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,14 +53,14 @@ class Grid:
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class ThematicBreak:
     pass
 
 
-Block = Paragraph | Fence | Grid | Rule
+Block = Paragraph | Fence | Grid | ThematicBreak
 
 
-class Reader:
+class IncrementalParser:
     """Reads a text that only grows."""
 
     def __init__(self) -> None:
@@ -117,13 +117,13 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
             case "fence" | "code_block":
                 yield Fence(token.content.removesuffix("\n"), next(iter(token.info.split()), ""))
             case "hr":
-                yield Rule()
+                yield ThematicBreak()
 
 
 @lru_cache(512)
 def _runs(source: str) -> Runs:
-    runs: list[Run] = []
-    style = Run("")
+    runs: list[Span] = []
+    style = Span("")
     opened = 0
     for token in _INLINE.parseInline(source)[0].children or ():
         match token.type:
@@ -132,9 +132,9 @@ def _runs(source: str) -> Runs:
             case "text":
                 runs += _with_addresses(token.content, style.styles)
             case "code_inline":
-                runs.append(Run(token.content, style.styles | {"code"}, style.link))
+                runs.append(Span(token.content, style.styles | {"code"}, style.link))
             case "softbreak" | "hardbreak":
-                runs.append(Run(_LINE_BREAK))
+                runs.append(Span(_LINE_BREAK))
             case "link_open":
                 style, opened = replace(style, link=str(token.attrs["href"])), len(runs)
             case "link_close":
@@ -142,21 +142,21 @@ def _runs(source: str) -> Runs:
                 style = replace(style, link="")
             case "image":
                 address = str(token.attrs["src"])
-                runs += [Run(f"Image: {token.content or 'untitled'}", link=address), *_target(address, "")]
+                runs += [Span(f"Image: {token.content or 'untitled'}", link=address), *_target(address, "")]
             case _:
                 style = replace(style, styles=style.styles ^ {token.tag})
     return tuple(run if openable(run.link) else replace(run, link="") for run in runs)
 
 
-def _with_addresses(text: str, styles: frozenset[str]) -> Iterator[Run]:
+def _with_addresses(text: str, styles: frozenset[str]) -> Iterator[Span]:
     for index, piece in enumerate(_ADDRESS.split(text)):
         if index % 2:
-            yield from (Run(piece, styles, piece), *_target(piece, piece))
+            yield from (Span(piece, styles, piece), *_target(piece, piece))
         elif piece:
-            yield Run(piece, styles)
+            yield Span(piece, styles)
 
 
-def _target(link: str, words: str) -> list[Run]:
+def _target(link: str, words: str) -> list[Span]:
     """Where a link really leads, unless its words are its address."""
     if words in (link, link.removeprefix("mailto:")) and "@" not in link.partition("//")[2]:
         return []
@@ -164,4 +164,4 @@ def _target(link: str, words: str) -> list[Run]:
         host = urlsplit(link).hostname if openable(link) else None
     except ValueError:
         host = None
-    return [Run(f" ({host or link[:80]})", frozenset({"muted"}))]
+    return [Span(f" ({host or link[:80]})", frozenset({"muted"}))]

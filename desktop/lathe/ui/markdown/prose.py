@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QTextBrowser
 
 from lathe.ui import theme
-from lathe.ui.markdown.blocks import Grid, Paragraph, Run, Runs, openable
+from lathe.ui.markdown.blocks import Grid, Paragraph, Runs, Span, openable
 from lathe.ui.theme import XL, XS, L, M, Tone
 from lathe.ui.widgets.labels import tip
 
@@ -150,7 +150,7 @@ class Prose(QTextBrowser):
             if run.link:
                 self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
-    def _format(self, run: Run, styles: set[str]) -> QTextCharFormat:
+    def _format(self, run: Span, styles: set[str]) -> QTextCharFormat:
         style = QTextCharFormat(_styled(run.styles | styles, self._tone, theme.colors().dark))
         if run.link:
             style.setAnchor(True)
@@ -186,7 +186,7 @@ def _styled(styles: frozenset[str], tone: Tone, dark: bool) -> QTextCharFormat:
 
 def plain(text: str) -> list[Paragraph]:
     """Text to be shown just as it was typed."""
-    return [Paragraph((Run(text.replace("\n", "\u2028")),))]
+    return [Paragraph((Span(text.replace("\n", "\u2028")),))]
 
 
 def _open(url: QUrl) -> None:

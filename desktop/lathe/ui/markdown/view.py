@@ -4,12 +4,12 @@ from itertools import groupby
 
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
-from lathe.ui.markdown.blocks import Block, Fence, Grid, Paragraph, Reader, Rule
+from lathe.ui.markdown.blocks import Block, Fence, Grid, IncrementalParser, Paragraph, ThematicBreak
 from lathe.ui.markdown.prose import Prose
 from lathe.ui.theme import XS, M, Tone
 from lathe.ui.widgets import CodeView, CopyButton, Divider, ElidedLabel, column, row
 
-Section = list[Paragraph] | Fence | Grid | Rule
+Section = list[Paragraph] | Fence | Grid | ThematicBreak
 MOST_LINES = 500
 
 
@@ -17,7 +17,7 @@ class MarkdownView(QWidget):
     def __init__(self, tone: Tone = "text") -> None:
         super().__init__()
         self._tone = tone
-        self._reader = Reader()
+        self._reader = IncrementalParser()
         self._parts: list[tuple[Section, QWidget]] = []
         self._column = column(spacing=M)
         # Otherwise each new line would first squeeze all that is above it, until the timeline made room.
@@ -46,7 +46,7 @@ class MarkdownView(QWidget):
         if isinstance(section, Fence):
             widget = CodeBlock(section)
         else:
-            widget = Divider() if isinstance(section, Rule) else _fill(Prose(self._tone), section)
+            widget = Divider() if isinstance(section, ThematicBreak) else _fill(Prose(self._tone), section)
         self._column.addWidget(widget)
         widget.show()
         self._parts.append((section, widget))

@@ -7,11 +7,11 @@ from shiboken6 import isValid
 
 from lathe.app import App
 from lathe.core.errors import ModelError
-from lathe.library.gguf_header import Facts
-from lathe.library.index import Entry
+from lathe.library.gguf_header import GgufFacts
+from lathe.library.index import LibraryEntry
 from lathe.library.memory_estimate import Machine, memory_needed
 from lathe.library.units import size_text
-from lathe.ui.models.model_check import TryoutDialog
+from lathe.ui.models.model_check import ModelCheckDialog
 from lathe.ui.models.parts import FitBadge
 from lathe.ui.models.settings import SettingsDialog
 from lathe.ui.widgets import (
@@ -30,7 +30,7 @@ from lathe.ui.widgets import (
 
 
 class InstalledCard(Card):
-    def __init__(self, app: App, entry: Entry, parent: QWidget) -> None:
+    def __init__(self, app: App, entry: LibraryEntry, parent: QWidget) -> None:
         self._app = app
         self._entry = entry
         self._loading = False
@@ -39,7 +39,7 @@ class InstalledCard(Card):
         self._fit = FitBadge()
         self._about = Label(size="small", wrap=True)
         self._load = Button("Load", self._load_or_unload)
-        self._test = Button("Test tool calling", lambda: show_dialog(TryoutDialog(app, entry.name, self)))
+        self._test = Button("Test tool calling", lambda: show_dialog(ModelCheckDialog(app, entry.name, self)))
         self._make_default = Button("Make default", partial(app.models.set_default, entry.name))
         settings = IconButton(
             "settings", f"Settings for {entry.name}", lambda: show_dialog(SettingsDialog(app, entry.name, self))
@@ -56,11 +56,11 @@ class InstalledCard(Card):
         self._fit.hide()
         set_tip(self._about, str(entry.path))
 
-    def refresh(self, facts: Facts | ModelError, machine: Machine | None, context: int) -> None:
+    def refresh(self, facts: GgufFacts | ModelError, machine: Machine | None, context: int) -> None:
         """``context`` is used unless the model's settings name their own."""
         entry, models = self._entry, self._app.models
         is_default = models.portable_name(models.default() or "") == entry.name
-        usable = isinstance(facts, Facts)
+        usable = isinstance(facts, GgufFacts)
         self._default.setVisible(is_default)
         self._make_default.setVisible(usable and not is_default)
         self._load.setVisible(usable)
@@ -68,7 +68,7 @@ class InstalledCard(Card):
         self._fit.setVisible(usable and machine is not None)
         self._about.set_tone("muted" if usable else "danger")
         self._show_loaded()
-        if not isinstance(facts, Facts):
+        if not isinstance(facts, GgufFacts):
             self._about.setText(str(facts))
             return
         self._about.setText(f"{size_text(facts.size)}  ·  {entry.source}")

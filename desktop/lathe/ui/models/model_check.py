@@ -5,13 +5,13 @@ from contextlib import aclosing
 from PySide6.QtWidgets import QWidget
 
 from lathe.app import App
-from lathe.app.models.model_check import CASES, try_out
+from lathe.app.models.model_check import CASES, check_tool_calling
 from lathe.core.errors import LatheError
 from lathe.ui.theme import S
 from lathe.ui.widgets import Banner, Dialog, ElidedLabel, IconLabel, Label, column, row, spawn
 
 
-class TryoutDialog(Dialog):
+class ModelCheckDialog(Dialog):
     def __init__(self, app: App, name: str, parent: QWidget) -> None:
         super().__init__(parent, "Test tool calling", width=560)
         self._app = app
@@ -29,7 +29,7 @@ class TryoutDialog(Dialog):
         self._banner.show_message("Loading the model…", "muted")
         done = passed = 0
         try:
-            async with aclosing(try_out(self._app, await self._app.models.get(self._name))) as outcomes:
+            async with aclosing(check_tool_calling(self._app, await self._app.models.get(self._name))) as outcomes:
                 async for outcome in outcomes:
                     self._lines[done].show_outcome(outcome.passed, outcome.reply, outcome.seconds)
                     done, passed = done + 1, passed + outcome.passed

@@ -8,14 +8,14 @@ from lathe.app import App
 from lathe.app.models.downloads import Download
 from lathe.core.errors import LatheError, ModelError
 from lathe.library.catalogue import catalogue, recommend
-from lathe.library.gguf_header import Facts, read_facts
-from lathe.library.index import Entry
+from lathe.library.gguf_header import GgufFacts, read_facts
+from lathe.library.index import LibraryEntry
 from lathe.library.memory_estimate import Machine
 from lathe.system.threads import in_thread
 from lathe.ui.models.installed import InstalledCard
 from lathe.ui.models.listing import ListingCard
 from lathe.ui.models.parts import add_file, ask_for_token, order_tabs
-from lathe.ui.models.queue import Queue
+from lathe.ui.models.queue import DownloadQueue
 from lathe.ui.models.search import HubSearch
 from lathe.ui.theme import M
 from lathe.ui.widgets import Button, ElidedLabel, Label, Page, column, listen, row, spawn
@@ -28,14 +28,14 @@ class ModelsPage(Page):
         super().__init__("Models", "Models that run on this machine. Once downloaded, they work offline.")
         self._app = app
         self._machine: Machine | None = None
-        self._cards: dict[Entry, InstalledCard] = {}
+        self._cards: dict[LibraryEntry, InstalledCard] = {}
         self._seen: set[Download] = set()
         self.buttons.addWidget(Button("Hub token", lambda: ask_for_token(app, self), icon="key"))
         self.buttons.addWidget(Button("Add a file", lambda: add_file(app, self), icon="add"))
 
         self._installed = column()
         self._empty = Label(tone="muted", wrap=True)
-        self._queue = Queue(app, self)
+        self._queue = DownloadQueue(app, self)
         self.add_section("Your models")
         self.body.addLayout(column(self._queue, self._empty, self._installed))
 
@@ -124,7 +124,7 @@ class ModelsPage(Page):
                 card.judge(self._machine, context, best=card.listing == best)
 
 
-def _facts(path: Path) -> Facts | ModelError:
+def _facts(path: Path) -> GgufFacts | ModelError:
     try:
         return read_facts(path)
     except ModelError as error:

@@ -10,7 +10,7 @@ from lathe.ui.models.parts import ask_for_token, order_tabs
 from lathe.ui.widgets import Button, Card, ElidedLabel, Label, column, confirm, listen, row
 
 
-class Queue(QWidget):
+class DownloadQueue(QWidget):
     """Takes no room while it is empty."""
 
     def __init__(self, app: App, parent: QWidget) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetIt
 from lathe.app import App
 from lathe.core.errors import LatheError, ModelError
 from lathe.library.catalogue import caution_for
-from lathe.library.download_plan import Plan
+from lathe.library.download_plan import DownloadPlan
 from lathe.library.hub import Hit, Repo
 from lathe.library.memory_estimate import UNKNOWN_CACHE_PER_TOKEN, Machine, memory_needed
 from lathe.library.reference import Reference
@@ -117,5 +117,5 @@ class _RepoDialog(Dialog):
         table.setFocus()
 
     @property
-    def plan(self) -> Plan:
+    def plan(self) -> DownloadPlan:
         return self._plans[self._table.currentIndex().row()]

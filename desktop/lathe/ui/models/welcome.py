@@ -84,7 +84,7 @@ class Welcome(QWidget):
     async def _show_offer(self) -> None:
         from lathe.library.catalogue import recommend
         from lathe.ui.models.listing import ListingCard
-        from lathe.ui.models.queue import Queue
+        from lathe.ui.models.queue import DownloadQueue
 
         models = self._app.models
         machine, context = await models.machine(), models.usual_context()
@@ -92,7 +92,7 @@ class Welcome(QWidget):
         card.judge(machine, context, best=True)
         clear(self._offer)
         self._offer.addWidget(card)
-        self._offer.addWidget(Queue(self._app, self))
+        self._offer.addWidget(DownloadQueue(self._app, self))
         card.setVisible(not models.downloads.items)
         order_tabs(self)
         if not self.window().focusWidget() or self.isAncestorOf(self.window().focusWidget()):

@@ -27,7 +27,7 @@ from lathe.ui.widgets import (
 )
 
 
-class Entry(Card):
+class ProviderCard(Card):
     """A title with its ``buttons``, what it is, and a ``status`` line that is hidden until there is one."""
 
     def __init__(self, icon: str, title: str, about: str, key: str, *badges: QWidget) -> None:
@@ -82,7 +82,7 @@ class ProvidersPage(Page):
         add = Button("Add a key for a host", lambda: self._open(KeyForm(self._app, self)), icon="add")
         self.body.addLayout(row(add, STRETCH))
 
-    def _provider_entry(self, endpoint: Endpoint) -> Entry:
+    def _provider_entry(self, endpoint: Endpoint) -> ProviderCard:
         name, local = endpoint.name, endpoint.on_this_machine
         built_in = name in DEFAULT_URLS
         about = endpoint.url if built_in else f"{KINDS[endpoint.settings.kind]} · {endpoint.url}"
@@ -95,7 +95,7 @@ class ProvidersPage(Page):
             entry.buttons.addWidget(IconButton("delete", f"Remove {name}", lambda: self._remove_provider(name)))
         return entry
 
-    def _key_entry(self, name: str, icon: str, title: str, about: str, *badges: QWidget) -> Entry:
+    def _key_entry(self, name: str, icon: str, title: str, about: str, *badges: QWidget) -> ProviderCard:
         source = self._app.keychain.source(name)
         where = {
             None: "No key",
@@ -103,7 +103,7 @@ class ProvidersPage(Page):
             "keychain": "Key in the keychain",
             "memory": "Key kept until Lathe closes",
         }
-        entry = Entry(icon, title, about, where[source], *badges)
+        entry = ProviderCard(icon, title, about, where[source], *badges)
         if source is None:
             button = Button("Set key", lambda: self._open(KeyForm(self._app, self, name, f"Key for {title}")))
             entry.buttons.addWidget(button)
@@ -111,7 +111,7 @@ class ProvidersPage(Page):
             entry.buttons.addWidget(Button("Remove key", lambda: self._remove_key(name, title)))
         return entry
 
-    async def _test(self, name: str, entry: Entry) -> None:
+    async def _test(self, name: str, entry: ProviderCard) -> None:
         entry.report("Asking for its models…", "muted")
         try:
             models = await self._providers.list_models(name)
@@ -120,7 +120,7 @@ class ProvidersPage(Page):
         else:
             count = f"{len(models)} model{'' if len(models) == 1 else 's'}"
             outcome = (f"Connected. It has {count}{', now in the model picker' if models else ''}.", "success")
-        if entry in self.findChildren(Entry):  # the page may have been filled again meanwhile
+        if entry in self.findChildren(ProviderCard):  # the page may have been filled again meanwhile
             entry.report(*outcome)
 
     async def _add_provider(self) -> None:

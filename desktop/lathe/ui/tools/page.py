@@ -11,7 +11,7 @@ from lathe.core.tools import Tool
 from lathe.plugins.contents import ToolboxType
 from lathe.ui.theme import L
 from lathe.ui.tools.detail import ToolDetail
-from lathe.ui.tools.tree import Row, ToolTree, follow_sources, tokens
+from lathe.ui.tools.tree import ToolRow, ToolTree, follow_sources, tokens
 from lathe.ui.widgets import EmptyState, Page, column, row
 
 
@@ -46,7 +46,9 @@ class ToolsPage(Page):
         self._listed = []
         for item in self._app.tools.catalogue().items:
             self._listed += [(item, None)] if isinstance(item, Tool) else [(tool, item) for tool in item.unopened]
-        rows = [Row(it.group, it.name, it.definition.description, tokens([it.definition])) for it, _ in self._listed]
+        rows = [
+            ToolRow(it.group, it.name, it.definition.description, tokens([it.definition])) for it, _ in self._listed
+        ]
         with QSignalBlocker(self.tree):
             self.tree.set_rows(rows, expanded=True)
         if self.detail:

@@ -14,7 +14,7 @@ from lathe.plugins.choice import write_choice
 from lathe.plugins.contents import ToolboxType
 from lathe.ui.theme import XS
 from lathe.ui.tools.form import SchemaForm
-from lathe.ui.tools.tree import Row, ToolTree, follow_sources, tokens
+from lathe.ui.tools.tree import ToolRow, ToolTree, follow_sources, tokens
 from lathe.ui.widgets import STRETCH, Banner, Button, Card, Dialog, Label, perform, row, show_dialog, spawn
 
 MISSING = "Not available"
@@ -134,9 +134,9 @@ def _definitions(item: Item) -> tuple[Definition, ...]:
     return (item.definition,) if isinstance(item, Tool) else item.methods
 
 
-def _row(item: Item | str) -> Row:
+def _row(item: Item | str) -> ToolRow:
     if isinstance(item, str):
-        return Row(MISSING, item, "Its plugin or server has failed, is switched off or was removed.", 0)
+        return ToolRow(MISSING, item, "Its plugin or server has failed, is switched off or was removed.", 0)
     takes_settings = isinstance(item, ToolboxType) and item.definition.parameters.get("properties")
     name = f"{item.name}…" if takes_settings else item.name
-    return Row(item.group, name, item.definition.description, tokens(_definitions(item)))
+    return ToolRow(item.group, name, item.definition.description, tokens(_definitions(item)))

@@ -42,7 +42,7 @@ def follow_sources(app: App, owner: QWidget, show: Callable[[], object]) -> None
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class ToolRow:
     group: str
     name: str
     description: str
@@ -54,7 +54,7 @@ class ToolTree(QTreeWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._rows: list[Row] = []
+        self._rows: list[ToolRow] = []
         self.setAccessibleName("Tools")
         self.setColumnCount(2)
         self.setHeaderLabels(["Tool", "Tokens"])
@@ -70,7 +70,7 @@ class ToolTree(QTreeWidget):
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.textChanged.connect(self._filter)
 
-    def set_rows(self, rows: list[Row], *, expanded: bool) -> None:
+    def set_rows(self, rows: list[ToolRow], *, expanded: bool) -> None:
         """Groups that were already there stay open or shut."""
         if rows == self._rows:
             return
