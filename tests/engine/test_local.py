@@ -177,8 +177,8 @@ async def test_a_gpu_that_crashes_leaves_the_cpu_and_a_notice(open_model, tmp_pa
 
 def die_while_computing(model, cache):
     code = (
-        "import os, pathlib, sys; from lathe.engine.loading.crash_marker import Crashes\n"
-        "with Crashes(*map(pathlib.Path, sys.argv[1:])).watching(): os._exit(1)"
+        "import os, pathlib, sys; from lathe.engine.loading.crash_marker import CrashMarker\n"
+        "with CrashMarker(*map(pathlib.Path, sys.argv[1:])).watching(): os._exit(1)"
     )
     subprocess.run([sys.executable, "-c", code, cache, model], check=False)
 

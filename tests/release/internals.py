@@ -7,10 +7,10 @@ from typing import get_args
 from click.testing import CliRunner
 
 from lathe.app import App
-from lathe.app.chat import TurnOptions
+from lathe.app.chats.chat import TurnOptions
+from lathe.app.chats.export import import_json
 from lathe.app.doctor import Finding
-from lathe.app.transfer import import_json
-from lathe.app.tryout import Outcome
+from lathe.app.models.model_check import Outcome
 from lathe.cli import cli
 from lathe.core.events import Event, to_json
 from lathe.server.service import ApiServer

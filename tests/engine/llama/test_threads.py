@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from lathe.engine.llama import threads
 from lathe.engine.loading.placement import Tuning
 from lathe.system import hardware
 
@@ -12,8 +13,8 @@ def test_threads_give_way_to_other_programs_unless_the_user_fixed_them(monkeypat
     used = []
     context = SimpleNamespace(use_threads=lambda *counts: used.append(counts))
     for fixed in (False, True):
-        threads.Sharing(context, Tuning(6, 8), fixed=fixed).adjust()
-    assert used == [threads]
+        threads.ThreadBalancer(context, Tuning(6, 8), fixed=fixed).adjust()
+    assert used == [expected]
 
 
 def test_a_containers_limits_count(tmp_path, monkeypatch):

@@ -17,11 +17,11 @@ from pathlib import Path
 import keyring
 from click.testing import CliRunner
 from keyring.backend import KeyringBackend
+from lathe.app.chat import TurnOptions
+from lathe.app.transfer import export_json
 
 import lathe
 from lathe.app import App
-from lathe.app.chat import TurnOptions
-from lathe.app.transfer import export_json
 from lathe.cli import cli
 from lathe.core.events import Prompt, Step, Trace
 from lathe.core.messages import Opaque, Thinking
