@@ -84,6 +84,12 @@ class ModelManager:
                 show(Status(f"Loading {model.name}"))
             yield
 
+    async def prepare(self, model: Model, show: Callable[[Status], object]) -> None:
+        """Load a local model, telling ``show`` what it waits for. It keeps no lease."""
+        if isinstance(model, SlotModel):
+            async with self.using(model, show):
+                await model.load()
+
     def portable_name(self, name: str) -> str:
         """A name that means the same model from any folder, to be saved with a chat."""
         if entry := self._known(name):
