@@ -3,25 +3,52 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from lathe.core.errors import LatheError
 from lathe.system.threads import in_thread
+from lathe.ui.chat.view import ChatView
+from lathe.ui.sidebar import Sidebar
+from lathe.ui.toast import Toast
 from lathe.ui.widgets import ask_text, pick_file, pick_save_path
 
 if TYPE_CHECKING:
     from lathe.app import App
     from lathe.app.chats.chat import Chat
     from lathe.store.setup import Setup
-    from lathe.ui.window import MainWindow
+
+
+class Navigation(Protocol):
+    """Moving between the window's pages."""
+
+    def show_chat(self, chat: Chat, *, focus: bool = True) -> None: ...
+
+    def show_section(self, name: str, page: str | None = None) -> None: ...
+
+    def toggle_sidebar(self) -> None: ...
+
+    def focus_search(self) -> None: ...
 
 
 class ChatCommands:
-    """Where a ``chat_id`` is left out, the chat on screen is meant."""
+    """New, open, rename, delete, export and import. Where a ``chat_id`` is left out, the chat on screen is meant."""
 
-    def __init__(self, app: App, window: MainWindow) -> None:
+    def __init__(
+        self,
+        app: App,
+        navigation: Navigation,
+        view: ChatView,
+        sidebar: Sidebar,
+        toast: Toast,
+        on_deleted: Callable[[], None],
+    ) -> None:
         self._app = app
-        self._window = window
+        self._navigation = navigation
+        self._view = view
+        self._sidebar = sidebar
+        self._toast = toast
+        self._on_deleted = on_deleted
         self._unsent: Chat | None = None
         self.deleted: list[str] = []
 
@@ -29,7 +56,7 @@ class ChatCommands:
         """A new chat that was left unsent comes back, with its draft and settings."""
         if preset or self._unsent is None or self._unsent.title:
             self._unsent = self._app.chats.new(preset)
-        self._window.show_chat(self._unsent, focus=focus)
+        self._navigation.show_chat(self._unsent, focus=focus)
 
     def resume(self, chat_id: str) -> Chat:
         """That chat if it still exists, or else a new one."""
@@ -40,30 +67,30 @@ class ChatCommands:
             return self._unsent
 
     def open(self, chat_id: str, *, focus: bool = True) -> None:
-        self._window.show_chat(self._app.chats.open(chat_id), focus=focus)
+        self._navigation.show_chat(self._app.chats.open(chat_id), focus=focus)
 
     def open_neighbour(self, step: int) -> None:
-        ids, current = self._window.sidebar.list.ids(), self._window.view.chat.id
+        ids, current = self._sidebar.list.ids(), self._view.chat.id
         if ids:
             self.open(ids[(ids.index(current) + step) % len(ids) if current in ids else 0])
 
     async def rename(self, chat_id: str = "") -> None:
-        chat = self._app.chats.open(chat_id or self._window.view.chat.id)
-        if title := await ask_text(self._window, "Rename chat", "Title", chat.title, "Rename"):
+        chat = self._app.chats.open(chat_id or self._view.chat.id)
+        if title := await ask_text(self._view.window(), "Rename chat", "Title", chat.title, "Rename"):
             chat.rename(title)
 
     async def delete(self, chat_id: str = "") -> None:
-        chat = self._app.chats.open(chat_id or self._window.view.chat.id)
-        if chat is self._window.view.chat:
+        chat = self._app.chats.open(chat_id or self._view.chat.id)
+        if chat is self._view.chat:
             self.new(focus=not chat_id)
         await self._app.chats.delete(chat.id)
         self.deleted.append(chat.id)
-        self._window.menus.update()
-        self._window.toast.show_message(f"Deleted “{chat.title}”", self.restore)
+        self._on_deleted()
+        self._toast.show_message(f"Deleted “{chat.title}”", self.restore)
 
     def restore(self) -> None:
         chat_id = self.deleted.pop()
-        self._window.toast.hide()
+        self._toast.hide()
         self._app.chats.restore(chat_id)
         self.open(chat_id)
 
@@ -71,18 +98,22 @@ class ChatCommands:
         from lathe.app.chats.export import export_json, export_markdown
         from lathe.system.atomic import write_atomically
 
-        chat = self._app.chats.open(chat_id or self._window.view.chat.id)
+        chat = self._app.chats.open(chat_id or self._view.chat.id)
         kind, export = ("JSON", export_json) if suffix == "json" else ("Markdown", export_markdown)
         name = " ".join(re.findall(r"[\w-]+", chat.title))[:60] or "chat"
-        if path := await pick_save_path(self._window, f"Export as {kind}", f"{name}.{suffix}", f"{kind} (*.{suffix})"):
+        if path := await pick_save_path(
+            self._view.window(), f"Export as {kind}", f"{name}.{suffix}", f"{kind} (*.{suffix})"
+        ):
             try:
                 await in_thread(lambda: write_atomically(path, export(chat).encode(errors="backslashreplace")))
             except OSError as error:
                 raise LatheError(f"Cannot write {path}: {error.strerror}.") from None
-            self._window.toast.show_message(f"Exported to {path}")
+            self._toast.show_message(f"Exported to {path}")
 
     async def import_file(self) -> None:
         from lathe.app.chats.export import import_json
 
-        if path := await pick_file(self._window, "Import a chat", "Chats exported as JSON (*.json);;All files (*)"):
-            self._window.show_chat(import_json(self._app, path))
+        if path := await pick_file(
+            self._view.window(), "Import a chat", "Chats exported as JSON (*.json);;All files (*)"
+        ):
+            self._navigation.show_chat(import_json(self._app, path))

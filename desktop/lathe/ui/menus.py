@@ -8,25 +8,33 @@ from typing import TYPE_CHECKING, get_args
 
 from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 import lathe
 from lathe.ui import theme
+from lathe.ui.chat.view import ChatView
+from lathe.ui.commands import ChatCommands, Navigation
 from lathe.ui.pages import SECTIONS
 from lathe.ui.widgets import STRETCH, Dialog, Label, alert, column, menu_text, perform, row, show_dialog
 from lathe.ui.widgets.buttons import Action
 
 if TYPE_CHECKING:
-    from lathe.ui.window import MainWindow
+    from lathe.app import App
 
 _OTHER_KEYS = {"Send": "Enter", "New line": "Shift+Enter", "Stop, or cancel an edit": "Esc"}
 
 
 class Menus:
-    """The titles are there from the start, so that nothing moves when ``fill`` is called."""
+    """The menu bar. Its titles are there from the start, so that nothing moves when ``fill`` is called."""
 
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(
+        self, app: App, window: QMainWindow, navigation: Navigation, view: ChatView, commands: ChatCommands
+    ) -> None:
+        self._app = app
         self._window = window
+        self._navigation = navigation
+        self._chat_view = view
+        self._commands = commands
         self._actions: list[QAction] = []
         self._needs_turns: list[QAction] = []
         titles = ("&File", "&Edit", "&Chat", "&View", "&Help")
@@ -40,14 +48,14 @@ class Menus:
         self._fill_help(self._help)
 
     def update(self) -> None:
-        chat = self._window.view.chat
+        chat = self._chat_view.chat
         for action in self._needs_turns:
             action.setEnabled(bool(chat.title))
         self._stop.setEnabled(chat.running)
-        self._restore.setEnabled(bool(self._window.commands.deleted))
+        self._restore.setEnabled(bool(self._commands.deleted))
 
     def pop_up_for(self, chat_id: str, point: QPoint) -> None:
-        commands = self._window.commands
+        commands = self._commands
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._add(menu, "&Rename…", partial(commands.rename, chat_id))
@@ -58,7 +66,7 @@ class Menus:
         menu.popup(point)
 
     def _fill_file(self, menu: QMenu) -> None:
-        commands = self._window.commands
+        commands = self._commands
         self._add(menu, "&New chat", commands.new, "Ctrl+N")
         presets = menu.addMenu("New chat from &preset")
         presets.aboutToShow.connect(partial(self._list_presets, presets))
@@ -75,12 +83,12 @@ class Menus:
         for text, method in (("Cu&t", "cut"), ("&Copy", "copy"), ("&Paste", "paste"), ("Select &all", "selectAll")):
             self._add(menu, text, partial(_call_focused, method))
         menu.addSeparator()
-        self._add(menu, "&Search chats", self._window.focus_search, "Ctrl+F")
-        self._restore = self._add(menu, "&Undo delete chat", self._window.commands.restore, "Ctrl+Shift+T")
+        self._add(menu, "&Search chats", self._navigation.focus_search, "Ctrl+F")
+        self._restore = self._add(menu, "&Undo delete chat", self._commands.restore, "Ctrl+Shift+T")
 
     def _fill_chat(self, menu: QMenu) -> None:
-        window, view = self._window, self._window.view
-        self._add(menu, "&Write a message", lambda: window.show_chat(view.chat), "Ctrl+L")
+        view = self._chat_view
+        self._add(menu, "&Write a message", lambda: self._navigation.show_chat(view.chat), "Ctrl+L")
         self._add(menu, "&Attach files…", view.composer.pick_attachments, "Ctrl+O")
         self._stop = self._add(menu, "&Stop", lambda: view.chat.stop(), "Ctrl+.")
         again = self._add(menu, "Re&generate", lambda: view.turns.regenerate(view.chat.turn_count - 1), "Ctrl+R")
@@ -92,18 +100,17 @@ class Menus:
         stepping.setCheckable(True)
         view.composer.step_mode.toggled.connect(stepping.setChecked)
         menu.addSeparator()
-        rename = self._add(menu, "&Rename…", window.commands.rename)
-        self._needs_turns += [again, rename, self._add(menu, "&Delete", window.commands.delete)]
+        rename = self._add(menu, "&Rename…", self._commands.rename)
+        self._needs_turns += [again, rename, self._add(menu, "&Delete", self._commands.delete)]
 
     def _fill_view(self, menu: QMenu) -> None:
-        window = self._window
-        self._add(menu, "Show or hide the &sidebar", window.toggle_sidebar, "Ctrl+B")
-        self._add(menu, "&Next chat", partial(window.commands.open_neighbour, 1), "Ctrl+PgDown")
-        self._add(menu, "P&revious chat", partial(window.commands.open_neighbour, -1), "Ctrl+PgUp")
+        self._add(menu, "Show or hide the &sidebar", self._navigation.toggle_sidebar, "Ctrl+B")
+        self._add(menu, "&Next chat", partial(self._commands.open_neighbour, 1), "Ctrl+PgDown")
+        self._add(menu, "P&revious chat", partial(self._commands.open_neighbour, -1), "Ctrl+PgUp")
         menu.addSeparator()
         pages = [(name, page) for name, section in SECTIONS.items() for page in section.pages]
         for number, (name, page) in enumerate(pages, 1):
-            self._add(menu, page, partial(window.show_section, name, page), f"Ctrl+{number}")
+            self._add(menu, page, partial(self._navigation.show_section, name, page), f"Ctrl+{number}")
         menu.addSeparator()
         appearance = menu.addMenu("&Appearance")
         group = QActionGroup(appearance)
@@ -115,7 +122,7 @@ class Menus:
     def _fill_help(self, menu: QMenu) -> None:
         self._add(menu, "&Keyboard shortcuts", self._show_shortcuts, "Ctrl+/")
         self._add(menu, "&Doctor…", self._show_doctor)
-        self._add(menu, "Open the data &folder", lambda: _open_folder(self._window.app.paths.data))
+        self._add(menu, "Open the data &folder", lambda: _open_folder(self._app.paths.data))
         about = f"Version {lathe.__version__}. A local model that gets real work done with tools. MIT licence."
         self._add(menu, "&About Lathe", lambda: alert(self._window, "Lathe", about))
 
@@ -129,15 +136,15 @@ class Menus:
 
     def _list_presets(self, menu: QMenu) -> None:
         menu.clear()
-        for name, setup in self._window.app.chats.presets.all().items():
-            self._add(menu, menu_text(name), partial(self._window.commands.new, setup))
+        for name, setup in self._app.chats.presets.all().items():
+            self._add(menu, menu_text(name), partial(self._commands.new, setup))
         if menu.isEmpty():
-            self._add(menu, "Save a preset in Chat settings…", self._window.view.edit_setup)
+            self._add(menu, "Save a preset in Chat settings…", self._chat_view.edit_setup)
 
     async def _show_doctor(self) -> None:
         from lathe.ui.doctor import DoctorDialog
 
-        await show_dialog(DoctorDialog(self._window.app, self._window))
+        await show_dialog(DoctorDialog(self._app, self._window))
 
     async def _show_shortcuts(self) -> None:
         native = QKeySequence.SequenceFormat.NativeText

@@ -34,7 +34,7 @@ NARROW = 860
 
 
 class MainWindow(QMainWindow):
-    """Show it, and then ``start`` it."""
+    """The app's window: a sidebar beside the chat or another page. Show it, and then ``start`` it."""
 
     def __init__(self, app: App, api_server: Callable[..., Any]) -> None:
         super().__init__()
@@ -48,8 +48,6 @@ class MainWindow(QMainWindow):
         self._sidebar_wanted = self._saved.get("sidebar", "shown") == "shown"
         self.sidebar = Sidebar()
         self.view = ChatView(app)
-        self.commands = ChatCommands(app, self)
-        self.menus = Menus(self)
         self._stack = QStackedWidget()
         self._add_view(self.view)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
@@ -59,6 +57,8 @@ class MainWindow(QMainWindow):
         self._splitter.setSizes([SIDEBAR_WIDTH, 800])
         self.setCentralWidget(self._splitter)
         self.toast = Toast(self)
+        self.commands = ChatCommands(app, self, self.view, self.sidebar, self.toast, lambda: self.menus.update())
+        self.menus: Menus = Menus(app, self, self, self.view, self.commands)
         self.setWindowTitle("Lathe")
         self.setMinimumSize(620, 440)
         self.resize(1120, 780)

@@ -42,6 +42,8 @@ WARM_AFTER_MS = 400
 
 
 class ChatView(QWidget):
+    """The chat page: a header, the timeline of messages, the composer and a status line."""
+
     models_requested = Signal()
     chat: Chat
     turns: Turns
@@ -78,13 +80,12 @@ class ChatView(QWidget):
 
     def start(self, chat: Chat, approver: Approver) -> None:
         from lathe.ui.chat.start import Start
-        from lathe.ui.chat.timeline import Timeline
         from lathe.ui.chat.turns import Turns
         from lathe.ui.models.picker import ModelPicker
         from lathe.ui.tools.selector import ToolSelector
 
-        self.turns = Turns(self._app, self, approver)
-        self.timeline, self._start = Timeline(self.turns.make_row), Start(self._suggest)
+        self.turns = Turns(self._app, self, self.composer, lambda: self.chat, approver)
+        self.timeline, self._start = self.turns.timeline, Start(self._suggest)
         self._middle.addWidget(self.timeline)
         self._middle.addWidget(self._start)
         self.picker, self.selector = ModelPicker(self._app), ToolSelector(self._app)
