@@ -1,4 +1,4 @@
-"""What is remembered of approvals, other than the rules in the settings."""
+"""Grants: what is remembered of approvals, other than the rules in the settings."""
 
 import json
 from collections.abc import Iterable
@@ -9,6 +9,8 @@ from lathe.store.database import Database
 
 
 class GrantStore:
+    """Per-chat approvals, which chats have read the web, and the accepted version of each plugin tool."""
+
     def __init__(self, database: Database) -> None:
         self._query = database.query
 

@@ -1,4 +1,4 @@
-"""Every change that a turn makes to files, written down before it is made."""
+"""The undo journal: every change that a turn makes to files, written down before it is made."""
 
 import json
 import os
@@ -17,7 +17,7 @@ from lathe.core.messages import new_id
 from lathe.store.database import Database
 from lathe.store.file_states import LARGEST_FILE, Copies, FileState, digest_of
 from lathe.store.tree import Tree
-from lathe.system.atomic import remove_abandoned_drafts, replace_file
+from lathe.system.atomic import remove_abandoned_temporaries, replace_file
 
 DAY = 24 * 3600
 KEPT_DAYS = 30
@@ -53,7 +53,7 @@ class PastTurn:
 
 
 class Journal:
-    """Its methods block, and are safe from any thread and beside other processes."""
+    """The write-ahead log of file changes. Its methods block, and are safe from any thread or process."""
 
     def __init__(self, database: Database, folder: Path) -> None:
         self._database = database
@@ -75,7 +75,7 @@ class Journal:
         self.make_dir(author, path.parent)
         digest = self.copies.keep(data) if len(data) <= LARGEST_DIFFED else digest_of(data)
         after = FileState("file", digest, before.mode if before else 0)
-        remove_abandoned_drafts(path.parent)
+        remove_abandoned_temporaries(path.parent)
         number = self.note(author, path, JournalEntry(before, after))
         try:
             replace_file(path, data, before.mode if before else None)

@@ -13,7 +13,7 @@ from lathe.core.errors import LatheError
 from lathe.core.messages import new_id
 from lathe.store.file_states import FileState, is_link
 from lathe.store.journal import REPLACED_BY_UNDO, Author, Journal, JournalEntry
-from lathe.system.atomic import draft_for, remove_abandoned_drafts, replace_file
+from lathe.system.atomic import remove_abandoned_temporaries, replace_file, replacement_for
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ def undo(journal: Journal, turn: str, overwrite: Collection[Path] = (), keep: Co
             step = JournalEntry(_look(journal, change.path, keep=True), change.before)
             journal.note(Author(outcome.rescue, REPLACED_BY_UNDO), change.path, step)
         for folder in {change.path.parent for change in changes if _reachable(change.path)}:
-            remove_abandoned_drafts(folder)
+            remove_abandoned_temporaries(folder)
         for action, ordered in ((_clear, changes[::-1]), (_restore, changes), (_restore_mode, changes[::-1])):
             for change in (it for it in ordered if it.path not in outcome.failed):
                 try:
@@ -138,8 +138,8 @@ def _restore(journal: Journal, change: Change) -> None:
         path.mkdir(exist_ok=True)
         path.chmod(before.mode | 0o700)  # until its files are back
     elif before.kind == "link":
-        with draft_for(path) as draft:
-            draft.symlink_to(before.content)
+        with replacement_for(path) as temporary:
+            temporary.symlink_to(before.content)
     else:
         replace_file(path, journal.copies.read(before.content), before.mode)
 

@@ -1,4 +1,4 @@
-"""Writing a file so that a crash leaves the old bytes or the new ones, never a mix."""
+"""Atomic file writes: a crash leaves the old bytes or the new ones, never a mix."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-_DRAFT = re.compile(r"\.lathe-([0-9]{1,9})-[0-9a-f]{12}\.tmp")
+_TEMPORARY = re.compile(r"\.lathe-([0-9]{1,9})-[0-9a-f]{12}\.tmp")
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -23,8 +23,8 @@ def write_atomically(path: Path, data: bytes) -> None:
 def replace_file(path: Path, data: bytes, mode: int | None, *, durable: bool = True) -> None:
     """Takes the place of whatever has this name, even a link. ``durable`` waits for the disk."""
     private = 0o666 if mode is None else 0o600
-    with draft_for(path) as draft:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, private)) as file:
+    with replacement_for(path) as temporary:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, private)) as file:
             file.write(data)
             if durable:
                 file.flush()
@@ -32,31 +32,31 @@ def replace_file(path: Path, data: bytes, mode: int | None, *, durable: bool = T
         if sys.platform != "win32":
             with suppress(FileNotFoundError, PermissionError):  # a new file, or an owner that we may not give
                 old = path.lstat()
-                os.chown(draft, old.st_uid, old.st_gid)
+                os.chown(temporary, old.st_uid, old.st_gid)
         if mode is not None:
-            draft.chmod(mode)
+            temporary.chmod(mode)
 
 
 @contextmanager
-def draft_for(path: Path) -> Iterator[Path]:
+def replacement_for(path: Path) -> Iterator[Path]:
     """A name beside ``path``. What is made there takes the place of ``path`` in one step."""
-    draft = path.with_name(f".lathe-{os.getpid()}-{secrets.token_hex(6)}.tmp")
+    temporary = path.with_name(f".lathe-{os.getpid()}-{secrets.token_hex(6)}.tmp")
     try:
-        yield draft
+        yield temporary
         for _ in range(20 if sys.platform == "win32" else 0):  # which refuses while anything has the file open
             with suppress(PermissionError):
-                draft.replace(path)
+                temporary.replace(path)
                 return
             time.sleep(0.05)
-        draft.replace(path)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
-def remove_abandoned_drafts(folder: Path) -> None:
+def remove_abandoned_temporaries(folder: Path) -> None:
     """Those of a Lathe that was killed while it wrote."""
     for path in folder.glob(".lathe-*.tmp"):
         import psutil
 
-        if (draft := _DRAFT.fullmatch(path.name)) and not psutil.pid_exists(int(draft[1])):
+        if (temporary := _TEMPORARY.fullmatch(path.name)) and not psutil.pid_exists(int(temporary[1])):
             path.unlink(missing_ok=True)

@@ -1,4 +1,7 @@
-"""Keeping a step's calls in the model's order where it matters, and concurrent where it does not."""
+"""The call scheduler: a turn's parallel tool calls run concurrently, but in the model's order where they conflict.
+
+``call_lock`` orders them against other chats and processes.
+"""
 
 import asyncio
 from collections.abc import Callable, Iterable, Iterator
@@ -46,6 +49,8 @@ class CallScheduler:
 
 @dataclass(eq=False)
 class ScheduledCall:
+    """One call's position in the scheduler, and the points at which it waits."""
+
     scheduler: CallScheduler
     alone: bool
     """It changes what other calls' arguments mean, so none is planned or run beside it."""

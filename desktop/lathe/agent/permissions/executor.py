@@ -1,16 +1,25 @@
-"""One call's way through the gate: plan, wait its turn, judge, ask, run."""
+"""The tool call executor: plan, schedule, judge by the rules, ask for approval, lock, run, and mask the result."""
 
 import asyncio
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
+from lathe.agent.permissions.call_lock import CallLock
 from lathe.agent.permissions.call_scheduler import ScheduledCall
 from lathe.agent.permissions.gate_services import GateServices
 from lathe.agent.permissions.patterns import port_of
 from lathe.agent.permissions.policy import CHANGED, Policy, Verdict
-from lathe.agent.permissions.prepared_call import CheckedFiles, PreparedCall, made_real, question_for, with_changes_told
+from lathe.agent.permissions.prepared_call import (
+    CheckedFiles,
+    PreparedCall,
+    made_real,
+    question_for,
+    stamps_of,
+    with_changes_told,
+)
 from lathe.agent.permissions.rule_proposals import propose
 from lathe.agent.permissions.timeout import CallTimeout
 from lathe.agent.validation import check_arguments
@@ -27,7 +36,10 @@ from lathe.system.masking import ProgressStream, masked, masked_result
 
 
 class CallExecutor:
+    """Takes one tool call through validation, the permission check, approval, locking and execution."""
+
     _policy: Policy
+    _lock: CallLock
     _timeout: CallTimeout
 
     def __init__(self, services: GateServices, tool: Tool, call: Call, scheduled: ScheduledCall) -> None:
@@ -39,6 +51,8 @@ class CallExecutor:
         """What a person has approved for this call."""
         self._warned: tuple[str, ...] = ()
         """What a person was told when asked."""
+        self._stamps: dict[Path, tuple[int, int]] | None = None
+        """The files to be written, as they were when a person approved."""
         self._progress = ProgressStream(lambda text: services.record(Progress(call.id, text)), services.redact)
         self._scope = CallScope(
             self._progress.write,
@@ -55,6 +69,7 @@ class CallExecutor:
             self._services.permissions.note_definition(self._tool, self._call.id)
             self._policy = self._services.permissions.policy(self._tool)
             self._timeout = CallTimeout(self._services.permissions.limits)
+            self._lock = CallLock(self._services, self._timeout, self._warn)
             try:
                 result = await self._run(await self._admit(reply_ended))
             finally:
@@ -105,7 +120,7 @@ class CallExecutor:
 
     async def _prepare(self, call: Call) -> PreparedCall:
         services = self._services
-        context = services.context(self._scope, CheckedFiles(services, self._check_write))
+        context = services.context(self._scope, CheckedFiles(services, self._writing))
         async with CallTimeout(services.permissions.limits).running():
             plan = await self._tool.plan(call.arguments, context)
         return PreparedCall(call, plan, tuple(made_real(effect, services.workspace.current) for effect in plan.effects))
@@ -121,11 +136,11 @@ class CallExecutor:
 
     async def _negotiate(self, prepared: PreparedCall) -> tuple[PreparedCall, str]:
         """Ask, and ask again if changed arguments have effects that the person has not seen."""
-        shown, stamps = prepared, prepared.stamps()
+        shown, stamps = prepared, stamps_of(prepared.effects)
 
         async def present(candidate: PreparedCall) -> Question:
             nonlocal shown, stamps
-            now = candidate.stamps()
+            now = stamps_of(candidate.effects)
             call, effects, preview = candidate.call, candidate.effects, candidate.plan.preview
             question = await question_for(call, effects, preview, self._policy, self._services)
             shown, stamps, self._warned = candidate, now, question.warnings
@@ -154,9 +169,8 @@ class CallExecutor:
             self._keep(decision, prepared.effects)
             if decision.by != "user":
                 self._warned = ()
-            if prepared.effects == shown.effects and prepared.stamps() != stamps:
-                self._announce("allow", by)
-                raise ToolError("Not run: the file changed while the user was deciding. Read it again, then retry.")
+            elif prepared.effects == shown.effects:
+                self._stamps = stamps
             return prepared, by
 
     async def _ask(self, question: Question) -> Decision:
@@ -185,8 +199,9 @@ class CallExecutor:
     async def _run(self, prepared: PreparedCall) -> Result:
         services = self._services
         await self._scheduled.wait_for_slot(services.permissions.limits.max_concurrent_calls)
-        watched = any(isinstance(effect, Run) and effect.writes for effect in prepared.effects)
-        async with services.journal.watching(self._warn) if watched else nullcontext():
+        async with self._lock.holding(prepared.effects):
+            if self._stamps not in (None, stamps_of(prepared.effects)):
+                raise ToolError("Not run: the file changed while the user was deciding. Read it again, then retry.")
             prepared.check_links(services.workspace.current)
             self._note_web(prepared.effects)
             try:
@@ -198,13 +213,16 @@ class CallExecutor:
     async def _require(self, effect: Effect) -> None:
         effects = (made_real(effect, self._services.workspace.current),)
         if self._judge(effects).action == "ask" and not self._allowed(effects[0]):
-            with self._timeout.paused():
+            async with self._lock.let_go(effects[0]):
                 question = await question_for(self._call, effects, lambda: None, self._policy, self._services)
                 warnings = ("The call, already under way, now needs this too.", *question.warnings)
                 decision = await self._ask(replace(question, warnings=warnings))
-            self._judge(effects)
-            self._keep(decision, effects)
-            self._announce("allow", decision.by)
+                self._judge(effects)
+                self._keep(decision, effects)
+                self._announce("allow", decision.by)
+        elif not self._lock.covers(effects[0]):
+            async with self._lock.let_go(effects[0]):
+                pass
         self._note_web(effects)
 
     def _allowed(self, effect: Effect) -> bool:
@@ -214,11 +232,14 @@ class CallExecutor:
             return verdict.action == "allow"
         return any(_covers(approved, effect) and self._policy.judge(approved) == verdict for approved in self._approved)
 
-    def _check_write(self, path: Path) -> None:
+    @contextmanager
+    def _writing(self, path: Path) -> Iterator[None]:
         if self._scope.cancelled.is_set() or self._scheduled.stage != "running":
             raise ToolError("The call is not running, so it may not write.")
         if not self._allowed(Write(path)):
             raise Denied(f"This call was not allowed to write {path}.")
+        with self._lock.writing(path):
+            yield
 
     def _note_web(self, effects: tuple[Effect, ...]) -> None:
         if any(isinstance(effect, Reach) or (isinstance(effect, Run) and effect.network) for effect in effects):
@@ -238,6 +259,6 @@ def _covers(approved: Effect, effect: Effect) -> bool:
     if isinstance(approved, Read | Write) and isinstance(effect, type(approved)):
         return effect.path.is_relative_to(approved.path)
     if isinstance(approved, Reach) and isinstance(effect, Reach):
-        same_place = (approved.host, port_of(approved)) == (effect.host, port_of(effect))
-        return same_place and effect.method in (approved.method, "GET")
+        same_server = (approved.host, port_of(approved)) == (effect.host, port_of(effect))
+        return same_server and effect.method in (approved.method, "GET")
     return approved == effect

@@ -1,4 +1,4 @@
-"""The one place where a call is checked, judged and run."""
+"""The permission gate: every tool call, from any front end, is validated, judged, approved and run through here."""
 
 import asyncio
 from collections.abc import Callable
@@ -16,7 +16,7 @@ CHANGES_FOLDER = "change_dir"
 
 @dataclass
 class Gate:
-    """Serves one turn."""
+    """The permission gate for one turn's tool calls."""
 
     services: GateServices
     _scheduler: CallScheduler = field(default_factory=CallScheduler, init=False)

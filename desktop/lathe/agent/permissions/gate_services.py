@@ -1,4 +1,4 @@
-"""What the gate is handed."""
+"""The gate's dependencies: permissions, the undo journal, write locks and the approver."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
@@ -13,6 +13,7 @@ from lathe.core.events import Event
 from lathe.core.rules import Grant, Rule
 from lathe.core.tools import Tool
 from lathe.system.masking import Redact
+from lathe.system.path_locks import PathLocks
 from lathe.system.settings import Limits
 
 
@@ -40,6 +41,9 @@ class Permissions(Protocol):
 class Undoable(Files, Protocol):
     """The turn's journal."""
 
+    async def recover(self) -> None:
+        """Journal what a killed process left unrecorded, before later changes can be taken for its own."""
+
     async def gaps(self, run: Run) -> list[str]:
         """Sentences on what undo would not cover if this ran now."""
 
@@ -49,10 +53,13 @@ class Undoable(Files, Protocol):
 
 @dataclass(frozen=True, slots=True)
 class GateServices:
+    """All that the gate depends on, for one turn."""
+
     title: str
     workspace: Workspace
     permissions: Permissions
     journal: Undoable
+    locks: PathLocks
     approver: Approver
     context: Callable[[CallScope, Files], Context]
     record: Callable[[Event], None]

@@ -1,4 +1,4 @@
-"""What the rules say about a call. Judging changes nothing."""
+"""The permission policy: evaluates allow, ask and deny rules against the effects of a call. Judging changes nothing."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -37,7 +37,7 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _RuleMatcher:
     rule: Rule
     by: str
     workspace: Path
@@ -90,22 +90,25 @@ class Policy:
 
     def hidden(self) -> list[Path]:
         """What a program must not see."""
-        return [*(path for path in self.protected.places if os.path.lexists(path)), *self._denied_paths((None, "read"))]
+        return [*(path for path in self.protected.paths if os.path.lexists(path)), *self._denied_paths((None, "read"))]
 
     def read_only(self) -> list[Path]:
         return list(self._denied_paths(("write",)))
 
     @cached_property
-    def _entries(self) -> list[_Entry]:
+    def _entries(self) -> list[_RuleMatcher]:
         """In the order that breaks a tie: this chat's approvals, then ask, then allow."""
-        rules = [_Entry(rule, f"rule {number}: {rule}", self.workspace) for number, rule in enumerate(self.rules, 1)]
+        rules = [
+            _RuleMatcher(rule, f"rule {number}: {rule}", self.workspace) for number, rule in enumerate(self.rules, 1)
+        ]
         grants = [
-            _Entry(it.rule, f"approved for this chat: {it.rule.subject}", self.workspace, it) for it in self.grants
+            _RuleMatcher(it.rule, f"approved for this chat: {it.rule.subject}", self.workspace, it)
+            for it in self.grants
         ]
         entries = [*grants, *sorted(rules, key=lambda entry: entry.rule.action == "allow")]
         return [entry for entry in entries if _tool_rank(entry.rule, self.tool) is not None]
 
-    def _rank(self, entry: _Entry, effect: Effect | None) -> Rank | None:
+    def _rank(self, entry: _RuleMatcher, effect: Effect | None) -> Rank | None:
         rule = entry.rule
         if not _is_about(rule, effect):
             return None
@@ -122,16 +125,16 @@ class Policy:
             return None
         return (target[0], target[1], _tool_rank(rule, self.tool) or 0, rule.effect is not None)
 
-    def _refusal(self, effect: Effect | None, matching: list[_Entry]) -> Verdict | None:
+    def _refusal(self, effect: Effect | None, matching: list[_RuleMatcher]) -> Verdict | None:
         if (path := path_of(effect)) is None:
             return None
         if self.protected.is_own(parts_of(path)):
             return Verdict("deny", "default: Lathe's own files", "Lathe's own settings and data are off limits.")
-        place = self.protected.credentials_at(parts_of(path))
-        if place and not any(
+        credentials = self.protected.credentials_at(parts_of(path))
+        if credentials and not any(
             entry.rule.action == "allow"
             and Path(entry.rule.path or "").expanduser().is_absolute()
-            and inside(parts_of(entry.patterns[0].base), place)
+            and inside(parts_of(entry.patterns[0].base), credentials)
             for entry in matching
         ):
             return Verdict("deny", "default: credentials", "Folders that hold credentials are off limits.")
@@ -145,7 +148,7 @@ class Policy:
             return Verdict("ask", why=why)
         return None
 
-    def _weigh(self, effect: Effect | None, matching: list[_Entry]) -> Verdict:
+    def _weigh(self, effect: Effect | None, matching: list[_RuleMatcher]) -> Verdict:
         """The most specific rule decides. An allow rule that does not go far enough is passed over."""
         why = "This is a loopback or private address." if isinstance(effect, Reach) and effect.private else ""
         for entry in matching:
@@ -158,7 +161,7 @@ class Policy:
             return Verdict("allow")
         return Verdict("ask", why=why)
 
-    def _shortfall(self, entry: _Entry, effect: Effect | None) -> str:
+    def _shortfall(self, entry: _RuleMatcher, effect: Effect | None) -> str:
         """Why an allow rule that matches is not enough."""
         rule, broad = entry.rule, False
         if isinstance(effect, Reach):

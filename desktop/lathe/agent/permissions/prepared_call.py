@@ -1,7 +1,8 @@
 """A call that is planned but has not run, and the question that it raises."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -23,22 +24,25 @@ LONGEST_ECHO = 2000
 
 @dataclass(frozen=True, slots=True)
 class PreparedCall:
+    """A validated tool call with its plan and effects, ready to be judged."""
+
     call: Call
     plan: Plan
     effects: tuple[Effect, ...]
     """The plan's, with their paths made real: these are what is judged and shown."""
 
     def check_links(self, folder: Path) -> None:
-        """Raises if a path has come to mean another place since it was judged."""
+        """Raises if a path has come to mean something else since it was judged."""
         for declared, judged in zip(self.plan.effects, self.effects, strict=True):
             path = path_of(declared)
             if path and path.is_absolute() and made_real(declared, folder) != judged:
                 raise ToolError(f"Not run: {path} was replaced by a link while the call waited.")
 
-    def stamps(self) -> dict[Path, tuple[int, int]]:
-        """Changes when a file that the call writes does."""
-        written = [effect.path for effect in self.effects if isinstance(effect, Write) and effect.path.is_file()]
-        return {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in written}
+
+def stamps_of(effects: Iterable[Effect]) -> dict[Path, tuple[int, int]]:
+    """Changes when a file that is to be written does."""
+    written = [effect.path for effect in effects if isinstance(effect, Write) and effect.path.is_file()]
+    return {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in written}
 
 
 def made_real(effect: Effect, folder: Path) -> Effect:
@@ -86,18 +90,18 @@ def with_changes_told(result: Result, written: Call, ran: Call) -> Result:
 
 @dataclass(frozen=True, slots=True)
 class CheckedFiles:
-    """The journal as a tool gets it: each write is checked at the last moment."""
+    """The journal as a tool gets it: each write is checked and locked at the last moment."""
 
     services: GateServices
-    check: Callable[[Path], None]
+    writing: Callable[[Path], AbstractContextManager[None]]
 
     def write(self, path: Path, data: bytes) -> None:
-        self.services.journal.write(self._checked(path), data)
+        with self.writing(target := self._real(path)):
+            self.services.journal.write(target, data)
 
     def make_dir(self, path: Path) -> None:
-        self.services.journal.make_dir(self._checked(path))
+        with self.writing(target := self._real(path)):
+            self.services.journal.make_dir(target)
 
-    def _checked(self, path: Path) -> Path:
-        target = real(self.services.workspace.current / path)
-        self.check(target)
-        return target
+    def _real(self, path: Path) -> Path:
+        return real(self.services.workspace.current / path)

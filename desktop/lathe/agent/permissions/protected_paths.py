@@ -1,4 +1,4 @@
-"""The places that no tool may touch by default."""
+"""Protected paths: credentials and Lathe's own data, which no tool may touch by default."""
 
 from functools import cached_property
 from pathlib import Path
@@ -22,11 +22,13 @@ CREDENTIALS = (
 
 
 class ProtectedPaths:
+    """The built-in deny list, as real paths."""
+
     def __init__(self, paths: Paths) -> None:
         self._paths = paths
 
     @property
-    def places(self) -> list[Path]:
+    def paths(self) -> list[Path]:
         return [*self._own.values(), *self._credentials.values()]
 
     def is_own(self, path: Parts) -> bool:
@@ -37,7 +39,7 @@ class ProtectedPaths:
 
     def credentials_at(self, path: Parts) -> Parts | None:
         """The credential folder or file that holds ``path``."""
-        return next((place for place in self._credentials if inside(path, place)), None)
+        return next((known for known in self._credentials if inside(path, known)), None)
 
     @cached_property
     def _workspace(self) -> Parts:

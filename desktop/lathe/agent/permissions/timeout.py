@@ -1,4 +1,4 @@
-"""A call's time limit."""
+"""A tool call's timeout."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
@@ -12,6 +12,8 @@ GRACE_SECONDS = 2
 
 
 class CallTimeout:
+    """A deadline that can be paused and extended."""
+
     def __init__(self, limits: Limits) -> None:
         self._allowed = limits.timeout_seconds
         self._longest = max(limits.longest_timeout_seconds, limits.timeout_seconds)
@@ -19,7 +21,7 @@ class CallTimeout:
         self._timeout: asyncio.Timeout | None = None
         self._since = 0.0
         self.seconds = 0.0
-        """Time spent running, less any wait for a person."""
+        """Time spent running, less any wait for a person or a lock."""
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

@@ -15,6 +15,8 @@ from lathe.system.settings import Limits
 
 @dataclass(frozen=True, slots=True)
 class ChatPermissions:
+    """Builds a chat's policy from the rules and its grants, and stores new approvals."""
+
     app: App
     store: GrantStore
     chat_id: str

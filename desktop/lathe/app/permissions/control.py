@@ -1,4 +1,4 @@
-"""Rules, approvals and undo."""
+"""The permissions service: rules, presets, approvals, change review and undo."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from lathe.agent.validation import check_arguments
 from lathe.app import App
 from lathe.app.chats.chat import Chat
 from lathe.app.permissions.chat_permissions import ChatPermissions
-from lathe.app.permissions.turn_journal import TurnJournal
+from lathe.app.permissions.turn_journal import TurnJournal, to_the_end
 from lathe.core.approval import Approver, nobody
 from lathe.core.context import CallScope
 from lathe.core.effects import Effect
@@ -28,6 +28,7 @@ from lathe.store.diffs import diff_of
 from lathe.store.grants import GrantStore
 from lathe.store.journal import Author, Journal, PastTurn
 from lathe.store.undo import Change, Undone, review, undo
+from lathe.system.path_locks import PathLocks
 from lathe.system.threads import in_thread
 
 
@@ -48,9 +49,12 @@ PRESETS = {
 
 
 class Control:
+    """Makes each turn's gate, edits the permission rules, and reviews and undoes file changes."""
+
     def __init__(self, app: App) -> None:
         self._app = app
         self.journal = Journal(app.database, app.paths.data / "journal")
+        self.locks = PathLocks(app.paths.data / "locks")
         self.grants = GrantStore(app.database)
         self.undone: Signal[str] = Signal()
         """Some of the changes of the turn with this id were undone."""
@@ -62,6 +66,7 @@ class Control:
             workspace=chat.workspace,
             permissions=ChatPermissions(app, self.grants, chat.id, root, protected),
             journal=TurnJournal(app, self.journal, Author(turn_id, chat.id), root, protected),
+            locks=self.locks,
             approver=approver,
             context=lambda scope, files: app.contexts.make(chat, scope, files),
             record=record,
@@ -130,8 +135,21 @@ class Control:
     async def diff(self, change: Change) -> str:
         return await in_thread(lambda: diff_of(change, self.journal.copies))
 
-    async def undo(self, turn_id: str, overwrite: Collection[Path] = (), keep: Collection[Path] = ()) -> Undone:
-        """Raises ``ChangedSince`` for files that have changed since, unless told to ``overwrite`` or ``keep`` them."""
-        outcome = await in_thread(lambda: undo(self.journal, turn_id, set(overwrite), set(keep)))
+    async def undo(
+        self,
+        turn_id: str,
+        overwrite: Collection[Path] = (),
+        keep: Collection[Path] = (),
+        *,
+        on_wait: Callable[[str], None] = lambda text: None,
+    ) -> Undone:
+        """Raises ``ChangedSince`` for files that have changed since, unless told to ``overwrite`` or ``keep`` them.
+
+        It waits for any call that is changing the same files, and tells ``on_wait`` so.
+        """
+        paths = [change.path for change in await self.review(turn_id)]
+        with self.locks.request(paths, "an undo") as lock:
+            await lock.wait(on_wait)
+            outcome = await to_the_end(lambda: undo(self.journal, turn_id, set(overwrite), set(keep)))
         self.undone.emit(turn_id)
         return outcome

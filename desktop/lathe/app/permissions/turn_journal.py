@@ -1,4 +1,4 @@
-"""One turn's use of the journal."""
+"""The undo journal as one turn uses it."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from lathe.agent.permissions.command_patterns import program
 from lathe.agent.permissions.protected_paths import ProtectedPaths
@@ -16,9 +17,13 @@ from lathe.store.journal import Author, Journal
 from lathe.store.tree import UNWATCHED, Tree
 from lathe.system.threads import in_thread
 
+T = TypeVar("T")
+
 
 @dataclass
 class TurnJournal:
+    """Records one turn's writes, and snapshots the workspace around its programs."""
+
     app: App
     journal: Journal
     author: Author
@@ -33,6 +38,10 @@ class TurnJournal:
     def make_dir(self, path: Path) -> None:
         with _explained(f"Cannot create {path}"):
             self.journal.make_dir(self.author, path)
+
+    async def recover(self) -> None:
+        with _explained("Not run, since the undo journal cannot be read"):
+            await in_thread(self.journal.recover)
 
     async def gaps(self, run: Run) -> list[str]:
         if too_big := await self._too_big():
@@ -55,13 +64,13 @@ class TurnJournal:
             yield
         finally:
             try:
-                await _to_the_end(lambda: self.journal.close_snapshot(lock))
+                await to_the_end(lambda: self.journal.close_snapshot(lock))
             except (OSError, LatheError) as error:  # the program did run, so its result stands
                 warn(f"What this call changed could not be journalled yet; undo will try again. {error}")
 
     @cached_property
     def _tree(self) -> Tree:
-        return Tree(self.root, tuple(map(str, self.protected.places)))
+        return Tree(self.root, tuple(map(str, self.protected.paths)))
 
     async def _too_big(self) -> str:
         limits = self.app.settings.load().limits
@@ -69,7 +78,7 @@ class TurnJournal:
         return excess and f"Undo will not cover this call: the workspace holds {excess}."
 
 
-async def _to_the_end(work: Callable[[], None]) -> None:
+async def to_the_end(work: Callable[[], T]) -> T:
     """Stop waits for this, however often it is pressed."""
     task = asyncio.ensure_future(in_thread(work))
     stopped = None
@@ -80,7 +89,7 @@ async def _to_the_end(work: Callable[[], None]) -> None:
             stopped = error
     if stopped:
         raise stopped from task.exception()
-    task.result()
+    return task.result()
 
 
 @contextmanager

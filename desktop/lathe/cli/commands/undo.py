@@ -45,7 +45,10 @@ async def command(app: App, turn: str | None, listing: bool, diff: bool, force: 
     newer = [change.path for change in changes if change.changed_since]
     if newer and not (force or keep_changed):
         force = await _ask_to_overwrite(newer)
-    return _report(await (app.control.undo(turn, overwrite=newer) if force else app.control.undo(turn, keep=newer)))
+    overwrite, keep = (newer, []) if force else ([], newer)
+    return _report(
+        await app.control.undo(turn, overwrite, keep, on_wait=lambda text: click.echo(_name(text), err=True))
+    )
 
 
 async def _list(app: App) -> None:
@@ -90,7 +93,7 @@ def _report(outcome: Undone) -> int:
     return int(bool(outcome.failed))
 
 
-def _name(path: Path) -> str:
+def _name(path: Path | str) -> str:
     from lathe.core.approval import one_line
 
     return one_line(str(path))
