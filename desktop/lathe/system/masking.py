@@ -1,4 +1,4 @@
-"""Keeping keys out of what a call gives back."""
+"""Secret redaction: masking API keys in a call's arguments, progress and result."""
 
 import asyncio
 import json

@@ -118,7 +118,8 @@ async def test_stop_ends_a_wait_and_gives_up_its_position(app, workspace, sandbo
 async def test_an_undo_waits_for_another_chats_program(app, workspace, sandboxed):
     turn_id = (await turn(new_chat(app), call("write_file", path="a", content=""), person=Person()))[0].id
     chat, done = await busy_chat(app, workspace)
-    await app.control.undo(turn_id, on_wait=lambda text: (workspace / "go").touch())
+    app.control.undo_waits.connect(lambda text: (workspace / "go").touch())
+    await app.control.undo(turn_id)
     await done
     assert app.control.changed_files(chat.events[0].id) == [workspace / "go", workspace / "started"]
 

@@ -58,6 +58,8 @@ class Control:
         self.grants = GrantStore(app.database)
         self.undone: Signal[str] = Signal()
         """Some of the changes of the turn with this id were undone."""
+        self.undo_waits: Signal[str] = Signal()
+        """A sentence on whom an undo is waiting for."""
 
     def gate(self, chat: Chat, turn_id: str, approver: Approver, record: Callable[[Event], None]) -> Gate:
         app, root, protected = self._app, chat.workspace.root, ProtectedPaths(self._app.paths)
@@ -135,21 +137,14 @@ class Control:
     async def diff(self, change: Change) -> str:
         return await in_thread(lambda: diff_of(change, self.journal.copies))
 
-    async def undo(
-        self,
-        turn_id: str,
-        overwrite: Collection[Path] = (),
-        keep: Collection[Path] = (),
-        *,
-        on_wait: Callable[[str], None] = lambda text: None,
-    ) -> Undone:
+    async def undo(self, turn_id: str, overwrite: Collection[Path] = (), keep: Collection[Path] = ()) -> Undone:
         """Raises ``ChangedSince`` for files that have changed since, unless told to ``overwrite`` or ``keep`` them.
 
-        It waits for any call that is changing the same files, and tells ``on_wait`` so.
+        It waits for any call that is changing the same files.
         """
         paths = [change.path for change in await self.review(turn_id)]
         with self.locks.request(paths, "an undo") as lock:
-            await lock.wait(on_wait)
+            await lock.wait(self.undo_waits.emit)
             outcome = await to_the_end(lambda: undo(self.journal, turn_id, set(overwrite), set(keep)))
         self.undone.emit(turn_id)
         return outcome

@@ -46,9 +46,8 @@ async def command(app: App, turn: str | None, listing: bool, diff: bool, force: 
     if newer and not (force or keep_changed):
         force = await _ask_to_overwrite(newer)
     overwrite, keep = (newer, []) if force else ([], newer)
-    return _report(
-        await app.control.undo(turn, overwrite, keep, on_wait=lambda text: click.echo(_name(text), err=True))
-    )
+    app.control.undo_waits.connect(lambda text: click.echo(_name(text), err=True))
+    return _report(await app.control.undo(turn, overwrite, keep))
 
 
 async def _list(app: App) -> None:

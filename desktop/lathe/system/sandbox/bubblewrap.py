@@ -1,4 +1,4 @@
-"""The sandbox on Linux."""
+"""The sandbox on Linux: bubblewrap (``bwrap``)."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The sandbox on macOS. Written from the profile language's documentation, and not yet run on a Mac."""
+"""The sandbox on macOS: Seatbelt. Written from the profile language's documentation, and not yet run on a Mac."""
 
 from pathlib import Path
 
