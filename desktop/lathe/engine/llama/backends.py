@@ -84,7 +84,7 @@ def _order(wanted: str) -> Iterable[str]:
 
 def _finds_gpu(folder: Path) -> bool:
     trial = subprocess.run(
-        module_command("lathe.engine.llama.backends"),
+        module_command("lathe.engine.llama.gpu_check"),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         env=driver_environment() | {VARIABLE: str(folder)},
@@ -95,9 +95,3 @@ def _finds_gpu(folder: Path) -> bool:
         return False
     trial.check_returncode()
     return True
-
-
-if __name__ == "__main__":
-    from lathe.engine.llama.devices import devices, gpus
-
-    sys.exit(0 if gpus(devices()) else NO_GPU)

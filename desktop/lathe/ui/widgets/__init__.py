@@ -12,11 +12,14 @@ from lathe.ui.widgets.dialogs import (
     pick_folder,
     pick_save_path,
     show_dialog,
+    show_failure,
 )
 from lathe.ui.widgets.labels import Badge, ElidedLabel, IconLabel, Label, set_tip
 from lathe.ui.widgets.layout import STRETCH, Card, Divider, centred, clear, column, holding, restyle, row
 from lathe.ui.widgets.page import Banner, EmptyState, Page
-from lathe.ui.widgets.tasks import listen, perform, spawn
+from lathe.ui.widgets.tasks import failed, listen, perform, spawn
+
+failed.connect(show_failure)
 
 __all__ = [
     "STRETCH",

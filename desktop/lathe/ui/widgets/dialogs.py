@@ -8,10 +8,12 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
 from shiboken6 import isValid
 
+from lathe.core.errors import LatheError
 from lathe.ui.theme import XL, L, M
 from lathe.ui.widgets.buttons import Action, Button, Kind
 from lathe.ui.widgets.labels import Label
 from lathe.ui.widgets.layout import STRETCH, column, row
+from lathe.ui.widgets.tasks import spawn
 
 
 class Dialog(QDialog):
@@ -70,6 +72,11 @@ async def alert(parent: QWidget | None, title: str, text: str) -> None:
     dialog = _message(parent, title, text)
     dialog.add_button("OK", dialog.accept, kind="primary", default=True)
     await show_dialog(dialog)
+
+
+def show_failure(failure: tuple[LatheError, QWidget]) -> None:
+    error, owner = failure
+    spawn(alert(owner, "That did not work", str(error)), owner.window())
 
 
 async def confirm(parent: QWidget | None, title: str, text: str, action: str = "OK", *, danger: bool = False) -> bool:

@@ -14,6 +14,8 @@ from lathe.core.signal import Signal
 
 T = TypeVar("T")
 _running: set[asyncio.Task[Any]] = set()
+failed: Signal[tuple[LatheError, QWidget]] = Signal()
+"""An error that the user should see, and the widget whose work raised it."""
 
 
 def spawn(work: Coroutine[Any, Any, T], owner: QWidget) -> asyncio.Task[T]:
@@ -58,9 +60,7 @@ async def cancel_all() -> None:
 
 
 def _report(error: BaseException, owner: QWidget) -> None:
-    from lathe.ui.widgets.dialogs import alert
-
     if isinstance(error, LatheError) and isValid(owner):
-        spawn(alert(owner, "That did not work", str(error)), owner.window())
+        failed.emit((error, owner))
     else:
         sys.excepthook(type(error), error, error.__traceback__)
