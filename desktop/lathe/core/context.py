@@ -1,14 +1,17 @@
-"""What a tool is handed when it has a parameter of type ``Context``."""
+"""A tool call's ``Context``, and the interfaces of the basic services that a tool can ask for by type."""
 
 import re
 import threading
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath, PureWindowsPath
-from typing import Any, Protocol
+from typing import Any, NoReturn, Protocol, TypeVar, cast
 
 from lathe.core.effects import Effect, Run
 from lathe.core.errors import ToolError
+from lathe.core.services import service
+
+T = TypeVar("T")
 
 
 @dataclass(slots=True)
@@ -39,6 +42,7 @@ def is_special(path: PurePath, workspace: PurePath) -> bool:
     return elsewhere or ":" in "".join(path.parts[1:]) or bool(re.fullmatch(r"CON|PRN|AUX|NUL|(COM|LPT)\d", device))
 
 
+@service
 class Files(Protocol):
     """Changes that are journalled first, so that the turn can be undone."""
 
@@ -48,7 +52,10 @@ class Files(Protocol):
     def make_dir(self, path: Path) -> None: ...
 
 
+@service
 class Secrets(Protocol):
+    """The API keys that the user has saved in the keychain."""
+
     def get(self, name: str) -> str | None: ...
 
 
@@ -62,6 +69,7 @@ class Finished:
     """Standard output and standard error, in the order written."""
 
 
+@service
 class Programs(Protocol):
     """Programs, run in the OS sandbox where there is one. The tool declares the ``Run`` effect itself."""
 
@@ -87,6 +95,8 @@ class Programs(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Response:
+    """An HTTP response, with its body read."""
+
     url: str
     """After any redirects."""
     status: int
@@ -96,6 +106,7 @@ class Response:
     truncated: bool
 
 
+@service
 class Http(Protocol):
     """Requests whose every hop is judged, with the host's key added if the user has saved one."""
 
@@ -104,6 +115,7 @@ class Http(Protocol):
     ) -> Response: ...
 
 
+@service
 class Memory(Protocol):
     """Notes that last across chats. Keys are told apart without regard to case."""
 
@@ -135,8 +147,14 @@ class CallScope:
     """This call needs so many seconds from now, in place of the usual limit. Safe from any thread."""
 
 
+def no_service(kind: Callable[..., object]) -> NoReturn:
+    raise ToolError(f"There is no {getattr(kind, '__name__', kind)} service here.")
+
+
 @dataclass(frozen=True, slots=True)
 class Context:
+    """What a tool is handed for one call: the chat's folder and state, the gate, and the services."""
+
     workspace: Workspace
     scope: CallScope
     files: Files
@@ -148,6 +166,19 @@ class Context:
     http: Http
     memory: Memory
     searxng_url: str | None = None
+    provider: Callable[[Any], Any] = no_service
+    """Gives any service that is not a member above, by its type."""
+
+    def get(self, kind: Callable[..., T]) -> T:
+        """The service of a type, such as ``lathe.Memory``. Raises ``ToolError`` if there is none."""
+        members: dict[object, object] = {
+            Files: self.files,
+            Secrets: self.secrets,
+            Programs: self.programs,
+            Http: self.http,
+            Memory: self.memory,
+        }
+        return cast(T, members[kind] if kind in members else self.provider(kind))
 
     def progress(self, text: str) -> None:
         self.scope.progress(text)

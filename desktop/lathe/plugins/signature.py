@@ -12,6 +12,7 @@ from pydantic.json_schema import GenerateJsonSchema, PydanticJsonSchemaWarning
 
 from lathe.core.context import Context, Workspace
 from lathe.core.errors import LatheError, ToolError
+from lathe.core.services import is_service
 from lathe.plugins.docstrings import read_docstring
 
 Types = Literal["guessed", "declared", "ignored"]
@@ -40,7 +41,9 @@ class _NoTitles(GenerateJsonSchema):
 
 
 class Signature:
-    """Parameters of type ``Context``, and those that ``injected`` names, are hidden from the model.
+    """A function's parameters as a JSON Schema, and JSON arguments as its values.
+
+    Parameters whose type is ``Context`` or a service, and those that ``injected`` names, are hidden from the model.
 
     ``types`` says how arguments are converted: by their annotations, with a guess where there is none; by their
     annotations alone; or not at all.
@@ -79,8 +82,8 @@ class Signature:
     def _build(self, notes: dict[str, str], injected: Mapping[str, Supply], types: Types) -> Any:
         fields: dict[str, Any] = {}
         for name, parameter in self.parameters.items():
-            if Context in (parameter.annotation, *get_args(parameter.annotation)):
-                self.injected[name] = lambda context, _: context
+            if supply := _supply_by_type(parameter.annotation):
+                self.injected[name] = supply
             elif name in injected:
                 self.injected[name] = injected[name]
             elif parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
@@ -97,6 +100,14 @@ class Signature:
         for part in (schema, *schema.get("$defs", {}).values()):
             part.pop("title", None)
         return {"type": "object", **schema}
+
+
+def _supply_by_type(annotation: Any) -> Supply | None:
+    written = (annotation, *get_args(annotation))
+    if Context in written:
+        return lambda context, _: context
+    kind = next(filter(is_service, written), None)
+    return (lambda context, _: context.get(kind)) if kind else None
 
 
 def _field(parameter: inspect.Parameter, note: str | None) -> Any:

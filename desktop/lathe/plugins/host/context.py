@@ -1,123 +1,86 @@
-"""A call's context as a plugin is handed it. Lathe does the work, so the same rules and journal apply."""
+"""The RPC client in a plugin's process: a ``Context`` whose services are proxies.
 
-import base64
+Lathe does the work, so the same rules and undo journal apply.
+"""
+
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 from typing import Any
 
-from lathe.core.context import CallScope, Context, Finished, Response, Workspace
-from lathe.core.effects import Effect, Run
+from lathe.core.context import CallScope, Context, Files, Http, Memory, Programs, Secrets, Workspace, no_service
+from lathe.core.messages import new_id
+from lathe.core.services import is_service
 from lathe.plugins.host.channel import Channel
-from lathe.plugins.host.wire import effect_to_json
+from lathe.plugins.host.interface import ScopeQueries, declared_method, marshal, unmarshal
 
 current_workspace: ContextVar[Workspace] = ContextVar("current_workspace")
+_callbacks: dict[str, Callable[[Any], object]] = {}
+
+
+async def callback(token: str, arguments: Any) -> None:
+    """Lathe has called a function that the plugin passed to a service."""
+    if token in _callbacks:
+        _callbacks[token](arguments)
 
 
 @dataclass(frozen=True, slots=True)
-class _Remote:
-    channel: Channel
-    key: str
+class _ServiceProxy:
+    _channel: Channel
+    _key: str
+    _workspace: Workspace
+    _protocol: type
 
-    def _wait(self, method: str, /, **arguments: Any) -> Any:
-        return self.channel.send(method, key=self.key, **arguments).result()
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        method = declared_method(self._protocol, name)
+        if method is None:
+            raise AttributeError(f"{self._protocol.__name__} has no method {name}.")
+        target = {"key": self._key, "service": self._protocol.__name__, "method": name}
 
-    async def _ask(self, method: str, /, **arguments: Any) -> Any:
-        return await self.channel.ask(method, key=self.key, **arguments)
+        def wait(*positional: Any, **named: Any) -> Any:
+            arguments = {name: marshal(value) for name, value in method.bind(*positional, **named).items()}
+            reply = self._channel.send("call", **target, arguments=arguments)
+            return method.read("return", reply.result(), self._workspace)
 
+        async def ask(*positional: Any, **named: Any) -> Any:
+            given = method.bind(*positional, **named)
+            functions = {name: given.pop(name) for name in method.callbacks if name in given}
+            tokens = {name: new_id() for name, function in functions.items() if function is not None}
+            arguments = {name: marshal(value) for name, value in given.items()} | tokens
+            _callbacks.update({token: partial(self._call_back, functions[name]) for name, token in tokens.items()})
+            try:
+                reply = await self._channel.ask("call", **target, arguments=arguments)
+            finally:
+                for token in tokens.values():
+                    del _callbacks[token]
+            return method.read("return", reply, self._workspace)
 
-class _Scope(_Remote):
-    def progress(self, text: str) -> None:
-        self.channel.send("progress", key=self.key, text=str(text))
+        return ask if method.is_async else wait
 
-    def allowed(self, effect: Effect) -> bool:
-        return bool(self._wait("allowed", effect=effect_to_json(effect)))
-
-    async def require(self, effect: Effect) -> None:
-        await self._ask("require", effect=effect_to_json(effect))
-
-    def hidden(self) -> list[Path]:
-        return list(map(Path, self._wait("hidden")))
-
-    def read_only(self) -> list[Path]:
-        return list(map(Path, self._wait("read_only")))
-
-    def extend(self, seconds: float) -> None:
-        self._wait("extend", seconds=seconds)
-
-
-class _Files(_Remote):
-    def write(self, path: Path, data: bytes) -> None:
-        self._wait("write", path=str(path), data=base64.b64encode(data).decode())
-
-    def make_dir(self, path: Path) -> None:
-        self._wait("make_dir", path=str(path))
-
-
-class _Secrets(_Remote):
-    def get(self, name: str) -> str | None:
-        secret: str | None = self._wait("secret", name=name)
-        return secret
-
-
-class _Programs(_Remote):
-    def find(self, name: str) -> Path | None:
-        found = self._wait("find_program", name=name)
-        return Path(found) if found else None
-
-    async def run(
-        self,
-        run: Run,
-        *,
-        environment: Mapping[str, str] = {},
-        readable: Iterable[Path] = (),
-        on_output: Callable[[str], None] | None = None,
-        **options: Any,
-    ) -> Finished:
-        """``on_output`` is given the output once, at the end. Without it, the call's card shows it as it comes."""
-        options |= {"environment": dict(environment), "readable": list(map(str, readable))}
-        finished = Finished(**await self._ask("run_program", run=effect_to_json(run), quiet=bool(on_output), **options))
-        if on_output:
-            on_output(finished.output)
-        return finished
-
-
-class _Http(_Remote):
-    async def request(
-        self, url: str, *, method: str = "GET", body: bytes | None = None, headers: Mapping[str, str] = {}
-    ) -> Response:
-        sent = None if body is None else base64.b64encode(body).decode()
-        fields = await self._ask("request", url=url, method=method, body=sent, headers=dict(headers))
-        return Response(**{**fields, "content": base64.b64decode(fields["content"])})
-
-
-class _Memory(_Remote):
-    def all(self) -> dict[str, str]:
-        return dict(self._wait("recall"))
-
-    def put(self, key: str, value: str) -> None:
-        self._wait("remember", name=key, value=value)
-
-    def remove(self, key: str) -> bool:
-        return bool(self._wait("forget", name=key))
+    def _call_back(self, function: Callable[..., object], arguments: Any) -> None:
+        function(*unmarshal(arguments, self._workspace))
 
 
 def remote_context(
     channel: Channel, key: str, workspace: Workspace, state: dict[str, Any], user: str, cancelled: threading.Event
 ) -> Context:
-    scope = _Scope(channel, key)
+    proxy: Callable[[Any], Any] = partial(_ServiceProxy, channel, key, workspace)
+    scope = proxy(ScopeQueries)
+
+    def progress(text: str) -> None:
+        channel.send("progress", key=key, text=str(text))
+
     return Context(
         workspace=workspace,
-        scope=CallScope(
-            scope.progress, scope.allowed, scope.require, cancelled, scope.hidden, scope.read_only, scope.extend
-        ),
-        files=_Files(channel, key),
-        secrets=_Secrets(channel, key),
+        scope=CallScope(progress, scope.allowed, scope.require, cancelled, scope.hidden, scope.read_only, scope.extend),
+        files=proxy(Files),
+        secrets=proxy(Secrets),
         state=state,
         user=user,
-        programs=_Programs(channel, key),
-        http=_Http(channel, key),
-        memory=_Memory(channel, key),
+        programs=proxy(Programs),
+        http=proxy(Http),
+        memory=proxy(Memory),
+        provider=lambda kind: proxy(kind) if is_service(kind) else no_service(kind),
     )

@@ -1,133 +1,88 @@
-"""Lathe's side of a call's context, which a plugin may use only while that call runs."""
+"""The RPC server through which a plugin uses Lathe's services, only while one of its tool calls runs."""
 
 import asyncio
-import base64
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from lathe.core.context import Context
-from lathe.core.effects import Run
+from lathe.core.context import Context, Workspace
 from lathe.core.errors import ToolError
-from lathe.plugins.host.wire import effect_from_json
+from lathe.core.services import SERVICES
+from lathe.plugins.host.channel import Channel
+from lathe.plugins.host.interface import ScopeQueries, declared_method, marshal
 from lathe.system.threads import in_thread
 
 
+@dataclass(frozen=True, slots=True)
+class _ServedCall:
+    context: Context
+    channel: Channel
+    tasks: set[asyncio.Future[Any]] = field(default_factory=set)
+
+    async def invoke(self, service: str, name: str, arguments: dict[str, Any]) -> Any:
+        protocol = {**SERVICES, ScopeQueries.__name__: ScopeQueries}.get(service)
+        method = declared_method(protocol, name) if protocol else None
+        if protocol is None or method is None:
+            raise ToolError(f"Lathe has no service {service} with a method {name}.")
+        workspace = self.context.workspace
+        values = {
+            key: partial(self._call_back, data)
+            if key in method.callbacks
+            else _resolved(method.read(key, data, workspace), workspace)
+            for key, data in method.bind(**arguments).items()
+        }
+        function = getattr(self.context.scope if protocol is ScopeQueries else self.context.get(protocol), name)
+        if method.is_async:
+            return marshal(await function(**values))
+        return await in_thread(lambda: marshal(function(**values)))
+
+    def _call_back(self, token: str, *arguments: Any) -> None:
+        self.channel.send("callback", token=token, arguments=marshal(arguments))
+
+
 class ContextServer:
+    """Answers a plugin's requests. Only what a service's ``Protocol`` declares can be called."""
+
     def __init__(self) -> None:
-        self._lent: dict[str, tuple[Context, set[asyncio.Future[Any]]]] = {}
-        self.handlers = {name: partial(self._serve, service) for name, service in _SERVICES.items()}
+        self._calls: dict[str, _ServedCall] = {}
+        self.handlers: Mapping[str, Callable[..., Awaitable[Any]]] = {"call": self._call, "progress": self._progress}
 
     @contextmanager
-    def lending(self, key: str, context: Context) -> Iterator[None]:
+    def serving(self, key: str, context: Context, channel: Channel) -> Iterator[None]:
         """When the call ends, so does any question, request or program that it began."""
-        self._lent[key] = (context, set())
+        self._calls[key] = _ServedCall(context, channel)
         try:
             yield
         finally:
-            for task in self._lent.pop(key)[1]:
+            for task in self._calls.pop(key).tasks:
                 task.cancel()
 
-    async def _serve(self, service: Callable[..., Awaitable[Any]], key: str, **arguments: Any) -> Any:
-        if key not in self._lent:
-            raise ToolError("The context can be used only while its call runs.")
-        (context, tasks), task = self._lent[key], asyncio.current_task()
+    async def _progress(self, key: str, text: str) -> None:
+        """The plugin does not wait for this, so it stays on the loop to keep its order."""
+        self._running(key).context.progress(text)
+
+    async def _call(self, key: str, service: str, method: str, arguments: dict[str, Any]) -> Any:
+        call, task = self._running(key), asyncio.current_task()
         assert task
-        tasks.add(task)
+        call.tasks.add(task)
         try:
-            return await service(context, **arguments)
+            return await call.invoke(service, method, arguments)
         except asyncio.CancelledError:
             raise ToolError("The call has ended.") from None
         finally:
-            tasks.discard(task)
+            call.tasks.discard(task)
+
+    def _running(self, key: str) -> _ServedCall:
+        if key not in self._calls:
+            raise ToolError("The context can be used only while its call runs.")
+        return self._calls[key]
 
 
-_SERVICES: dict[str, Callable[..., Awaitable[Any]]] = {}
-
-
-def _service(function: Callable[..., Awaitable[Any]]) -> None:
-    _SERVICES[function.__name__] = function
-
-
-@_service
-async def progress(context: Context, text: str) -> None:
-    context.progress(text)
-
-
-@_service
-async def allowed(context: Context, effect: dict[str, Any]) -> bool:
-    return context.scope.allowed(effect_from_json(effect, context.workspace))
-
-
-@_service
-async def require(context: Context, effect: dict[str, Any]) -> None:
-    await context.scope.require(effect_from_json(effect, context.workspace))
-
-
-@_service
-async def hidden(context: Context) -> list[str]:
-    return await in_thread(lambda: list(map(str, context.scope.hidden())))
-
-
-@_service
-async def read_only(context: Context) -> list[str]:
-    return await in_thread(lambda: list(map(str, context.scope.read_only())))
-
-
-@_service
-async def extend(context: Context, seconds: float) -> None:
-    context.scope.extend(seconds)
-
-
-@_service
-async def write(context: Context, path: str, data: str) -> None:
-    await in_thread(lambda: context.files.write(context.workspace.resolve(path), base64.b64decode(data)))
-
-
-@_service
-async def make_dir(context: Context, path: str) -> None:
-    await in_thread(lambda: context.files.make_dir(context.workspace.resolve(path)))
-
-
-@_service
-async def secret(context: Context, name: str) -> str | None:
-    return await in_thread(lambda: context.secrets.get(name))
-
-
-@_service
-async def find_program(context: Context, name: str) -> str:
-    return str(context.programs.find(name) or "")
-
-
-@_service
-async def run_program(context: Context, run: dict[str, Any], quiet: bool, readable: list[str], **options: Any) -> Any:
-    effect = effect_from_json(run, context.workspace)
-    assert isinstance(effect, Run)
-    if quiet:
-        options["on_output"] = lambda text: None
-    return asdict(
-        await context.programs.run(effect, readable=list(map(context.workspace.resolve, readable)), **options)
-    )
-
-
-@_service
-async def request(context: Context, url: str, body: str | None, **options: Any) -> dict[str, Any]:
-    response = await context.http.request(url, body=None if body is None else base64.b64decode(body), **options)
-    return {**asdict(response), "content": base64.b64encode(response.content).decode()}
-
-
-@_service
-async def recall(context: Context) -> dict[str, str]:
-    return context.memory.all()
-
-
-@_service
-async def remember(context: Context, name: str, value: str) -> None:
-    context.memory.put(name, value)
-
-
-@_service
-async def forget(context: Context, name: str) -> bool:
-    return context.memory.remove(name)
+def _resolved(value: Any, workspace: Workspace) -> Any:
+    """A path, or each in a sequence, as the real one that rules are matched against."""
+    if type(value) in (list, tuple):
+        return type(value)(_resolved(item, workspace) for item in value)
+    return workspace.resolve(value) if isinstance(value, Path) else value

@@ -23,7 +23,7 @@ from lathe.plugins.contents import Contents, OpenToolbox
 from lathe.plugins.functions import while_blocking
 from lathe.plugins.host import wire
 from lathe.plugins.host.channel import Channel
-from lathe.plugins.host.context import current_workspace, remote_context
+from lathe.plugins.host.context import callback, current_workspace, remote_context
 from lathe.plugins.host.loading import load_plugin
 from lathe.system.processes import kill_tree
 from lathe.system.threads import in_thread
@@ -43,7 +43,7 @@ class PluginService:
         self._states: defaultdict[str, dict[str, Any]] = defaultdict(dict)
         self._running: dict[str, _Running] = {}
         handlers: list[Callable[..., Awaitable[Any]]]
-        handlers = [self.load, self.open, self.release, self.plan, self.run, self.cancel]
+        handlers = [self.load, self.open, self.release, self.plan, self.run, self.cancel, callback]
         self.channel = Channel(incoming, outgoing, {handler.__name__: handler for handler in handlers})
 
     async def load(self, name: str, code: str | None, packages: str | None, data: str) -> dict[str, Any]:

@@ -129,7 +129,8 @@ class HostedSource(Source):
 
     async def _run(self, definition: Definition | None, call: dict[str, Any], effects: Any, context: Context) -> Result:
         await self._ready_for(definition)
-        with self._context_server.lending(call["key"], context):
+        assert self._channel
+        with self._context_server.serving(call["key"], context, self._channel):
             try:
                 return Result.from_json(await self._ask("run", call=call, effects=effects))
             except asyncio.CancelledError:
