@@ -8,8 +8,13 @@ from .app.sdk.sync_api import get_model as get_model
 from .core.approval import Decision as Decision
 from .core.approval import Question as Question
 from .core.context import Context as Context
+from .core.context import Files as Files
 from .core.context import Finished as Finished
+from .core.context import Http as Http
+from .core.context import Memory as Memory
+from .core.context import Programs as Programs
 from .core.context import Response as Response
+from .core.context import Secrets as Secrets
 from .core.effects import Effect as Effect
 from .core.effects import Reach as Reach
 from .core.effects import Read as Read
@@ -31,6 +36,7 @@ from .core.results import Table as Table
 from .core.rules import Rule as Rule
 from .core.tools import Definition as Definition
 from .core.tools import Tool as Tool
+from .core.words import matching_words as matching_words
 from .plugins.functions import tool as tool
 from .plugins.signature import ResolvedPath as ResolvedPath
 from .plugins.toolbox import Toolbox as Toolbox

@@ -1,38 +1,32 @@
-"""Notes that last across chats."""
+"""The memory tools: saving, searching and deleting notes that last across chats."""
 
-import re
-
-from lathe import Context, ToolError
+from lathe import Memory, ToolError, matching_words
 
 MOST_RECALLED = 20
 
 
-def remember(context: Context, key: str, value: str) -> str:
+def remember(memory: Memory, key: str, value: str) -> str:
     """Save a fact for later chats."""
-    context.memory.put(key, value)
+    memory.put(key, value)
     return "Saved."
 
 
-def recall(context: Context, query: str = "") -> dict[str, str] | str:
+def recall(memory: Memory, query: str = "") -> dict[str, str] | str:
     """Look up saved facts."""
-    notes = context.memory.all()
-    wanted = _stems(query)
-    scores = {key: 2 * len(wanted & _stems(key)) + len(wanted & _stems(value)) for key, value in notes.items()}
+    notes = memory.all()
+    scores = {
+        key: 2 * len(matching_words(query, key)) + len(matching_words(query, value)) for key, value in notes.items()
+    }
     found = [key for key in notes if scores[key] or query.strip(" *").casefold() in f"{key} {notes[key]}".casefold()]
     found.sort(key=lambda key: -scores[key])
     return {key: notes[key] for key in found[:MOST_RECALLED]} or f"Nothing found. {_keys(notes)}"
 
 
-def forget(context: Context, key: str) -> str:
+def forget(memory: Memory, key: str) -> str:
     """Delete a saved fact."""
-    if not context.memory.remove(key):
-        raise ToolError(f"There is no key {key!r}. {_keys(context.memory.all())}")
+    if not memory.remove(key):
+        raise ToolError(f"There is no key {key!r}. {_keys(memory.all())}")
     return "Forgotten."
-
-
-def _stems(text: str) -> set[str]:
-    """Enough of each word that ``birthdays`` finds ``birthday``."""
-    return {word.removesuffix("s")[:5] for word in re.findall(r"[^\W_]+", text.casefold())} - {""}
 
 
 def _keys(notes: dict[str, str]) -> str:

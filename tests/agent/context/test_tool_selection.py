@@ -91,6 +91,21 @@ def test_each_part_of_a_request_gets_its_best_tool():
     assert "get_weather" in [tool.name for tool in best_tools(TOOLS, request, 4)]
 
 
+@pytest.mark.parametrize(
+    ("description", "request_"),
+    [
+        ("查询城市的天气预报", "请查询北京的天气预报"),
+        ("ดูพยากรณ์อากาศของเมือง", "พรุ่งนี้อากาศเป็นอย่างไร"),
+        ("शहर का मौसम बताता है", "दिल्ली में मौसम कैसा है?"),
+        ("Прогноз погоды для города", "Какая погода в Москве?"),
+        ("Die Wettervorhersage einer Stadt", "Wie wird das Wetter?"),
+    ],
+)
+def test_a_tool_is_found_in_any_language(description, request_):
+    wanted = as_tool(lambda: None, definition={"name": "wanted", "description": description})
+    assert best_tools([*map(as_tool, FUNCTIONS[-41:]), wanted], request_, 5) == [wanted]
+
+
 @given(st.text() | st.sampled_from(['"', "a OR", "NEAR(x", "name:*", "\ud800", "word " * 5000]))
 def test_any_request_can_be_searched_for(text):
     assert len(best_tools(TOOLS, text, 3)) <= 3
