@@ -26,7 +26,7 @@ def user_home(tmp_path_factory, monkeypatch):
 def hub(monkeypatch):
     hub = Hub()
     monkeypatch.setenv("HF_ENDPOINT", hub.url)
-    monkeypatch.setattr("lathe.library.retry.FIRST_WAIT_SECONDS", 0.001)
+    monkeypatch.setattr("lathe.system.retry.FIRST_WAIT_SECONDS", 0.001)
     yield hub
     hub.close()
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from lathe.core.errors import ModelError
 from lathe.library.catalogue import catalogue, recommend
 from lathe.library.download_plan import DownloadPlan, HubFile
-from lathe.library.memory_estimate import GB, Fit, Machine
+from lathe.library.model_fit import GB, Fit, Machine
 from lathe.library.reference import Reference
 from tests.support.hub import Fault, tiny_gguf
 

@@ -7,7 +7,7 @@ import pytest
 
 from lathe.app import App
 from lathe.core.errors import ModelError
-from lathe.library.retry import NeedsToken
+from lathe.library.hub_errors import NeedsToken
 from tests.support.hub import Fault, tiny_gguf
 
 CONTENT = tiny_gguf()

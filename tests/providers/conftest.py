@@ -1,13 +1,13 @@
 import pytest
 
-from lathe.providers import remote
+from lathe.system import retry
 from tests.providers.apis import APIS
 from tests.providers.support import Server, Work
 
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr(remote, "FIRST_WAIT_SECONDS", 0.001)
+    monkeypatch.setattr(retry, "FIRST_WAIT_SECONDS", 0.001)
     with Server() as server:
         yield server
 

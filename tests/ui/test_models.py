@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QTreeWidget
 
-from lathe.library.memory_estimate import GB, Machine
+from lathe.library.model_fit import GB, Machine
 from lathe.library.reference import Reference
 from lathe.system.settings import Provider
 from lathe.ui.models.page import ModelsPage

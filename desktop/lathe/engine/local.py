@@ -41,11 +41,21 @@ class LocalModel:
     def loaded(self) -> bool:
         return self._runner is not None
 
+    @property
+    def memory(self) -> int | None:
+        """The estimated bytes that it takes, once it is loaded."""
+        runner = self._runner
+        return runner.memory if runner else None
+
     async def load(self) -> None:
         if not self.loaded:
             await self._run(lambda runner: None)
 
-    async def stream(self, request: Request) -> AsyncGenerator[ModelEvent, None]:
+    async def stream(
+        self, request: Request, *, name: str | None = None, settings: ModelSettings | None = None
+    ) -> AsyncGenerator[ModelEvent, None]:
+        """Chats that share this copy each give their own ``name`` for it, and ``settings`` for decoding."""
+        name = name or self.name
         loop = asyncio.get_running_loop()
         events: asyncio.Queue[ModelEvent | None] = asyncio.Queue()
         stop = Stop()
@@ -58,11 +68,11 @@ class LocalModel:
 
         def step(runner: "ModelRunner") -> None:
             stop.check()
-            runner.step(request, stop, emit)
+            runner.step(request, stop, emit, name, settings)
             self._crashes.forgive()
 
         if self._streams or not self.loaded:
-            emit(Status(f"Waiting for {self.name}" if self.loaded else f"Loading {self.name}"))
+            emit(Status(f"Waiting for {name}" if self.loaded else f"Loading {name}"))
         self._warming.set()
         self._streams[stop] = emit
         job = self._submit(step)

@@ -67,6 +67,8 @@ class ModelRunner:
         self._codec = ChatCodec(self.vocabulary, template, settings.call_format)
         self.notices: list[Notice] = []
         """For the user, with the next reply."""
+        self.memory: int | None = None
+        """The estimated bytes that it takes, as it was placed."""
         self.kv_cache = KVCache(context)
         self._name, self._settings, self._costs = name, settings, costs
         self._threads = ThreadBalancer(context, tuning, fixed=settings.threads is not None)
@@ -84,20 +86,29 @@ class ModelRunner:
             self._rendered = last = (request, self._codec.prompt(request))
         return last[1]
 
-    def step(self, request: Request, stop: Stop, emit: Callable[[ModelEvent], None]) -> None:
+    def step(
+        self,
+        request: Request,
+        stop: Stop,
+        emit: Callable[[ModelEvent], None],
+        name: str | None = None,
+        settings: ModelSettings | None = None,
+    ) -> None:
+        """One reply. ``name``, and ``speculate`` and ``steer`` in ``settings``, replace those that it loaded with."""
+        name = name or self._name
         started = time.perf_counter()
         while self.notices:
             emit(self.notices.pop(0))
         size = self.kv_cache.context.size
         prompt = self._appended(request) or self._whole(request)
         if len(prompt.tokens) >= size:
-            raise ContextError(f"The prompt has {len(prompt.tokens)} tokens, and {self._name}'s context holds {size}.")
+            raise ContextError(f"The prompt has {len(prompt.tokens)} tokens, and {name}'s context holds {size}.")
         self._open_turns.pop(request.chat_id, None)
         self._threads.resume()
         cached = self._prefill.recall(prompt)
         logits = self._prefill.read(prompt, stop, emit)
         prefill_seconds = time.perf_counter() - started
-        decoder = self._decode(request, logits, stop, emit)
+        decoder = self._decode(request, settings or self._settings, logits, stop, emit)
         step = Step(
             prompt_tokens=len(prompt.tokens),
             cached_tokens=cached,
@@ -105,7 +116,7 @@ class ModelRunner:
             seconds=time.perf_counter() - started,
             prefill_seconds=prefill_seconds,
             finish="length" if decoder.cut else "stop",
-            model=self._name,
+            model=name,
             context_size=size,
             passes=decoder.passes,
         )
@@ -133,14 +144,16 @@ class ModelRunner:
         self.kv_cache.context.close()
         self.kv_cache.context.weights.close()
 
-    def _decode(self, request: Request, logits: Logits, stop: Stop, emit: Callable[[ModelEvent], None]) -> Decoder:
+    def _decode(
+        self, request: Request, settings: ModelSettings, logits: Logits, stop: Stop, emit: Callable[[ModelEvent], None]
+    ) -> Decoder:
         def before_pass() -> None:
             stop.check()
             self._threads.adjust()
 
         context, drafter = self.kv_cache.context, None
-        reply = self._codec.reply(request, steer=self._settings.steer is not False)
-        if self._settings.speculate is not False:
+        reply = self._codec.reply(request, steer=settings.steer is not False)
+        if settings.speculate is not False:
             lookup = PromptLookup(self.vocabulary, self.render(request).text)
             drafter = Drafter(reply, lookup, self._trust, self._costs, replays=context.weights.recurrent)
         max_tokens = min(request.options.max_tokens or context.size, context.size - len(self.kv_cache.tokens))

@@ -6,7 +6,8 @@ from importlib.resources import files
 from typing import Literal
 
 from lathe.library.download_plan import DownloadPlan
-from lathe.library.memory_estimate import GB, Fit, Machine, memory_needed
+from lathe.library.model_fit import GB, Fit, Machine
+from lathe.system.memory_estimate import memory_needed
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class Listing:
         return round(self.gigabytes * GB)
 
     def needed(self, context: int) -> int:
-        return memory_needed(self.size, self.cache_kib_per_token * 1024, context)
+        return memory_needed(self.size, self.cache_kib_per_token * 1024 * context)
 
     def matches(self, plan: DownloadPlan | None) -> bool:
         return plan is not None and plan.repo.lower() == self.repo.lower() and self.quant in plan.quant

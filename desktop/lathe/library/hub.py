@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, TypeVar
 from lathe.core.errors import ModelError
 from lathe.library import names
 from lathe.library.download_plan import DownloadPlan, HubFile
+from lathe.library.hub_errors import refusal, unreachable
 from lathe.library.reference import Reference, endpoint
-from lathe.library.retry import patiently, refusal, unreachable
+from lathe.system.retry import retry
 from lathe.system.threads import in_thread
 
 if TYPE_CHECKING:
@@ -113,7 +114,7 @@ async def _ask(question: Callable[[], T], repo: str, token: str | None) -> T:
                 f"{endpoint()} did not answer as a hub does: {error}. Check HF_ENDPOINT, and any proxy or login page."
             ) from None
 
-    return await patiently(lambda: in_thread(explained), tries=3, longest_wait=10)
+    return await retry(lambda: in_thread(explained), tries=3, longest_wait=10)
 
 
 def _plans(reference: Reference, info: ModelInfo) -> list[DownloadPlan]:

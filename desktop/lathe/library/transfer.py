@@ -13,11 +13,14 @@ import httpx
 import lathe
 from lathe.core.errors import ModelError
 from lathe.library.download_plan import DownloadPlan, HubFile, unfinished
+from lathe.library.hub_errors import refusal, unreachable
 from lathe.library.reference import endpoint
-from lathe.library.retry import RetryableError, patiently, refusal, unreachable
 from lathe.library.units import size_text
+from lathe.system.retry import RetryableError, retry
 
 TRIES = 6
+LONGEST_WAIT_SECONDS = 330
+"""The hub's rate limits last five minutes."""
 SILENCE_SECONDS = 30
 SPARE_BYTES = 200 * 10**6
 """Left free on the disk, so that chats can still be saved."""
@@ -67,8 +70,12 @@ class Transfer:
         part.parent.mkdir(parents=True, exist_ok=True)
         resumed = part.exists()
         with part.open("ab") as output:
-            await patiently(
-                lambda: self._receive(client, file, output), TRIES, headway=output.tell, waiting=self._note_failure
+            await retry(
+                lambda: self._receive(client, file, output),
+                TRIES,
+                longest_wait=LONGEST_WAIT_SECONDS,
+                progress=output.tell,
+                waiting=self._note_failure,
             )
             output.flush()
             os.fsync(output.fileno())

@@ -13,6 +13,7 @@ from lathe.core.errors import LatheError, ModelError
 from lathe.providers.address import Endpoint
 from lathe.providers.failures import Failure, how_to_set_key, refusal
 from lathe.system.keychain import Keychain, checked_key
+from lathe.system.retry import RetryableError
 from lathe.system.threads import in_thread
 
 LOOKUP_SECONDS = 10
@@ -89,13 +90,12 @@ class ProviderConnection:
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.InvalidURL) as error:
             local = self.endpoint.on_this_machine
             advice = "Is it running?" if local else "Check the network and the address."
-            raise Failure(
-                f"{name} cannot be reached at {url} ({self._why(error)}). {advice}", passing=not local
-            ) from None
+            kind = Failure if local else RetryableError
+            raise kind(f"{name} cannot be reached at {url} ({self._why(error)}). {advice}") from None
         except httpx.TimeoutException:
             raise Failure(f"{name} sent nothing for {seconds:g} seconds.") from None
         except httpx.RequestError as error:
-            raise Failure(f"The connection to {name} broke ({self._why(error)}).", passing=True) from None
+            raise RetryableError(f"The connection to {name} broke ({self._why(error)}).") from None
 
     def _new_client(self) -> httpx.AsyncClient:
         """Slow, as it reads the certificates. A proxy would carry a local chat off the machine, so that uses none."""

@@ -10,25 +10,22 @@ from typing import Any
 from lathe.core.errors import ModelError
 from lathe.providers.address import Endpoint
 from lathe.system.key_names import variable_for
+from lathe.system.retry import RetryableError
 
 LONGEST_DETAIL = 600
-_PASSING_STATUSES = {408, 409, 429, 500, 502, 503, 504, 529}
-_PASSING_IN_STREAM = re.compile(r"overloaded|rate.limit|server_error|api_error|UNAVAILABLE")
+_RETRYABLE_STATUSES = {408, 409, 429, 500, 502, 503, 504, 529}
+_RETRYABLE_IN_STREAM = re.compile(r"overloaded|rate.limit|server_error|api_error|UNAVAILABLE")
 
 
 class Failure(ModelError):
-    """``status`` is ``None`` unless the provider answered with an HTTP error."""
+    """A provider's error that no retry would mend. ``status`` is ``None`` unless it answered with an HTTP error."""
 
-    def __init__(self, message: str, *, status: int | None = None, passing: bool = False, wait: float = 0) -> None:
+    def __init__(self, message: str, *, status: int | None = None) -> None:
         super().__init__(message)
         self.status = status
-        self.passing = passing
-        """The same request may succeed later."""
-        self.wait = wait
-        """The seconds that the provider asked for before that."""
 
 
-def refusal(endpoint: Endpoint, status: int, headers: Mapping[str, str], body: str) -> Failure:
+def refusal(endpoint: Endpoint, status: int, headers: Mapping[str, str], body: str) -> Failure | RetryableError:
     name = endpoint.name
     try:
         detail = _detail(json.loads(body))
@@ -45,12 +42,14 @@ def refusal(endpoint: Endpoint, status: int, headers: Mapping[str, str], body: s
     else:
         advice = ""
     message = " ".join(filter(None, [f"{name} answered with HTTP {status}{':' if detail else '.'}", detail, advice]))
-    passing = status in _PASSING_STATUSES and "insufficient_quota" not in body
-    return Failure(message, status=status, passing=passing, wait=_asked_wait(headers, body))
+    if status in _RETRYABLE_STATUSES and "insufficient_quota" not in body:
+        return RetryableError(message, _asked_wait(headers, body))
+    return Failure(message, status=status)
 
 
-def failure_in_stream(provider: str, error: Any) -> Failure:
-    return Failure(f"{provider} failed: {_detail(error)}", passing=bool(_PASSING_IN_STREAM.search(str(error))))
+def failure_in_stream(provider: str, error: Any) -> Failure | RetryableError:
+    kind = RetryableError if _RETRYABLE_IN_STREAM.search(str(error)) else Failure
+    return kind(f"{provider} failed: {_detail(error)}")
 
 
 def how_to_set_key(name: str) -> str:

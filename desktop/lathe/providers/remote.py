@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import random
 import re
 import time
 from collections.abc import AsyncGenerator, Iterable, Iterator
@@ -19,9 +18,9 @@ from lathe.providers.connection import END_OF_STREAM
 from lathe.providers.failures import Failure, failure_in_stream
 from lathe.providers.portable_messages import masked_arguments, portable, wire_name
 from lathe.providers.service import ProviderService
+from lathe.system.retry import Backoff, RetryableError
 
-RETRIES = 3
-FIRST_WAIT_SECONDS = 0.5
+TRIES = 4
 LONGEST_WAIT_SECONDS = 60
 BYTES_PER_TOKEN = 3
 """On the low side, so that an estimate errs towards too many tokens."""
@@ -39,7 +38,7 @@ class RemoteModel:
         """Tries again only while nothing has been shown, so that no text or call ever comes twice."""
         facts = await self._facts()
         fallbacks = self._service.fallbacks[self._model]
-        retries = 0
+        backoff = Backoff(TRIES, LONGEST_WAIT_SECONDS)
         while True:
             sent = fallbacks.apply(portable(request, self.name, self._service.keychain))
             shown = False
@@ -50,19 +49,22 @@ class RemoteModel:
                         yield self._restored(event, request) if isinstance(event, Call) else event
                 return
             except Failure as failure:
-                if shown:
-                    raise
-                if failure.status in (400, 413, 422):
+                if not shown and failure.status in (400, 413, 422):
                     if _TOO_LONG.search(str(failure)):
                         advice = f"Set context_size under [providers.{self._service.name}], and Lathe keeps within it."
                         raise ContextError(f"{failure} {advice}") from None
                     if lesson := fallbacks.learn(sent, str(failure)):
                         yield Notice(f"{self.name} {lesson}")
                         continue
-                wait = _wait_before_retry(failure, retries)
-                yield Status(f"{failure} Trying again in {wait:.0f} s.")
+                raise
+            except RetryableError as error:
+                if shown:
+                    raise
+                if (wait := backoff.after(error)) is None:
+                    asked = f" It asks for a wait of {error.wait:,.0f} seconds." if error.wait >= 1 else ""
+                    raise ModelError(f"{error}{asked}") from None
+                yield Status(f"{error} Trying again in {wait:.0f} s.")
             await asyncio.sleep(wait)
-            retries += 1
 
     async def context_size(self) -> int | None:
         return self._context_size or (await self._facts()).context_size
@@ -103,11 +105,11 @@ class RemoteModel:
                     written += parts
                     for part in parts:
                         yield part
-        except Failure:
+        except (Failure, RetryableError):
             if not reader.ended:  # a whole reply stands, whatever comes after it
                 raise
         if not reader.ended:
-            raise Failure(f"The reply from {service.name} broke off before its end.", passing=True)
+            raise RetryableError(f"The reply from {service.name} broke off before its end.")
         for part in _filled(reader.rest()):
             written.append(part)
             yield part
@@ -142,15 +144,6 @@ class RemoteModel:
         if error:
             raise failure_in_stream(self._service.name, error)
         return reader.read(data)
-
-
-def _wait_before_retry(failure: Failure, retries: int) -> float:
-    """Raises the failure if it is final."""
-    if not failure.passing or retries >= RETRIES:
-        raise failure
-    if failure.wait > LONGEST_WAIT_SECONDS:
-        raise ModelError(f"{failure} It asks for a wait of {failure.wait:,.0f} seconds.") from None
-    return max(failure.wait, FIRST_WAIT_SECONDS * 2.0**retries * random.uniform(1, 1.25))
 
 
 def _filled(parts: Iterable[Written]) -> Iterator[Written]:

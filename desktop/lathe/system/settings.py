@@ -63,6 +63,11 @@ class ModelSettings(Sampling):
     steer: bool | None = None
     disk_cache_mb: int | None = Field(None, ge=0)
 
+    def for_loading(self) -> "ModelSettings":
+        """Without the settings that may differ from one reply to the next, which need no reload."""
+        per_reply = {*Sampling.model_fields, "speculate", "steer"}
+        return ModelSettings(**self.model_dump(exclude=per_reply, exclude_none=True))
+
     def checked(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Overrides, which may have been typed as text, as the values that they mean."""
         return self.overridden(values).model_dump(include=set(values))
@@ -94,6 +99,8 @@ class Settings(Section):
     default_model: str | None = None
     backend: Literal["auto", "cpu", "cuda", "vulkan", "metal"] = "auto"
     """Which of an installer's builds of llama.cpp to try first. It is read once, at start."""
+    model_memory_mb: int | None = Field(None, ge=0)
+    """The memory budget that loaded models share. ``None`` follows the machine, and 0 keeps one model at a time."""
     limits: Limits = Field(default_factory=lambda: Limits.model_construct())
     rules: tuple[Rule, ...] = ()
     tools: ToolSettings = Field(default_factory=lambda: ToolSettings.model_construct())

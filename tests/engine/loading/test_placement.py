@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lathe.engine.decoding.pass_costs import PassCosts
 from lathe.engine.llama.devices import Device, devices, gpus
 from lathe.engine.loading import tuning
-from lathe.engine.loading.placement import RESERVE, Placement, Shape, Tuning, place, within_memory
+from lathe.engine.loading.placement import RESERVE, Placement, Shape, Tuning, context_notice, place, within_memory
 from lathe.engine.loading.profile import Profile
 from lathe.system import hardware
 from lathe.system.settings import ModelSettings
@@ -42,6 +42,20 @@ def test_what_is_put_on_the_gpu_fits_there(free, weights, per_token, fixed):
     placement = place(shape, "f16", AUTO, 16 * GIB, [free])
     needed = placement.gpu_layers / shape.layers * (weights + shape.cache(placement.context_size, "f16"))
     assert needed <= max(0, free - RESERVE) + 1
+
+
+@pytest.mark.parametrize(("free", "context"), [(2.5, 4096), (3.2, 5120), (3.3, 8192), (3.9, 8192)])
+def test_the_usual_context_is_kept_where_the_estimate_fits_and_a_smaller_one_is_said(free, context):
+    shape = Shape(33, 2_700_000_000, 262144, 2**15, 0)
+    assert place(shape, "f16", AUTO, int(free * GIB), []).context_size == context
+    notice = context_notice("4B", shape, "f16", AUTO, context)
+    assert (notice is None) == (shape.needed(8192, "f16") <= free * GIB)
+    assert notice is None or f"{context:,} tokens" in notice
+
+
+@pytest.mark.parametrize(("ram", "context"), [(0.3, 4096), (7, 8192), (24, 32768)])
+def test_shared_memory_is_counted_once(ram, context):
+    assert place(EIGHT_B, "f16", AUTO, int(ram * GIB), [24 * GIB], shared=True) == Placement(33, context)
 
 
 def test_overrides_are_kept_and_the_rest_is_fitted_around_them():

@@ -4,7 +4,7 @@ import json
 import logging
 import subprocess
 
-from lathe.library.memory_estimate import Machine
+from lathe.library.model_fit import Machine
 from lathe.system.hardware import memory
 from lathe.system.processes import DETACHED
 from lathe.system.relaunch import module_command

@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING, Any
 import tomlkit
 
 from lathe.app import App
-from lathe.app.models.pool import Slot, SlotModel
+from lathe.app.models.pool import ModelPool
+from lathe.app.models.pooled_model import PooledModel
 from lathe.app.models.providers import Providers
 from lathe.core.errors import LatheError, ModelError
 from lathe.core.events import Status
@@ -25,8 +26,10 @@ from lathe.library import names
 from lathe.library.discovery import find_models
 from lathe.library.gguf_header import check_model, read_facts
 from lathe.library.index import Index, LibraryEntry
-from lathe.library.memory_estimate import USUAL_CONTEXT, Machine
-from lathe.system.settings import ModelSettings, Sampling
+from lathe.library.model_fit import Machine
+from lathe.system import hardware
+from lathe.system.memory_estimate import MIB, USUAL_CONTEXT
+from lathe.system.settings import ModelSettings
 from lathe.system.threads import in_thread
 
 if TYPE_CHECKING:
@@ -41,11 +44,11 @@ class ModelManager:
         self._app = app
         self._found: list[LibraryEntry] = []
         self._machine: Machine | None = None
-        self._slot = Slot(app.paths.cache, lambda: self.changed.emit(None))
+        self.pool = ModelPool(self._budget, lambda: self.changed.emit(None))
         self.index = Index(app.paths.models)
         self.providers = Providers(app)
         self.changed: Signal[None] = Signal()
-        """The local models changed, or the default, or which one is loaded."""
+        """The local models changed, or the default, or which are loaded."""
 
     @cached_property
     def downloads(self) -> Downloads:
@@ -54,9 +57,10 @@ class ModelManager:
         return Downloads(self._app)
 
     @property
-    def loaded(self) -> str | None:
-        """The name of the local model that is in memory."""
-        return self._slot.loaded.name if self._slot.loaded else None
+    def loaded(self) -> list[str]:
+        """The names of the local models that are in memory."""
+        known = {entry.path: entry.name for entry in self.entries()}
+        return list(dict.fromkeys(known.get(spec.path, spec.name) for spec in self.pool.loaded))
 
     async def get(self, name: str | None = None, overrides: Mapping[str, Any] | None = None) -> Model:
         """By name, GGUF path or ``provider/model``; ``None`` is the default. It loads on first use."""
@@ -68,27 +72,18 @@ class ModelManager:
         if not _as_file(str(entry.path)):
             raise ModelError(f"The file of {entry.name} is missing: {entry.path}. Put it back, or pick another model.")
         chosen = settings.for_model(entry.name).overridden(overrides or {})
-        loading = chosen.model_dump(exclude=set(Sampling.model_fields), exclude_none=True)
-        return SlotModel(self._slot, entry.name, entry.path, ModelSettings(**loading))
+        return PooledModel(self.pool, entry.path, entry.name, chosen, self._app.paths.cache)
 
     @asynccontextmanager
     async def using(self, model: Model, show: Callable[[Status], object] = lambda _: None) -> AsyncIterator[None]:
-        """Keeps a local model in memory, as for a whole turn. ``show`` is told what it has to wait for."""
-        if not isinstance(model, SlotModel):
-            yield
-            return
-        if waiting := model.slot.waiting(model):
-            show(waiting)
-        async with model.slot.hold(model) as held:
-            if not held.loaded:
-                show(Status(f"Loading {model.name}"))
-            yield
+        """``prepare``, as a context manager."""
+        await self.prepare(model, show)
+        yield
 
-    async def prepare(self, model: Model, show: Callable[[Status], object]) -> None:
+    async def prepare(self, model: Model, show: Callable[[Status], object] = lambda _: None) -> None:
         """Load a local model, telling ``show`` what it waits for. It keeps no lease."""
-        if isinstance(model, SlotModel):
-            async with self.using(model, show):
-                await model.load()
+        if isinstance(model, PooledModel):
+            await model.load(show)
 
     def portable_name(self, name: str) -> str:
         """A name that means the same model from any folder, to be saved with a chat."""
@@ -200,8 +195,7 @@ class ModelManager:
         if entry not in self.index.models():
             where = f"was found in {entry.found_in}" if entry.found_in else "was never added"
             raise ModelError(f"{entry.name} {where}, and Lathe deletes only what it downloaded. It is at {entry.path}.")
-        if self._slot.occupant and self._slot.occupant.path == entry.path:
-            await self.unload()
+        await self.pool.unload(lambda spec: spec.path == entry.path)
         if entry.plan:
             try:
                 entry.plan.delete(self.index.folder)
@@ -218,11 +212,12 @@ class ModelManager:
 
     async def load(self, name: str) -> None:
         """Load a local model now, rather than at its first prompt."""
-        if isinstance(model := await self.get(name), SlotModel):
-            await model.load()
+        await self.prepare(await self.get(name))
 
-    async def unload(self) -> None:
-        await self._slot.unload()
+    async def unload(self, name: str) -> None:
+        """Free a local model's memory. Raises ``ModelError`` if it is in use."""
+        path = (await self.find(name)).path
+        await self.pool.unload(lambda spec: spec.path == path)
 
     async def machine(self) -> Machine:
         """The memory that models can have here."""
@@ -244,8 +239,13 @@ class ModelManager:
     async def close(self) -> None:
         if "downloads" in vars(self):
             await self.downloads.close()
-        await self._slot.close()
+        await self.pool.close()
         await self.providers.close()
+
+    async def _budget(self, used: int) -> int:
+        if (megabytes := self._app.settings.load().model_memory_mb) is not None:
+            return megabytes * MIB
+        return (await self.machine()).budget(used + hardware.memory().available)
 
     def _is_remote(self, name: str) -> bool:
         return self.providers.serves(name) and not _as_file(name) and not self._known(name)

@@ -86,14 +86,13 @@ async def check_tool_calling(app: App, model: Model) -> AsyncGenerator[Outcome, 
     """One outcome for each of ``CASES``, with the sampling settings that a chat would have."""
     options = app.settings.load().for_model(model.name).options
     options = replace(options, max_tokens=options.max_tokens or MOST_TOKENS)
-    async with app.models.using(model):
-        await model.context_size()  # loads it, so that no case is timed with that
-        for case in CASES:
-            start = time.monotonic()
-            request = Request((Message.of("user", case.prompt), *case.earlier), TOOLS, options=options)
-            async with aclosing(model.stream(request)) as events:
-                reply = Message("assistant", tuple([each async for each in events if isinstance(each, Text | Call)]))
-            yield Outcome(case.skill, _passes(case, reply), _describe(reply), time.monotonic() - start)
+    await app.models.prepare(model)  # so that no case is timed with the load
+    for case in CASES:
+        start = time.monotonic()
+        request = Request((Message.of("user", case.prompt), *case.earlier), TOOLS, options=options)
+        async with aclosing(model.stream(request)) as events:
+            reply = Message("assistant", tuple([each async for each in events if isinstance(each, Text | Call)]))
+        yield Outcome(case.skill, _passes(case, reply), _describe(reply), time.monotonic() - start)
 
 
 def _passes(case: Case, reply: Message) -> bool:

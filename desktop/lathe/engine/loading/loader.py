@@ -24,10 +24,13 @@ def load(
     progress: Callable[[float], bool] = lambda fraction: True,
 ) -> tuple[LlamaContext, Placement]:
     tuning = profile.tuning.overridden(settings)
-    free = free_gpu_memory() if use_gpu else []
-    memory = hardware.memory()
-    placement = place(profile.shape, tuning.kv_type, settings, memory.available, free)
-    if (needed := profile.shape.cache(placement.context_size, tuning.kv_type)) > memory.total + sum(free):
+    cards = gpus(devices()) if use_gpu else []
+    free, memory = [gpu.free for gpu in cards], hardware.memory()
+    # An integrated GPU that has more than all of the RAM was given memory of its own by the firmware.
+    shared = any((gpu.backend == "MTL" or gpu.kind == "integrated gpu") and gpu.total <= memory.total for gpu in cards)
+    total = memory.total + (0 if shared else sum(free))
+    placement = place(profile.shape, tuning.kv_type, settings, memory.available, free, shared=shared)
+    if (needed := profile.shape.cache(placement.context_size, tuning.kv_type)) > total:
         raise ModelError(
             f"A context of {placement.context_size} tokens needs {needed / 1e9:.0f} GB, which is more memory than "
             "this machine has. Lower context_size."

@@ -1,20 +1,18 @@
-"""Choosing how to lay a model out in this machine's memory. Pure arithmetic."""
+"""GPU offloading and context size: how to lay a model out in this machine's memory. Pure arithmetic."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from lathe.system.memory_estimate import COMPUTE_BUFFERS, HEADROOM, USUAL_CONTEXT, memory_needed
 from lathe.system.settings import ModelSettings
 
 KvType = Literal["f16", "q8_0", "q4_0"]
 
-MIB = 2**20
 KV_SCALE: dict[KvType, float] = {"f16": 1.0, "q8_0": 34 / 64, "q4_0": 18 / 64}
-RESERVE = 1024 * MIB
+RESERVE = COMPUTE_BUFFERS + HEADROOM
 """Left free on each device, for compute buffers and for other programs."""
 LEAST_CONTEXT = 4096
-GOOD_CONTEXT = 8192
-"""Layers leave the GPU rather than let the context fall below this."""
 MOST_CONTEXT_ON_CPU = 16384
 MOST_CONTEXT_ON_GPU = 32768
 
@@ -33,6 +31,9 @@ class Shape:
 
     def cache(self, context: int, kv_type: KvType) -> float:
         return self.cache_fixed + context * self.cache_per_token * KV_SCALE[kv_type]
+
+    def needed(self, context: int, kv_type: KvType) -> int:
+        return memory_needed(self.weights, self.cache(context, kv_type))
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,27 +63,47 @@ class Placement:
     context_size: int
 
 
-def place(shape: Shape, kv_type: KvType, settings: ModelSettings, ram: int, gpus: Sequence[int]) -> Placement:
-    """``ram`` and ``gpus`` are free bytes. What ``settings`` names is kept, whether it fits or not."""
+def place(
+    shape: Shape, kv_type: KvType, settings: ModelSettings, ram: int, gpus: Sequence[int], *, shared: bool = False
+) -> Placement:
+    """``ram`` and ``gpus`` are free bytes, and ``shared`` says that the GPU's are part of ``ram`` (unified memory).
+
+    What ``settings`` names is kept, whether it fits or not.
+    """
     vram = sum(max(0, free - RESERVE) for free in gpus)
     layers = settings.gpu_layers if gpus else 0
     if layers is None:
-        context = settings.context_size or min(GOOD_CONTEXT, shape.trained_context)
+        context = settings.context_size or min(USUAL_CONTEXT, shape.trained_context)
         layers = int(shape.layers * vram / (shape.weights + shape.cache(context, kv_type)))
     layers = min(layers, shape.layers)
     if settings.context_size:
         return Placement(layers, settings.context_size)
 
     share = layers / shape.layers
+    in_ram = 1 if shared else 1 - share
 
     def fits(context: int) -> bool:
+        """Up to the usual context, by the estimate on a model's card. Beyond it, only with room to copy the cache."""
         cache = shape.cache(context, kv_type)
+        spare = in_ram * cache + HEADROOM if context > USUAL_CONTEXT else 0
         on_gpu = share * (shape.weights + cache) <= vram
-        return on_gpu and (share == 1 or (1 - share) * (shape.weights + 2 * cache) <= ram - RESERVE)
+        return on_gpu and (not in_ram or memory_needed(in_ram * shape.weights, in_ram * cache) + spare <= ram)
 
     most = MOST_CONTEXT_ON_GPU if layers else MOST_CONTEXT_ON_CPU
     context = max((size for size in range(LEAST_CONTEXT, most + 1, 1024) if fits(size)), default=LEAST_CONTEXT)
     return Placement(layers, min(context, shape.trained_context))
+
+
+def context_notice(name: str, shape: Shape, kv_type: KvType, settings: ModelSettings, context: int) -> str | None:
+    """What to tell the user if a lack of free memory made the context smaller than usual."""
+    usual = min(USUAL_CONTEXT, shape.trained_context)
+    if settings.context_size or context >= usual:
+        return None
+    return (
+        f"Memory is short, so {name} has a context of {context:,} tokens. The usual {usual:,} need "
+        f"{shape.needed(usual, kv_type) / 1e9:.1f} GB free. Close other programs and load it again, "
+        "or set context_size."
+    )
 
 
 def within_memory(tuning: Tuning, shape: Shape, context: int, ram: int) -> Tuning:

@@ -10,6 +10,7 @@ from lathe.engine.cache.prompt_cache import DEFAULT_CAP_MB, PromptCache, digest
 from lathe.engine.cancellation import Stop
 from lathe.engine.llama import backends
 from lathe.engine.loading.crash_marker import SAFE_SETTINGS, CrashMarker
+from lathe.engine.loading.placement import context_notice
 from lathe.engine.loading.probe import profile_of
 from lathe.engine.loading.profile import identity
 from lathe.system.settings import ModelSettings
@@ -85,6 +86,9 @@ def _start(
         context.close()
         context.weights.close()
         raise
+    runner.memory = profile.shape.needed(placement.context_size, tuning.kv_type)
+    if short := context_notice(name, profile.shape, tuning.kv_type, settings, placement.context_size):
+        runner.notices.append(Notice(short))
     layers = profile.shape.layers
     if has_gpu and settings.gpu_layers is None and placement.gpu_layers < layers:
         fit = f"{placement.gpu_layers} of {name}'s {layers} layers fit in the GPU's free memory"

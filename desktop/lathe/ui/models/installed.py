@@ -9,8 +9,9 @@ from lathe.app import App
 from lathe.core.errors import ModelError
 from lathe.library.gguf_header import GgufFacts
 from lathe.library.index import LibraryEntry
-from lathe.library.memory_estimate import Machine, memory_needed
+from lathe.library.model_fit import Machine
 from lathe.library.units import size_text
+from lathe.system.memory_estimate import memory_needed
 from lathe.ui.models.model_check import ModelCheckDialog
 from lathe.ui.models.parts import FitBadge
 from lathe.ui.models.settings import SettingsDialog
@@ -75,16 +76,16 @@ class InstalledCard(Card):
         own = self._app.settings.load().models.get(entry.name)
         context = (own and own.context_size) or min(context, facts.trained_context or context)
         if machine:
-            self._fit.show_fit(machine, memory_needed(facts.size, facts.cache_per_token, context), context)
+            self._fit.show_fit(machine, memory_needed(facts.size, facts.cache_per_token * context), context)
 
     def _show_loaded(self) -> None:
-        loaded = self._app.models.loaded == self._entry.name
+        loaded = self._entry.name in self._app.models.loaded
         self._loaded.setVisible(loaded)
         self._load.setText("Unload" if loaded else "Loading…" if self._loading else "Load")
 
     async def _load_or_unload(self) -> None:
-        if self._app.models.loaded == self._entry.name:
-            await self._app.models.unload()
+        if self._entry.name in self._app.models.loaded:
+            await self._app.models.unload(self._entry.name)
         elif not self._loading:
             self._loading = True
             self._show_loaded()

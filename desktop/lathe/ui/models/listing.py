@@ -5,7 +5,7 @@ from shiboken6 import isValid
 
 from lathe.app import App
 from lathe.library.catalogue import Listing
-from lathe.library.memory_estimate import Fit, Machine
+from lathe.library.model_fit import Fit, Machine
 from lathe.library.units import size_text
 from lathe.ui.models.parts import FitBadge, accepts_licence
 from lathe.ui.theme import XS, M

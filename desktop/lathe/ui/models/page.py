@@ -10,7 +10,7 @@ from lathe.core.errors import LatheError, ModelError
 from lathe.library.catalogue import catalogue, recommend
 from lathe.library.gguf_header import GgufFacts, read_facts
 from lathe.library.index import LibraryEntry
-from lathe.library.memory_estimate import Machine
+from lathe.library.model_fit import Machine
 from lathe.system.threads import in_thread
 from lathe.ui.models.installed import InstalledCard
 from lathe.ui.models.listing import ListingCard

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QWidget
 
-from lathe.library.memory_estimate import Fit, Machine
+from lathe.library.model_fit import Fit, Machine
 from lathe.library.units import size_text
 from lathe.system.threads import in_thread
 from lathe.ui.theme import Tone

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from lathe.app import App
 from lathe.app.models.downloads import Download
-from lathe.library.retry import NeedsToken
+from lathe.library.hub_errors import NeedsToken
 from lathe.library.units import size_text
 from lathe.ui.models.parts import ask_for_token, order_tabs
 from lathe.ui.widgets import Button, Card, ElidedLabel, Label, column, confirm, listen, row

@@ -12,9 +12,10 @@ from lathe.core.errors import LatheError, ModelError
 from lathe.library.catalogue import caution_for
 from lathe.library.download_plan import DownloadPlan
 from lathe.library.hub import Hit, Repo
-from lathe.library.memory_estimate import UNKNOWN_CACHE_PER_TOKEN, Machine, memory_needed
+from lathe.library.model_fit import UNKNOWN_CACHE_PER_TOKEN, Machine
 from lathe.library.reference import Reference
 from lathe.library.units import size_text
+from lathe.system.memory_estimate import memory_needed
 from lathe.ui.models.parts import order_tabs
 from lathe.ui.theme import XS, M
 from lathe.ui.widgets import Banner, Button, Card, Dialog, ElidedLabel, Label, clear, column, row, show_dialog, spawn
@@ -94,7 +95,7 @@ class _RepoDialog(Dialog):
         table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for plan in repo.plans:
-            fit = machine.fit(memory_needed(plan.size, UNKNOWN_CACHE_PER_TOKEN, context))
+            fit = machine.fit(memory_needed(plan.size, UNKNOWN_CACHE_PER_TOKEN * context))
             parts = f" in {len(plan.files)} parts" if len(plan.files) > 1 else ""
             table.addTopLevelItem(QTreeWidgetItem([plan.name, size_text(plan.size) + parts, fit.value]))
         notes = [

@@ -1,31 +1,16 @@
-"""What the hub's failures mean, and trying again after those that pass."""
+"""What the hub's HTTP errors mean, and which of them are worth a retry."""
 
-import asyncio
 import re
-from collections.abc import Awaitable, Callable, Mapping
-from typing import TypeVar
+from collections.abc import Mapping
 
 from lathe.core.errors import ModelError
 from lathe.library.reference import endpoint
 from lathe.library.units import duration_text
-
-T = TypeVar("T")
-
-FIRST_WAIT_SECONDS = 0.5
-LONGEST_WAIT_SECONDS = 330
-"""The hub's rate limits last five minutes."""
+from lathe.system.retry import RetryableError
 
 
 class NeedsToken(ModelError):
     """The hub wants an access token, or a better one."""
-
-
-class RetryableError(ModelError):
-    """A failure that may not happen again."""
-
-    def __init__(self, message: str, wait: float | None = None) -> None:
-        super().__init__(message)
-        self.wait = wait
 
 
 def unreachable(error: Exception) -> RetryableError:
@@ -51,29 +36,6 @@ def refusal(status: int, headers: Mapping[str, str], repo: str, *, with_token: b
         wait = re.fullmatch(r"(\d{1,9})", headers.get("retry-after", ""))
         wait = wait or re.search(r"\bt=(\d{1,9})", headers.get("ratelimit", ""))
         until = f" for {duration_text(int(wait[1]))}" if wait else ""
-        return RetryableError(f"The hub is limiting requests{until}.", int(wait[1]) if wait else None)
+        return RetryableError(f"The hub is limiting requests{until}.", int(wait[1]) if wait else 0)
     kind = RetryableError if status >= 500 or status == 408 else ModelError
     return kind(f"The hub answered with HTTP status {status}.")
-
-
-async def patiently(
-    attempt: Callable[[], Awaitable[T]],
-    tries: int,
-    *,
-    longest_wait: float = LONGEST_WAIT_SECONDS,
-    headway: Callable[[], int] = lambda: 0,
-    waiting: Callable[[RetryableError], object] = lambda _: None,
-) -> T:
-    """Gives up after ``tries`` attempts in a row that took ``headway`` no further than it had been."""
-    failures, furthest = 0, headway()
-    while True:
-        try:
-            return await attempt()
-        except RetryableError as error:
-            failures = 0 if headway() > furthest else failures + 1
-            furthest = max(furthest, headway())
-            wait = FIRST_WAIT_SECONDS * 2 ** max(0, failures - 1) if error.wait is None else error.wait
-            if failures >= tries or wait > longest_wait:
-                raise
-            waiting(error)
-            await asyncio.sleep(wait)
