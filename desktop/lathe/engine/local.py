@@ -24,6 +24,8 @@ REST_SECONDS = 5.0
 
 
 class LocalModel:
+    """Local inference: the async ``Model`` in front of a ``ModelRunner``, which loads lazily on its own thread."""
+
     def __init__(self, path: Path, name: str, settings: ModelSettings, cache: Path) -> None:
         self.path, self.name, self.settings = path, name, settings
         self._cache = cache

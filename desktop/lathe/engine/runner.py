@@ -52,6 +52,8 @@ class Ahead:
 
 
 class ModelRunner:
+    """The inference loop of a loaded model: renders a prompt, prefills the KV cache, and decodes the reply."""
+
     def __init__(
         self,
         name: str,

@@ -12,6 +12,8 @@ from lathe.system.memory_estimate import memory_needed
 
 @dataclass(frozen=True, slots=True)
 class Listing:
+    """A model in the catalogue: where to download it, its size and its licence."""
+
     title: str
     about: str
     repo: str

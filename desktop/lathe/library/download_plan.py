@@ -14,6 +14,8 @@ from lathe.library import names
 
 @dataclass(frozen=True)
 class HubFile:
+    """A file in a Hugging Face repository, with its size and SHA-256 checksum."""
+
     path: str
     """Within the repository."""
     size: int
@@ -28,7 +30,7 @@ class HubFile:
 
 @dataclass(frozen=True)
 class DownloadPlan:
-    """Pinned to one commit, so that a download never mixes two versions."""
+    """The files to download for one model. Pinned to one commit, so that a download never mixes two versions."""
 
     repo: str
     commit: str

@@ -23,6 +23,8 @@ _MOST_STRINGS = 2_000_000
 
 @dataclass(frozen=True, slots=True)
 class GgufFacts:
+    """A GGUF's metadata: its architecture, size, trained context and KV cache size."""
+
     architecture: str
     size: int
     """In bytes, all parts together."""

@@ -27,12 +27,16 @@ _PREFERRED = ("Q4_K_M", "MXFP4", "Q4_K_S", "Q4_K_XL", "IQ4_XS", "Q4_0", "Q5_K_M"
 
 @dataclass(frozen=True, slots=True)
 class Hit:
+    """A repository in the results of a hub search."""
+
     repo: str
     downloads: int
 
 
 @dataclass(frozen=True, slots=True)
 class Repo:
+    """A Hugging Face repository, and the GGUF quantisations that it offers."""
+
     name: str
     licence: str
     gated: bool

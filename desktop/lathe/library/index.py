@@ -34,6 +34,8 @@ class LibraryEntry:
 
 @dataclass(frozen=True, slots=True)
 class Pending:
+    """An unfinished download, kept so that it resumes after a restart."""
+
     plan: DownloadPlan
     paused: bool = False
 
@@ -43,12 +45,14 @@ class _Versioned(BaseModel):
 
 
 class LibraryContents(_Versioned):
+    """The schema of ``library.json``."""
+
     models: list[LibraryEntry] = []
     downloads: dict[str, Pending] = {}
 
 
 class Index:
-    """Shared by every Lathe process on one data folder."""
+    """The index of the model library. Shared by every Lathe process on one data folder."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

@@ -14,6 +14,8 @@ _KEPT_IN_RAM = 2 * GB
 
 
 class Fit(Enum):
+    """The verdict on whether a model fits in this machine's VRAM or RAM."""
+
     GPU = "Fits the GPU"
     RAM = "Fits in memory"
     TIGHT = "Tight fit"
@@ -22,7 +24,10 @@ class Fit(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Machine:
-    """Totals in bytes, not what is free now, so that the verdict does not change when a model is loaded."""
+    """This machine's RAM and VRAM.
+
+    Totals in bytes, not what is free now, so that the verdict does not change when a model is loaded.
+    """
 
     ram: int
     vram: int = 0

@@ -24,6 +24,8 @@ def endpoint() -> str:
 
 @dataclass(frozen=True, slots=True)
 class Reference:
+    """A parsed ``OWNER/REPO[:QUANT]``, or a Hugging Face URL."""
+
     repo: str
     choice: str = ""
     """A quantisation, a file or a folder. Empty leaves the choice to Lathe."""

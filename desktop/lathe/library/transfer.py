@@ -37,7 +37,10 @@ def check_space(plan: DownloadPlan, models: Path) -> None:
 
 
 class Transfer:
-    """It writes and hashes on the loop that runs it, so give it one of its own. Only one may run for a plan."""
+    """A resumable HTTP download with checksums.
+
+    It writes and hashes on the loop that runs it, so give it one of its own. Only one may run for a plan.
+    """
 
     def __init__(self, plan: DownloadPlan, models: Path, token: str | None) -> None:
         self._plan = plan

@@ -81,6 +81,8 @@ class StreamReader(ABC):
 
 
 class Adapter(ABC):
+    """The base class that translates between Lathe's requests and one provider API's wire format."""
+
     reader: type[StreamReader]
 
     def headers(self, key: str | None) -> dict[str, str]:

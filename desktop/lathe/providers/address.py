@@ -19,6 +19,8 @@ DEFAULT_URLS = {
 
 @dataclass(frozen=True, slots=True)
 class Endpoint:
+    """A provider's base URL and the API that it speaks."""
+
     name: str
     """Also the name of its key."""
     settings: Provider

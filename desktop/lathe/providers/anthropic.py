@@ -16,6 +16,8 @@ LEAST_THINKING = 1024
 
 
 class MessagesReader(StreamReader):
+    """Parses a streamed reply from Anthropic's Messages API."""
+
     def __init__(self, owner: str, request: Request) -> None:
         super().__init__(owner, request)
         self._block: Json = {}
@@ -65,6 +67,8 @@ class MessagesReader(StreamReader):
 
 
 class Messages(Adapter):
+    """The adapter for Anthropic's Messages API."""
+
     reader = MessagesReader
 
     def headers(self, key: str | None) -> dict[str, str]:

@@ -24,6 +24,8 @@ END_OF_STREAM = "[DONE]"
 
 
 class ProviderConnection:
+    """The HTTP client for one provider: authentication, timeouts and streamed responses."""
+
     def __init__(self, endpoint: Endpoint, keychain: Keychain, headers: Callable[[str | None], dict[str, str]]) -> None:
         self.endpoint = endpoint
         self._keychain = keychain

@@ -23,6 +23,8 @@ _NO_TOOLS = re.compile(r"does not support tools", re.I)
 
 
 class Fallbacks:
+    """The request parameters that a model has refused, which later requests drop or adapt."""
+
     def __init__(self) -> None:
         self._options: set[tuple[str, Any]] = set()
         self._stale: set[str] = set()

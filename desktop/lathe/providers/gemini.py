@@ -24,6 +24,8 @@ UNSIGNED = "skip_thought_signature_validator"
 
 
 class GeminiReader(StreamReader):
+    """Parses a streamed reply from the Gemini API."""
+
     def read(self, piece: Json) -> Iterator[Written]:
         if usage := piece.get("usageMetadata"):
             self.prompt_tokens = usage.get("promptTokenCount")
@@ -55,6 +57,8 @@ class GeminiReader(StreamReader):
 
 
 class Gemini(Adapter):
+    """The adapter for Google's Gemini API."""
+
     reader = GeminiReader
 
     def headers(self, key: str | None) -> dict[str, str]:

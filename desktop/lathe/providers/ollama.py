@@ -30,6 +30,8 @@ _DURATIONS = {"load": "load_duration", "prefill": "prompt_eval_duration", "decod
 
 
 class OllamaReader(StreamReader):
+    """Parses a streamed reply from Ollama's chat API."""
+
     def __init__(self, owner: str, request: Request) -> None:
         super().__init__(owner, request)
         self._callable = [tool.name for tool in _tools_in_format(request)]
@@ -67,6 +69,8 @@ class OllamaReader(StreamReader):
 
 
 class Ollama(Adapter):
+    """The adapter for Ollama's native chat API."""
+
     reader = OllamaReader
 
     async def models(self, connection: ProviderConnection) -> dict[str, ModelInfo]:

@@ -12,6 +12,8 @@ from lathe.providers.schemas import is_strict
 
 
 class ChatReader(StreamReader):
+    """Parses a streamed reply from an OpenAI-compatible Chat Completions API."""
+
     def __init__(self, owner: str, request: Request) -> None:
         super().__init__(owner, request)
         self._all: list[PartialCall] = []
@@ -78,6 +80,8 @@ class ChatReader(StreamReader):
 
 
 class ChatCompletions(Adapter):
+    """The adapter for OpenAI-compatible Chat Completions APIs."""
+
     reader = ChatReader
 
     async def models(self, connection: ProviderConnection) -> dict[str, ModelInfo]:

@@ -27,6 +27,8 @@ _NOT_FOR_CHAT = re.compile(
 
 
 class ResponsesReader(StreamReader):
+    """Parses a streamed reply from OpenAI's Responses API."""
+
     def read(self, piece: Json) -> Iterator[Written]:
         match piece["type"]:
             case "response.output_text.delta" | "response.refusal.delta":
@@ -68,6 +70,8 @@ class ResponsesReader(StreamReader):
 
 
 class Responses(Adapter):
+    """The adapter for OpenAI's Responses API."""
+
     reader = ResponsesReader
 
     async def models(self, connection: ProviderConnection) -> dict[str, ModelInfo]:

@@ -28,6 +28,8 @@ _TOO_LONG = re.compile(r"context.(length|size|window)|prompt is too long|input t
 
 
 class RemoteModel:
+    """A ``Model`` behind a provider's HTTP API, with streaming, retries and estimated token counts."""
+
     def __init__(self, service: ProviderService, model: str, context_size: int | None = None) -> None:
         self.name = f"{service.name}/{model}"
         self._service = service

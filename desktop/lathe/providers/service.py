@@ -32,6 +32,8 @@ IGNORANCE_LASTS_SECONDS = 30
 
 
 class ProviderService:
+    """One provider's adapter and connection, with a cache of what it says about its models."""
+
     def __init__(self, endpoint: Endpoint, keychain: Keychain) -> None:
         self.name = endpoint.name
         self.adapter = ADAPTERS[endpoint.api]()

@@ -13,7 +13,10 @@ MOST_REQUESTS = 16
 
 
 class RequestQueue:
-    """Lets one API request at a time wait on the model, so that a chat in the window is never behind more than one."""
+    """The API server's request queue.
+
+    Lets one API request at a time wait on the model, so that a chat in the window is never behind more than one.
+    """
 
     def __init__(self) -> None:
         self.length = 0
@@ -31,7 +34,10 @@ class RequestQueue:
 
 
 class QueuedModel:
-    """Queues each step on its own, so that a request that waits for a tool or an approval holds nobody up."""
+    """A ``Model`` behind the request queue.
+
+    Queues each step on its own, so that a request that waits for a tool or an approval holds nobody up.
+    """
 
     def __init__(self, model: Model, queue: RequestQueue) -> None:
         self._model = model

@@ -13,7 +13,7 @@ CGROUP = Path("/sys/fs/cgroup")
 
 @dataclass(frozen=True, slots=True)
 class SystemMemory:
-    """In bytes."""
+    """Total and available RAM. In bytes."""
 
     total: int
     available: int

@@ -12,10 +12,14 @@ from lathe.core.rules import Rule
 
 
 class Section(BaseModel):
+    """A table of ``settings.toml``: validated, immutable, and closed to unknown keys."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
 class Limits(Section):
+    """``[limits]``: the caps on steps, tool timeouts, concurrent calls and undo."""
+
     max_steps: int = Field(10, ge=1)
     timeout_seconds: float = Field(30, gt=0)
     longest_timeout_seconds: float = Field(600, gt=0)
@@ -27,6 +31,8 @@ class Limits(Section):
 
 
 class Provider(Section):
+    """``[providers.NAME]``: a remote API's kind and address."""
+
     kind: Literal["openai", "anthropic", "gemini", "ollama"]
     base_url: str | None = None
     api: Literal["chat", "responses"] | None = None
@@ -35,6 +41,8 @@ class Provider(Section):
 
 
 class Sampling(Section):
+    """The sampling parameters of a reply."""
+
     temperature: float | None = Field(None, ge=0)
     top_p: float | None = Field(None, gt=0, le=1)
     top_k: int | None = Field(None, ge=0)
@@ -85,6 +93,8 @@ class ModelSettings(Sampling):
 
 
 class ToolSettings(Section):
+    """``[tools]``: which tools are on by default, and which are disabled."""
+
     default: tuple[str, ...] = ("core", "display")
     """The tools and groups that a new chat starts with."""
     disabled: tuple[str, ...] = ()
@@ -92,10 +102,14 @@ class ToolSettings(Section):
 
 
 class Web(Section):
+    """``[web]``: the search engine behind the web tools."""
+
     searxng_url: str | None = None
 
 
 class Settings(Section):
+    """The schema of the whole configuration file."""
+
     default_model: str | None = None
     backend: Literal["auto", "cpu", "cuda", "vulkan", "metal"] = "auto"
     """Which of an installer's builds of llama.cpp to try first. It is read once, at start."""

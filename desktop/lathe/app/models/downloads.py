@@ -32,6 +32,8 @@ State = Literal["queued", "running", "paused", "failed", "done", "cancelled"]
 
 @dataclass(eq=False)
 class Download:
+    """One model's download, with its state and progress."""
+
     plan: DownloadPlan
     state: State = "paused"
     received: int = 0
@@ -72,6 +74,8 @@ class Download:
 
 
 class Downloads:
+    """The download manager: queues, pauses, resumes and cancels downloads from the Hugging Face hub."""
+
     def __init__(self, app: App) -> None:
         self._app = app
         self._index = app.models.index

@@ -40,6 +40,8 @@ LISTING_SECONDS = 5
 
 
 class ModelManager:
+    """Resolves a name to a local or remote model, and keeps the model library, the default and the model pool."""
+
     def __init__(self, app: App) -> None:
         self._app = app
         self._found: list[LibraryEntry] = []

@@ -37,6 +37,8 @@ TOOLS = (
 
 @dataclass(frozen=True, slots=True)
 class Case:
+    """One prompt of the tool-calling check, and the calls or words that pass it."""
+
     skill: str
     prompt: str
     calls: list[Use] = field(default_factory=list)
@@ -75,6 +77,8 @@ CASES = (
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
+    """How a model did on one case of the tool-calling check."""
+
     skill: str
     passed: bool
     reply: str

@@ -29,6 +29,8 @@ class Destination:
 
 
 class Providers:
+    """The registry of remote providers, such as OpenAI, Anthropic, Gemini and Ollama, and their connections."""
+
     def __init__(self, app: App) -> None:
         self._app = app
         self._services: dict[Endpoint, ProviderService] = {}

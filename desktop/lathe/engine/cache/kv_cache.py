@@ -32,6 +32,8 @@ def nearest(length: int, earliest_cut: int, checkpoints: Iterable[int]) -> int:
 
 
 class KVCache:
+    """The KV cache of one context: reuses a prompt's prefix, and rewinds by truncation or to a checkpoint."""
+
     def __init__(self, context: LlamaContext) -> None:
         self.context = context
         self.tokens: list[int] = []

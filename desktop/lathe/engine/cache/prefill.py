@@ -19,6 +19,8 @@ SLOW_SECONDS = 0.2
 
 @dataclass(frozen=True, slots=True)
 class TokenPrompt:
+    """A tokenised prompt, with the positions that are worth a KV cache checkpoint."""
+
     chat_id: str
     tokens: list[int]
     prefix_end: int
@@ -34,6 +36,8 @@ def _even_pieces(tokens: list[int], most: int) -> list[list[int]]:
 
 
 class Prefill:
+    """Prompt processing: restores the longest cached prefix into the KV cache, and evaluates the rest in batches."""
+
     def __init__(self, kv_cache: KVCache, saved: PromptCache, before_pass: Callable[[], None]) -> None:
         self._kv_cache = kv_cache
         self._saved = saved

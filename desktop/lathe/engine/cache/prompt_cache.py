@@ -44,6 +44,8 @@ def _chat_folder(cache: Path, chat_id: str) -> Path:
 
 
 class CacheMetadata(BaseModel, defer_build=True):
+    """The tokens, checkpoints and checksum of a saved KV cache."""
+
     tokens: list[int]
     checkpoints: dict[int, int]
     """The size in bytes of the checkpoint at each length."""
@@ -59,6 +61,8 @@ class CacheMetadata(BaseModel, defer_build=True):
 
 @dataclass(frozen=True, slots=True)
 class CacheEntry:
+    """The files of one KV cache that is saved on disk."""
+
     state: Path
 
     @property
@@ -72,6 +76,8 @@ class CacheEntry:
 
 
 class PromptCache:
+    """The prompt cache on disk: saved KV cache states of chats and shared prefixes, with LRU eviction."""
+
     def __init__(self, cache: Path, key: str, cap_mb: int) -> None:
         """``key`` stands for everything that a state depends on: the model, the build and the settings."""
         self._cache = cache

@@ -65,7 +65,10 @@ class Lookahead:
 
 
 class ConstrainedReply:
-    """Text and thinking are free. A grammar takes over when a call opens, or when the request demands a form."""
+    """Constrained decoding of one reply.
+
+    Text and thinking are free. A grammar takes over when a call opens, or when the request demands a form.
+    """
 
     def __init__(
         self,

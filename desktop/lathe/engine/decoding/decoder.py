@@ -18,6 +18,8 @@ from lathe.engine.llama.context import Logits
 
 
 class Decoder:
+    """The decode loop: samples a reply's tokens, and verifies the drafts of speculative decoding in batches."""
+
     def __init__(
         self,
         kv_cache: KVCache,

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class PassCosts:
-    """In units of a pass over one token. The defaults are those of a slow processor, so they draft little."""
+    """The cost of a forward pass by batch size, for speculative decoding.
+
+    In units of a pass over one token. The defaults are those of a slow processor, so they draft little.
+    """
 
     pair: float = 1.5
     """A pass over two tokens."""

@@ -21,12 +21,16 @@ _WHOLE_VALUE_PRIORS = {"word": 0.8, "space": 0.65, "mark": 0.4}
 
 
 class Guess(NamedTuple):
+    """A candidate for the next draft token, and where it came from."""
+
     token: int
     kind: Kind
     prior: float
 
 
 class Position(NamedTuple):
+    """Where prompt lookup stands in the text of a reply and its draft."""
+
     tail: bytes
     """The latest text."""
     value: int
@@ -49,6 +53,8 @@ class AcceptanceRates:
 
 
 class PromptLookup:
+    """Prompt lookup decoding: proposes tokens for speculative decoding from earlier text, with no draft model."""
+
     def __init__(self, vocabulary: Vocabulary, prompt: str) -> None:
         self._vocabulary, self._prompt = vocabulary, prompt
         self._encode = lru_cache(128)(lambda text: vocabulary.encode(text, (), joined=True))

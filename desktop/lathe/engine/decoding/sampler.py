@@ -36,6 +36,8 @@ def recommended(weights: Weights) -> Options:
 
 
 class Sampler:
+    """Token sampling: temperature, top-k, top-p, min-p and the repeat penalty."""
+
     def __init__(self, options: Options, defaults: Options, vocabulary_size: int) -> None:
         chosen = asdict(defaults) | {name: value for name, value in asdict(options).items() if value is not None}
         self._greedy = chosen["temperature"] == 0 and chosen["repeat_penalty"] == 1

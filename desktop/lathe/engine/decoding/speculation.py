@@ -12,12 +12,16 @@ _HOPELESS = 0.15
 
 @dataclass(frozen=True, slots=True)
 class Draft:
+    """The tokens that one pass of speculative decoding will verify."""
+
     tokens: list[int] = field(default_factory=list)
     choices: list[int] = field(default_factory=lambda: [0])
     """After how many of the tokens the model has a choice, and so logits are needed."""
 
 
 class Drafter:
+    """The drafter for speculative decoding: extends a draft while its likely acceptance outweighs its cost."""
+
     def __init__(
         self, reply: ConstrainedReply, lookup: PromptLookup, trust: AcceptanceRates, costs: PassCosts, *, replays: bool
     ) -> None:

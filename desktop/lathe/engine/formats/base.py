@@ -21,6 +21,8 @@ ARGUMENT_KEYS = ("arguments", "parameters")
 
 
 class Format(ABC):
+    """The base class of a tool-call format: how to detect it, parse it, write it and constrain it by a grammar."""
+
     name: ClassVar[str]
     openers: ClassVar[tuple[str, ...]]
     """Any of these opens a call, unless it stands in code."""

@@ -37,6 +37,8 @@ class _Delimited(Notation):
 
 
 class Gemma4(Format):
+    """The tool-call format of Gemma 4."""
+
     name = "gemma4"
     openers = ("<|tool_call>",)
     closer = "<tool_call|>"

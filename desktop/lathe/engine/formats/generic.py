@@ -4,6 +4,8 @@ from lathe.engine.formats.hermes import Hermes
 
 
 class Generic(Hermes):
+    """The fallback tool-call format, which the system prompt teaches."""
+
     name = "generic"
 
     @staticmethod

@@ -25,6 +25,8 @@ class _Compact(Notation):
 
 
 class Harmony(Format):
+    """The Harmony tool-call format of gpt-oss."""
+
     name = "harmony"
     openers = ("<|start|>assistant to=", "<|channel|>commentary to=", "<|channel|>analysis to=")
     thinking = ("<|channel|>analysis<|message|>", "<|end|>")

@@ -10,6 +10,8 @@ from lathe.engine.formats.scanner import Scanner, Wait
 
 
 class Hermes(Format):
+    """The Hermes tool-call format."""
+
     name = "hermes"
     openers = ("<tool_call>",)
     closer = "</tool_call>"

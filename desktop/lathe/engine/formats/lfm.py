@@ -32,6 +32,8 @@ class _Pythonic(Notation):
 
 
 class Lfm(Format):
+    """The Pythonic tool-call format of LFM2."""
+
     name = "lfm"
     openers = ("<|tool_call_start|>",)
     closer = "<|tool_call_end|>"

@@ -9,6 +9,8 @@ from lathe.engine.formats.scanner import Scanner, Wait
 
 
 class Llama3(Format):
+    """The JSON tool-call format of Llama 3."""
+
     name = "llama3"
     openers = ("<|python_tag|>",)
     refused_first = ("{",)

@@ -13,6 +13,8 @@ _NAME = re.compile(r"[^\s\[{]*")
 
 
 class Mistral(Format):
+    """The tool-call formats of Mistral's models."""
+
     name = "mistral"
     openers = ("[TOOL_CALLS]",)
     thinking = ("[THINK]", "[/THINK]")

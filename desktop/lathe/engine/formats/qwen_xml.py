@@ -25,6 +25,8 @@ class _Words(Notation):
 
 
 class QwenXml(Format):
+    """The XML-like tool-call format of Qwen."""
+
     name = "qwen_xml"
     openers = ("<tool_call>", "<function=")
     closer = "</tool_call>"

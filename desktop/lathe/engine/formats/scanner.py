@@ -23,6 +23,8 @@ class Unfinished(Malformed):
 
 
 class Scanner:
+    """An incremental scanner for the streaming parsers, which suspends until more text arrives."""
+
     def __init__(self) -> None:
         self.text = ""
         self.at = 0

@@ -15,7 +15,10 @@ SAFE_SETTINGS = {"gpu_layers": 0, "context_size": 4096, "batch_size": 128, "flas
 
 
 class CrashMarker:
-    """A marker file lasts as long as the model computes. One whose process is gone is a crash."""
+    """Native crash detection.
+
+    A marker file lasts as long as the model computes. One whose process is gone is a crash.
+    """
 
     def __init__(self, cache: Path, model: Path) -> None:
         self._folder = cache / "engine" / "running"

@@ -38,6 +38,8 @@ class Shape:
 
 @dataclass(frozen=True, slots=True)
 class Tuning:
+    """llama.cpp's performance parameters: threads, batch size, flash attention and KV cache quantisation."""
+
     threads: int
     batch_threads: int
     batch_size: int = 512
@@ -59,6 +61,8 @@ class Tuning:
 
 @dataclass(frozen=True, slots=True)
 class Placement:
+    """How many layers are offloaded to the GPU, and the context size."""
+
     gpu_layers: int
     context_size: int
 

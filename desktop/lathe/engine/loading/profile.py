@@ -19,6 +19,8 @@ VERSION = 2
 
 @dataclass(frozen=True, slots=True)
 class Profile:
+    """A model's measured memory shape, tuning and pass costs, cached for this machine."""
+
     shape: Shape
     tuning: Tuning
     costs: PassCosts = field(default_factory=PassCosts)

@@ -32,7 +32,7 @@ SMALL_BATCH, LARGE_BATCH = 128, 512
 
 
 class Timing(NamedTuple):
-    """In seconds."""
+    """A benchmark of forward passes. In seconds."""
 
     single: float
     run: float

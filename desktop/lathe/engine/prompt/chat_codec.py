@@ -21,6 +21,8 @@ from lathe.engine.prompt.vocabulary import Vocabulary
 
 @dataclass(frozen=True, slots=True)
 class Rendered:
+    """A request after the chat template and tokenisation."""
+
     tokens: list[int]
     text: str
     tokens_by_part: dict[str, int]
@@ -31,6 +33,8 @@ class Rendered:
 
 
 class ChatCodec:
+    """Encodes a request as prompt tokens, by chat template and call format, and sets up its reply's parsing."""
+
     def __init__(self, vocabulary: Vocabulary, template: str | None, call_format: str | None = None) -> None:
         source = template or (CHATML if "<|im_start|>" in vocabulary.markers else PLAIN)
         self.format = choose_format(source, call_format)

@@ -48,6 +48,8 @@ def _refuse(message: str) -> NoReturn:
 
 
 class ChatTemplate:
+    """A GGUF's Jinja chat template, rendered in a sandbox."""
+
     def __init__(self, source: str, bos: str, eos: str) -> None:
         environment = ImmutableSandboxedEnvironment(
             trim_blocks=True, lstrip_blocks=True, extensions=[loopcontrols, _Generation]

@@ -33,6 +33,8 @@ class EscapedPrompt:
 
 
 class SpecialTokenEscaper:
+    """Escapes special tokens in untrusted text, so that it cannot inject a role or a tool call into a prompt."""
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         odd = [marker for marker in vocabulary.markers if marker[0] not in "<["]

@@ -21,7 +21,10 @@ Its result comes in the next message. If no tool is needed, just answer."""
 
 
 class TemplateInput:
-    """``native`` says that the template's own way of showing tools, if it has one, is that of the format."""
+    """The messages and tools for a chat template.
+
+    ``native`` says that the template's own way of showing tools, if it has one, is that of the format.
+    """
 
     def __init__(self, template: ChatTemplate, format: Format, escaper: SpecialTokenEscaper, *, native: bool) -> None:
         self._template, self._format, self._escaper = template, format, escaper

@@ -13,7 +13,7 @@ _SPECIAL = _CONTROL | llama.LLAMA_TOKEN_ATTR_USER_DEFINED
 
 
 class Vocabulary:
-    """Valid for as long as the model that it was made from."""
+    """The tokeniser. Valid for as long as the model that it was made from."""
 
     def __init__(self, model: llama.llama_model_p) -> None:
         vocab = llama.llama_model_get_vocab(model)

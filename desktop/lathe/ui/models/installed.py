@@ -31,6 +31,8 @@ from lathe.ui.widgets import (
 
 
 class InstalledCard(Card):
+    """The card of an installed model: its fit, and buttons to load, test, configure and remove it."""
+
     def __init__(self, app: App, entry: LibraryEntry, parent: QWidget) -> None:
         self._app = app
         self._entry = entry

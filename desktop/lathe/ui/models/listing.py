@@ -13,6 +13,8 @@ from lathe.ui.widgets import STRETCH, Badge, Button, Card, Label, column, confir
 
 
 class ListingCard(Card):
+    """The card of a catalogue model, with its fit and a download button."""
+
     def __init__(self, app: App, listing: Listing, parent: QWidget) -> None:
         self._app = app
         self._asking = False

@@ -12,6 +12,8 @@ from lathe.ui.widgets import Banner, Dialog, ElidedLabel, IconLabel, Label, colu
 
 
 class ModelCheckDialog(Dialog):
+    """Runs the tool-calling check on a model, and shows each case's outcome."""
+
     def __init__(self, app: App, name: str, parent: QWidget) -> None:
         super().__init__(parent, "Test tool calling", width=560)
         self._app = app

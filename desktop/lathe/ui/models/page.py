@@ -24,6 +24,8 @@ CONTEXTS = (4096, 8192, 16384, 32768, 65536, 131072)
 
 
 class ModelsPage(Page):
+    """The page for installed models, the catalogue, hub search and downloads."""
+
     def __init__(self, app: App) -> None:
         super().__init__("Models", "Models that run on this machine. Once downloaded, they work offline.")
         self._app = app

@@ -22,6 +22,8 @@ _FIT_TONES: dict[Fit, Tone] = {Fit.GPU: "success", Fit.RAM: "success", Fit.TIGHT
 
 
 class FitBadge(Badge):
+    """A badge that says whether a model fits in memory."""
+
     def show_fit(self, machine: Machine, needed: int, context: int) -> None:
         fit = machine.fit(needed)
         self.setText(fit.value)

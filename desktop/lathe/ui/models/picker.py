@@ -24,7 +24,10 @@ WIDEST_NAME = 200
 
 
 class ModelPicker(Button):
-    """It is there from the window's start, so it also takes up the downloads that an earlier run left."""
+    """The model selector.
+
+    It is there from the window's start, so it also takes up the downloads that an earlier run left.
+    """
 
     manage_requested = Signal()
 

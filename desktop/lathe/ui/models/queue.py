@@ -11,7 +11,7 @@ from lathe.ui.widgets import Button, Card, ElidedLabel, Label, column, confirm, 
 
 
 class DownloadQueue(QWidget):
-    """Takes no room while it is empty."""
+    """The list of downloads and their progress. Takes no room while it is empty."""
 
     def __init__(self, app: App, parent: QWidget) -> None:
         super().__init__(parent)

@@ -22,6 +22,8 @@ from lathe.ui.widgets import Banner, Button, Card, Dialog, ElidedLabel, Label, c
 
 
 class HubSearch(QWidget):
+    """The search box for the Hugging Face hub, with its results and their quantisations."""
+
     def __init__(self, app: App, context: Callable[[], int]) -> None:
         super().__init__()
         self._app = app

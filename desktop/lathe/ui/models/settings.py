@@ -35,6 +35,8 @@ _SWITCH = {"On": True, "Off": False}
 
 
 class SettingsDialog(Dialog):
+    """The dialog that edits one model's sampling and load settings."""
+
     def __init__(self, app: App, name: str, parent: QWidget) -> None:
         super().__init__(parent, "Model settings", width=580)
         settings = app.settings.load()

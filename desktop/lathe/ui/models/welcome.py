@@ -38,7 +38,7 @@ MOST_FOUND = 3
 
 
 class Welcome(QWidget):
-    """Does no work until it is shown."""
+    """The first-run view. Does no work until it is shown."""
 
     manage_requested = Signal()
 
