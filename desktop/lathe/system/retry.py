@@ -30,12 +30,12 @@ class Backoff:
     longest_wait: float
     failures: int = 0
 
-    def after(self, error: RetryableError) -> float | None:
+    def after(self, error: RetryableError, *, progressed: bool = False) -> float | None:
         """Counts a failure. Returns the seconds to wait before the next try, or ``None`` to give up."""
-        self.failures += 1
+        self.failures = 0 if progressed else self.failures + 1
         if self.failures >= self.tries or error.wait > self.longest_wait:
             return None
-        return max(error.wait, FIRST_WAIT_SECONDS * 2.0 ** (self.failures - 1) * random.uniform(1, 1.25))
+        return max(error.wait, FIRST_WAIT_SECONDS * 2.0 ** max(0, self.failures - 1) * random.uniform(1, 1.25))
 
 
 async def retry(
@@ -52,9 +52,9 @@ async def retry(
         try:
             return await attempt()
         except RetryableError as error:
-            if progress() > furthest:
-                backoff.failures, furthest = 0, progress()
-            if (wait := backoff.after(error)) is None:
+            wait = backoff.after(error, progressed=progress() > furthest)
+            furthest = max(furthest, progress())
+            if wait is None:
                 raise
             waiting(error)
             await asyncio.sleep(wait)
