@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 GRAM = 4
 """Letters in an n-gram: enough to mean something, and few enough that the forms of a word share most of theirs."""
@@ -66,7 +67,8 @@ def matching_words(query: str, text: str) -> set[str]:
     return found
 
 
-def _grams(word: str, size: int) -> list[str]:
+@lru_cache(maxsize=16384)
+def _grams(word: str, size: int) -> tuple[str, ...]:
     """Overlapping runs of letters, each letter with its combining marks."""
     starts = [match.start() for match in _LETTER.finditer(word.translate(_CLASSES).replace(" ", "l"))]
-    return [word[start:end] for start, end in zip(starts, [*starts[size:], len(word)], strict=False)]
+    return tuple(word[start:end] for start, end in zip(starts, [*starts[size:], len(word)], strict=False))
