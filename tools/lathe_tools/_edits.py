@@ -14,7 +14,9 @@ _LINE_END = r"(?:\r\n|\n|\r(?!\n))"
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class FileEdit:
+    """A planned change to a text file: what it holds, and what it will."""
+
     name: str
     old: TextFile
     text: str
@@ -35,12 +37,12 @@ class Change:
         return Diff("\n".join([header, *(f"-{line}" for line in removed), *(f"+{line}" for line in added)]))
 
 
-def rewritten(path: Path, content: str) -> Change:
+def rewritten(path: Path, content: str) -> FileEdit:
     old = read_text_file(path) if path.exists() else TextFile()
-    return Change(path.name, old, _with_line_ends(content.removeprefix("\ufeff") if old.mark else content, old.text))
+    return FileEdit(path.name, old, _with_line_ends(content.removeprefix("\ufeff") if old.mark else content, old.text))
 
 
-def edited(path: Path, before: str, after: str, expected_count: int) -> Change:
+def edited(path: Path, before: str, after: str, expected_count: int) -> FileEdit:
     """A line end in ``before`` matches any kind of line end."""
     if not before:
         raise ToolError("`before` is empty. Give the exact text to replace.")
@@ -55,7 +57,7 @@ def edited(path: Path, before: str, after: str, expected_count: int) -> Change:
             f"Found {count} match{'es' * (count != 1)}, expected {expected_count}. "
             f"Put more of the surrounding text in `before`, or set expected_count to {count}."
         )
-    return Change(path.name, old, text)
+    return FileEdit(path.name, old, text)
 
 
 def _with_line_ends(text: str, like: str) -> str:

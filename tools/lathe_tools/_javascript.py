@@ -13,6 +13,8 @@ SECONDS = 5
 
 
 class Interpreter:
+    """A chat's JavaScript REPL, which runs in QuickJS."""
+
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._turn = asyncio.Lock()

@@ -1,4 +1,4 @@
-"""How a program's end is told to the model."""
+"""Formatting a program's exit code and output for the model."""
 
 from lathe import Finished, Result
 

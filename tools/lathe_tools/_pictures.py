@@ -1,4 +1,4 @@
-"""The pictures that a script saves."""
+"""Collecting the images, such as plots, that a script saves."""
 
 import os
 import stat

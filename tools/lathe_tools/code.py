@@ -1,4 +1,4 @@
-"""Running scripts."""
+"""The code interpreter tools: running Python and JavaScript."""
 
 import shutil
 import sys

@@ -1,4 +1,4 @@
-"""Facts about here and now, and arithmetic."""
+"""The core tools: facts such as the current time, and a calculator."""
 
 import platform
 from datetime import UTC, datetime

@@ -1,4 +1,4 @@
-"""Asking questions of databases. Neither toolbox can change one."""
+"""The database toolboxes, for read-only SQL queries."""
 
 import json
 import sqlite3

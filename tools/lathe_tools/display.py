@@ -1,4 +1,4 @@
-"""Showing things to the user."""
+"""The display tool, which shows an HTML page to the user."""
 
 from lathe import Html
 

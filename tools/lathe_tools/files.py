@@ -1,4 +1,4 @@
-"""Reading, changing and finding files."""
+"""The file tools: reading, writing, editing, listing and searching files."""
 
 import io
 from difflib import get_close_matches

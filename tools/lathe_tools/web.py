@@ -1,4 +1,4 @@
-"""Reading from the web, and sending to it."""
+"""The web tools: web search, fetching pages and HTTP requests."""
 
 import json
 import re

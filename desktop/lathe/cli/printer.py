@@ -1,4 +1,4 @@
-"""A turn's events in the terminal."""
+"""Printing a turn's streamed events in the terminal, as text or JSON."""
 
 import json
 from typing import TextIO
@@ -28,6 +28,8 @@ def show_remark(event: Event) -> None:
 
 
 class JsonPrinter:
+    """The machine-readable output of ``--json``."""
+
     def __init__(self, out: TextIO) -> None:
         self._out = out
 

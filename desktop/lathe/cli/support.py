@@ -1,4 +1,4 @@
-"""What the commands share."""
+"""Helpers that the command line's commands share."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A tool, whatever it came from."""
+"""Tool definitions and planned calls, the same for built-in tools, plugins and MCP servers."""
 
 import hashlib
 import json
@@ -37,6 +37,8 @@ class Plan:
 
 @dataclass(frozen=True, slots=True)
 class Tool:
+    """A function that a model can call: its definition, and how to plan a call to it."""
+
     definition: Definition
     plan: Callable[[dict[str, Any], Context], Awaitable[Plan]]
     """Given arguments that fit the schema. Changes nothing; raises ``ToolError`` to reject them."""

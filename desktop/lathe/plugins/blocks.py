@@ -1,4 +1,4 @@
-"""A result given as typed blocks of content, as MCP servers and extensions give it."""
+"""Converting the content blocks of MCP servers and extensions to a tool result."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any

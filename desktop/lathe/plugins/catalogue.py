@@ -1,4 +1,4 @@
-"""What a name in a chat's selection means, and how to change a selection."""
+"""The tool catalogue: resolving the names in a chat's selection, and changing a selection."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -12,6 +12,8 @@ Item = Tool | ToolboxType
 
 @dataclass(frozen=True, slots=True)
 class Catalogue:
+    """Every available tool, group and toolbox, looked up by name."""
+
     items: list[Item]
     labels: Mapping[str, str] = field(default_factory=dict)
     """Each plugin's and server's name, with the ``source`` that its tools carry."""

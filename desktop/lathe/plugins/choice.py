@@ -16,6 +16,8 @@ _WINDOWS_PATH = re.compile(r"""(?<=[(,=\s])(["'])([A-Za-z]:\\(?!\\)[^"']*)\1""")
 
 @dataclass(frozen=True, slots=True)
 class ToolboxChoice:
+    """A toolbox's name with the settings given for it."""
+
     name: str
     positional: tuple[Any, ...]
     named: dict[str, Any]

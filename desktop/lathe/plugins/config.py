@@ -21,10 +21,14 @@ LONGEST_NAME = 40
 
 
 class Record(BaseModel):
+    """The base of the entries in the plugin configuration."""
+
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
 
 class PluginEntry(Record):
+    """One installed plugin in the configuration."""
+
     origin: Origin
     folder: str = Field(pattern=r"^[\w-]+$")
     version: str = ""
@@ -51,6 +55,8 @@ class ServerEntry(Record):
 
 
 class Config(Record):
+    """The configuration of all plugins and MCP servers."""
+
     version: Literal[1] = 1
     plugins: dict[str, PluginEntry] = {}
     servers: dict[str, ServerEntry] = {}
@@ -58,6 +64,8 @@ class Config(Record):
 
 
 class ConfigFile:
+    """Loads and saves the plugin configuration."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
 

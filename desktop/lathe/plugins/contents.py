@@ -1,4 +1,4 @@
-"""What a module, a plugin or a server offers."""
+"""The tools and toolboxes that a module, a plugin or an MCP server offers."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -11,6 +11,8 @@ from lathe.core.tools import Definition, Plan, Tool
 
 @dataclass(frozen=True, slots=True)
 class OpenToolbox:
+    """A toolbox instance's tools, and the way to close it."""
+
     tools: list[Tool]
     close: Callable[[], Awaitable[None]]
 
@@ -52,6 +54,8 @@ class ToolboxType:
 
 @dataclass(slots=True)
 class Contents:
+    """One source's tools and toolboxes, with notes on what could not be loaded."""
+
     tools: list[Tool] = field(default_factory=list)
     toolboxes: list[ToolboxType] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

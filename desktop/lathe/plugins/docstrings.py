@@ -1,4 +1,4 @@
-"""What a function's docstring says about it and its parameters."""
+"""Parsing a function's docstring into the descriptions of a tool and its parameters."""
 
 import inspect
 import re

@@ -1,4 +1,4 @@
-"""The environment of a plugin, a server or an installer."""
+"""The environment variables of a plugin's, a server's or an installer's process."""
 
 import os
 

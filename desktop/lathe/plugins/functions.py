@@ -1,4 +1,4 @@
-"""A Python function as a tool."""
+"""The ``@tool`` decorator, and turning a Python function into a tool."""
 
 import inspect
 from collections.abc import Awaitable, Callable, Iterable, Mapping
@@ -26,6 +26,8 @@ while_blocking: ContextVar[AbstractContextManager[Any]] = ContextVar("while_bloc
 
 @dataclass(frozen=True, slots=True)
 class Declaration:
+    """What the ``@tool`` decorator was given."""
+
     name: str | None = None
     group: str | None = None
     definition: Definition | Mapping[str, Any] | None = None

@@ -53,6 +53,8 @@ class Proposal:
 
 
 class Installer:
+    """The plugin installer, which works in two steps so that the user can review the first."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
 

@@ -7,6 +7,8 @@ from importlib.resources import files
 
 @dataclass(frozen=True, slots=True)
 class Known:
+    """A suggested plugin or MCP server."""
+
     name: str
     about: str
     package: str = ""

@@ -1,4 +1,4 @@
-"""What a plugin's folder holds."""
+"""Finding the parts of a plugin in its folder."""
 
 from pathlib import Path
 

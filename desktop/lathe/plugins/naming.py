@@ -1,4 +1,4 @@
-"""Giving every tool a name of its own."""
+"""Resolving collisions between tool names."""
 
 import json
 import re

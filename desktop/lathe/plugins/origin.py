@@ -1,4 +1,4 @@
-"""Where a plugin comes from."""
+"""Parsing where a plugin is installed from."""
 
 import os
 import re
@@ -15,6 +15,8 @@ _PACKAGE = re.compile(r"(?P<name>[A-Za-z0-9][\w.-]*)(\[[\w,.-]+\])? *([<>=!~]=?[
 
 @dataclass(frozen=True, slots=True)
 class Origin:
+    """The place that a plugin is installed from."""
+
     kind: Literal["path", "git", "package"]
     location: str
     name: str

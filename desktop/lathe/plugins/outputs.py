@@ -1,4 +1,4 @@
-"""Whatever a function returns or raises, in the form that Lathe keeps."""
+"""Converting a tool function's return value or exception to a result."""
 
 import json
 from dataclasses import fields, replace

@@ -1,4 +1,4 @@
-"""The files of a new plugin."""
+"""The project template that ``lathe plugins new`` writes."""
 
 from importlib.resources import files
 from pathlib import Path

@@ -27,6 +27,8 @@ _PLAIN_FIELD = re.compile(r"""^(name|description):[ \t]+([^\s"'|>].*(?:\n[ \t]+\
 
 @dataclass(frozen=True, slots=True)
 class Skill:
+    """An agent skill: a named folder of instructions."""
+
     name: str
     description: str
     instructions: str

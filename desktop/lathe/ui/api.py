@@ -1,4 +1,4 @@
-"""The switch for the local API."""
+"""The settings page that starts and stops the local HTTP API server."""
 
 from collections.abc import Callable
 from functools import partial
@@ -22,6 +22,8 @@ reply = client.chat.completions.create(
 
 
 class ApiPage(Page):
+    """The local API server's switch and connection details."""
+
     def __init__(self, app: App, api_server: Callable[..., Any], approver: Approver) -> None:
         super().__init__("Local API", "Lets other programs on this machine use your models, as they would OpenAI's.")
         self._make_server = partial(api_server, app, approver=approver)

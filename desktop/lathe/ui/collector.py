@@ -14,6 +14,8 @@ FULL_EVERY = 300
 
 
 class Collector(QTimer):
+    """Runs Python's garbage collector on the GUI thread, where Qt objects must be destroyed."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, interval=INTERVAL_MS)
         self._collections = 0

@@ -1,4 +1,4 @@
-"""Help > Doctor."""
+"""Help > Doctor: diagnostics of the installation and the machine."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -17,6 +17,8 @@ _LOOKS: dict[State, tuple[str, Tone]] = {
 
 
 class DoctorDialog(Dialog):
+    """Shows the diagnostic report."""
+
     def __init__(self, app: App, parent: QWidget | None) -> None:
         super().__init__(parent, "Doctor", width=520)
         self._report = ""

@@ -1,4 +1,4 @@
-"""One step under the glass: what the model saw, what it wrote, and where the time went."""
+"""The step inspector, for debugging: the model's raw prompt, its output and the timings."""
 
 from collections.abc import Mapping
 
@@ -16,6 +16,8 @@ from lathe.ui.widgets import STRETCH, CodeView, CopyButton, Dialog, EmptyState, 
 
 
 class Inspector(Dialog):
+    """The dialog that inspects one model request."""
+
     def __init__(self, chat: Chat, step: Step, parent: QWidget | None = None) -> None:
         super().__init__(parent, "Inspect step", width=520)
         trace = chat.trace(step.id)

@@ -1,4 +1,4 @@
-"""One window for each data folder."""
+"""The single-instance guard: one window for each data folder."""
 
 import hashlib
 from collections.abc import Callable
@@ -12,6 +12,8 @@ CONNECT_MS = 2000
 
 
 class Instance:
+    """Makes a second launch bring the first window forward."""
+
     def __init__(self, paths: Paths) -> None:
         self._folder = paths.locks
         self._lock = QLockFile(str(paths.locks / "window.lock"))

@@ -13,6 +13,8 @@ MOST_SHOWN = 100
 
 
 class MemoryPage(Page):
+    """The list of the memory tools' saved notes."""
+
     def __init__(self, app: App) -> None:
         super().__init__("Memory", "What models have saved for later chats. It is stored on this machine.")
         self._memory = app.contexts.memory

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class PageGroup:
+    """The pages under one entry of the sidebar."""
+
     icon: str
     pages: tuple[str, ...]
 
@@ -31,6 +33,8 @@ SECTIONS = {
 
 
 class SectionView(QWidget):
+    """Shows one group's pages, and switches between them."""
+
     def __init__(self, section: PageGroup, make_page: Callable[[str], QWidget]) -> None:
         super().__init__()
         self._make_page = make_page

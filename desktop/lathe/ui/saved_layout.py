@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 
 class SavedLayout:
+    """Persists the window's geometry, sidebar, theme and last chat."""
+
     def __init__(self, paths: Paths) -> None:
         self._file = QSettings(str(paths.data / "window.ini"), QSettings.Format.IniFormat)
 

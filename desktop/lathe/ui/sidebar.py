@@ -30,6 +30,8 @@ _ID = Qt.ItemDataRole.UserRole
 
 
 class Sidebar(QFrame):
+    """The navigation sidebar: chat history, search and sections."""
+
     new_requested = Signal()
     section_chosen = Signal(str)
 

@@ -27,6 +27,8 @@ def step_hooks(parent: QWidget) -> Hooks:
 
 
 class StepDialog(Dialog):
+    """The breakpoint dialog of a paused tool call."""
+
     def __init__(self, parent: QWidget, tool: Tool, call: Call) -> None:
         super().__init__(parent, f"Paused before {tool.name}", width=520)
         self._tool = tool

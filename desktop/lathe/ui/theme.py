@@ -28,6 +28,8 @@ _SCHEMES = {"system": Qt.ColorScheme.Unknown, "light": Qt.ColorScheme.Light, "da
 
 @dataclass(frozen=True, slots=True)
 class Colors:
+    """The palette of the light or the dark theme."""
+
     page: QColor
     surface: QColor
     """Cards and fields."""

@@ -11,6 +11,8 @@ SHOWN_MS = 10_000
 
 
 class Toast(QFrame):
+    """A toast notification, with an optional undo."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self._over = parent

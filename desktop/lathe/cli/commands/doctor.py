@@ -1,4 +1,4 @@
-"""``lathe doctor``."""
+"""``lathe doctor``: diagnostics of the installation and the machine."""
 
 from __future__ import annotations
 

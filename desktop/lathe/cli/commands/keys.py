@@ -1,4 +1,4 @@
-"""``lathe keys``."""
+"""``lathe keys``: managing the API keys in the keychain."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""``lathe logs``."""
+"""``lathe logs``: reading the audit log of tool calls."""
 
 from __future__ import annotations
 

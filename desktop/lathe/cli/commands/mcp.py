@@ -1,4 +1,4 @@
-"""``lathe mcp``."""
+"""``lathe mcp``: managing MCP servers."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""``lathe plugins``."""
+"""``lathe plugins``: installing, managing and scaffolding plugins."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""``lathe serve``."""
+"""``lathe serve``: running the local HTTP API server."""
 
 from __future__ import annotations
 

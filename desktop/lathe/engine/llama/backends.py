@@ -31,6 +31,8 @@ _DRIVER_VARIABLES = (
 
 @dataclass(frozen=True, slots=True)
 class BackendChoice:
+    """The folder of llama.cpp libraries to load: Metal, CUDA, Vulkan or CPU."""
+
     folder: Path
     problems: tuple[str, ...] = ()
     """Why a back end that was expected to work is not in use, in sentences."""
@@ -38,7 +40,7 @@ class BackendChoice:
 
 @cache
 def choose() -> tuple[str, ...]:
-    """Settle which libraries this process and its trials load, and return any problems. It may take seconds."""
+    """Settle which libraries this process and its probes load, and return any problems. It may take seconds."""
     if not is_frozen() or VARIABLE in os.environ:
         return ()
     choice = best(Path(sys.prefix, "llama"), _wanted())
@@ -83,7 +85,7 @@ def _order(wanted: str) -> Iterable[str]:
 
 
 def _finds_gpu(folder: Path) -> bool:
-    trial = subprocess.run(
+    check = subprocess.run(
         module_command("lathe.engine.llama.gpu_check"),
         stdin=subprocess.DEVNULL,
         capture_output=True,
@@ -91,7 +93,7 @@ def _finds_gpu(folder: Path) -> bool:
         timeout=PATIENCE_SECONDS,
         **DETACHED,
     )
-    if trial.returncode == NO_GPU:
+    if check.returncode == NO_GPU:
         return False
-    trial.check_returncode()
+    check.check_returncode()
     return True

@@ -44,6 +44,8 @@ _IS_SET = ctypes.cast(_LIBC.strlen, llama.ggml_abort_callback)
 
 
 class Weights:
+    """A GGUF model loaded by llama.cpp (``llama_model``), with its vocabulary."""
+
     def __init__(
         self,
         path: Path,

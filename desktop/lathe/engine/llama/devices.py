@@ -1,4 +1,4 @@
-"""What llama.cpp can compute on."""
+"""Listing the compute devices that llama.cpp finds: CPU, GPUs and their free memory."""
 
 import ctypes
 from dataclasses import dataclass
@@ -12,6 +12,8 @@ _KINDS: dict[int, Kind] = {0: "cpu", 1: "gpu", 2: "integrated gpu"}
 
 @dataclass(frozen=True, slots=True)
 class Device:
+    """A CPU, GPU or accelerator, with its RAM or VRAM."""
+
     backend: str
     """Such as CPU, CUDA, Vulkan or MTL."""
     description: str

@@ -1,4 +1,4 @@
-"""Using fewer threads while other programs are busy.
+"""Adapting the number of CPU threads to the load from other programs.
 
 llama.cpp's threads wait for each other hundreds of times in a pass, so one thread without a processor stalls
 them all, and makes a pass many times slower than it would be without that thread.
@@ -12,6 +12,8 @@ _LOOK_SECONDS = 0.3
 
 
 class ThreadBalancer:
+    """Chooses the thread count for decoding, so that a busy machine is not oversubscribed."""
+
     def __init__(self, context: LlamaContext, tuning: Tuning, *, fixed: bool) -> None:
         self._context, self._tuning, self._fixed = context, tuning, fixed
         self._crowd = Crowd()

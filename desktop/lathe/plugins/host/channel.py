@@ -1,4 +1,4 @@
-"""Requests in both directions over a pair of pipes, one line of JSON each."""
+"""The RPC transport: requests in both directions over a pair of pipes, one line of JSON each."""
 
 import asyncio
 import json

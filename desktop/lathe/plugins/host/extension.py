@@ -24,6 +24,8 @@ _NOT_WANTED = ("add_", "register_", "set_auth_provider", "notify_")
 
 
 class ExtensionContext:
+    """The API through which an extension registers its tools."""
+
     debug = verbose = MOCK = False
 
     def __init__(self, name: str, folder: Path, data: Path) -> None:

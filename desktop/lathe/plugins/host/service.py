@@ -37,6 +37,8 @@ class _Running:
 
 
 class PluginService:
+    """The RPC server in a plugin's process, which loads its code and plans, runs and cancels calls."""
+
     def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
         self._contents = Contents()
         self._toolboxes: dict[str, asyncio.Future[OpenToolbox]] = {}

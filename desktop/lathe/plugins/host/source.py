@@ -1,4 +1,4 @@
-"""Lathe's side of a plugin's process."""
+"""The plugin host: starting a plugin's subprocess, and calling its tools over RPC."""
 
 import asyncio
 import subprocess
@@ -30,6 +30,8 @@ CLOSE_SECONDS = 3
 
 @dataclass(frozen=True, slots=True)
 class Layout:
+    """The folders of a plugin's code, packages and data."""
+
     code: Path | None
     """A file or a folder. A plugin that is only a package has none."""
     packages: Path | None
@@ -49,6 +51,8 @@ class _Share:
 
 
 class HostedSource(Source):
+    """A plugin or tools file that runs in a subprocess, which is killed if it hangs."""
+
     start_seconds: float = 30
     """Also how long it may take to open a toolbox, or to say what a call will do."""
     cancel_seconds: float = 5

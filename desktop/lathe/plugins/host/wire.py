@@ -1,4 +1,4 @@
-"""The values that cross between Lathe and a plugin's process, as JSON."""
+"""Serialising effects, workspaces and tool definitions as JSON, for a plugin's process."""
 
 from dataclasses import asdict, replace
 from pathlib import Path

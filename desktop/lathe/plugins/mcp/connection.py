@@ -36,6 +36,8 @@ MOST_PAGES = 200
 
 
 class McpConnection:
+    """The MCP client session with one server."""
+
     def __init__(
         self,
         entry: ServerEntry,

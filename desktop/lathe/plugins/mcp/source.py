@@ -32,6 +32,8 @@ def describe_server(entry: ServerEntry) -> str:
 
 
 class ServerSource(Source):
+    """Connects to an MCP server, and offers its tools as Lathe's."""
+
     start_seconds: float = 90
     """Long, because the first start of an npx or uvx server downloads it."""
 

@@ -23,6 +23,8 @@ from lathe.ui.widgets import (
 
 
 class SetupDialog(Dialog):
+    """The chat settings dialog."""
+
     def __init__(self, app: App, setup: Setup, parent: QWidget) -> None:
         super().__init__(parent, "Chat settings", width=540)
         self._chats = app.chats

@@ -1,4 +1,4 @@
-"""What an empty chat shows."""
+"""The empty state of a new chat, with suggested prompts."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,6 +13,8 @@ from lathe.ui.widgets import STRETCH, Button, IconLabel, Label, column, row
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
+    """A starter prompt, and the tool group that it needs."""
+
     icon: str
     title: str
     prompt: str
@@ -28,6 +30,8 @@ SUGGESTIONS = (
 
 
 class Start(QWidget):
+    """The start screen of an empty chat."""
+
     def __init__(self, suggest: Callable[[Suggestion], object]) -> None:
         super().__init__()
         title = Label("What shall we work on?", size="title")

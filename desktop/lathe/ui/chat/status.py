@@ -20,6 +20,8 @@ NEARLY_FULL = 0.85
 
 
 class StatusLine(QWidget):
+    """The chat's status bar: workspace folder, speed and context use."""
+
     def __init__(self, change_folder: Action) -> None:
         super().__init__()
         self._folder = Button("", change_folder, icon="folder", kind="flat")
@@ -51,6 +53,8 @@ class StatusLine(QWidget):
 
 
 class DestinationBadge(Badge):
+    """The privacy badge, which says whether the chat's text leaves the machine."""
+
     def show_destination(self, destination: Destination | None) -> None:
         if destination and destination.leaves_machine:
             self.setText(f"Leaves this machine: {destination.host}")

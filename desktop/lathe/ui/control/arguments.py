@@ -1,4 +1,4 @@
-"""Changing a call's arguments."""
+"""The editor for a tool call's arguments."""
 
 import json
 from typing import Any

@@ -35,6 +35,8 @@ _PERIODS = {None: "Any time", 1: "Last 24 hours", 7: "Last 7 days", 30: "Last 30
 
 
 class LogPage(Page):
+    """The viewer of the audit log."""
+
     def __init__(self, app: App) -> None:
         super().__init__("Log", "Every call, from the window, the command line, Python and the API.", fill=True)
         self._app = app

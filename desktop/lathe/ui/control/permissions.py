@@ -48,6 +48,8 @@ _DEFAULTS = (
 
 
 class PermissionsPage(Page):
+    """The editor of permission rules."""
+
     def __init__(self, app: App) -> None:
         super().__init__("Permissions", "What a model may do without asking, and what it may never do.")
         self._app = app

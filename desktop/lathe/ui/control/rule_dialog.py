@@ -1,4 +1,4 @@
-"""Writing one rule."""
+"""The dialog that adds or edits a permission rule."""
 
 import shlex
 from collections.abc import Sequence
@@ -40,6 +40,8 @@ def choice_box(name: str, options: dict[Any, str], chosen: object = None) -> QCo
 
 
 class RuleDialog(Dialog):
+    """The form for one allow, ask or deny rule."""
+
     def __init__(self, parent: QWidget, rule: Rule | None, names: Sequence[str], allow_only: bool) -> None:
         super().__init__(parent, "Edit the rule" if rule else "Add a rule", width=520)
         self.rule = rule

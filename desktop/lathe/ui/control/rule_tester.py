@@ -25,6 +25,8 @@ def action_badge(action: Action) -> Badge:
 
 
 class RuleTester(Card):
+    """A dry run of the permission rules."""
+
     def __init__(self, app: App) -> None:
         super().__init__()
         self._app = app

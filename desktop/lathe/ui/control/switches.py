@@ -15,6 +15,8 @@ _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
 class ToolSwitches(QTreeWidget):
+    """The switches that enable and disable tools globally."""
+
     def __init__(self, app: App) -> None:
         super().__init__()
         self._app = app

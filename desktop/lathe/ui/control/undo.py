@@ -29,6 +29,8 @@ async def review_turn(app: App, turn_id: str, parent: QWidget) -> bool:
 
 
 class ReviewDialog(Dialog):
+    """The diffs of a turn's changed files, with undo."""
+
     def __init__(self, app: App, turn_id: str, changes: list[Change], parent: QWidget) -> None:
         super().__init__(parent, "Changes in this turn", width=640)
         self.resize(780, 620)

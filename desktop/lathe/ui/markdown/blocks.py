@@ -21,6 +21,8 @@ _LINE_BREAK = "\u2028"
 
 @dataclass(frozen=True, slots=True)
 class Span:
+    """A run of inline text in one style."""
+
     text: str
     styles: frozenset[str] = frozenset()
     """Of ``strong``, ``em``, ``s``, ``code`` and ``muted``."""
@@ -32,6 +34,8 @@ Runs = tuple[Span, ...]
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
+    """A block of inline text."""
+
     runs: Runs
     heading: int = 0
     depth: int = 0
@@ -43,18 +47,22 @@ class Paragraph:
 
 @dataclass(frozen=True, slots=True)
 class Fence:
+    """A code block."""
+
     code: str
     language: str
 
 
 @dataclass(frozen=True, slots=True)
 class Grid:
+    """A Markdown table."""
+
     rows: tuple[tuple[Runs, ...], ...]
 
 
 @dataclass(frozen=True, slots=True)
 class ThematicBreak:
-    pass
+    """A horizontal rule."""
 
 
 Block = Paragraph | Fence | Grid | ThematicBreak

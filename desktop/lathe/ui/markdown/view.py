@@ -14,6 +14,8 @@ MOST_LINES = 500
 
 
 class MarkdownView(QWidget):
+    """The widget that renders streamed Markdown."""
+
     def __init__(self, tone: Tone = "text") -> None:
         super().__init__()
         self._tone = tone
@@ -59,6 +61,8 @@ class MarkdownView(QWidget):
 
 
 class CodeBlock(QFrame):
+    """A reply's box of highlighted code."""
+
     def __init__(self, fence: Fence) -> None:
         super().__init__()
         self._fence = fence

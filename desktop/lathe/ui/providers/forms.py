@@ -16,6 +16,8 @@ KINDS = {"openai": "OpenAI-compatible", "anthropic": "Anthropic", "gemini": "Gem
 
 
 class Form(Dialog):
+    """The base of the dialogs that save what is typed."""
+
     def __init__(self, app: App, parent: QWidget, title: str) -> None:
         super().__init__(parent, title, width=480)
         self.notice: str | None = None
@@ -76,6 +78,8 @@ class KeyForm(Form):
 
 
 class ProviderForm(Form):
+    """The dialog for a model provider's settings."""
+
     def __init__(self, app: App, parent: QWidget, endpoint: Endpoint | None = None) -> None:
         super().__init__(app, parent, f"Edit {endpoint.name}" if endpoint else "Add a provider")
         self._endpoint = endpoint

@@ -52,6 +52,8 @@ class ProviderCard(Card):
 
 
 class ProvidersPage(Page):
+    """The settings page for model providers and API keys."""
+
     def __init__(self, app: App) -> None:
         super().__init__("Providers and keys", "Use models that another program or company runs.")
         self._app = app

@@ -70,6 +70,8 @@ class InstallDialog(Dialog):
 
 
 class ServerDialog(Dialog):
+    """The dialog that adds MCP servers."""
+
     def __init__(self, app: App, parent: QWidget) -> None:
         super().__init__(parent, "Add an MCP server", width=560)
         self._app = app

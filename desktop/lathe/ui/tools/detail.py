@@ -37,6 +37,8 @@ from lathe.ui.widgets import (
 
 
 class ToolDetail(QWidget):
+    """The detail pane of the selected tool."""
+
     def __init__(self, app: App, chat: Chat, tool: Tool, toolbox: ToolboxType | None) -> None:
         super().__init__()
         self._app, self._chat, self._toolbox = app, chat, toolbox

@@ -1,4 +1,4 @@
-"""Writing a tools file in the app."""
+"""The code editor for the user's own tools files."""
 
 from pathlib import Path
 

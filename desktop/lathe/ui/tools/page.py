@@ -16,6 +16,8 @@ from lathe.ui.widgets import EmptyState, Page, column, row
 
 
 class ToolsPage(Page):
+    """The tool browser."""
+
     def __init__(self, app: App) -> None:
         super().__init__("Tools", "What a model can use, and roughly what each costs in a prompt.", fill=True)
         self._app = app

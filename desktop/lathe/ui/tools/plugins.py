@@ -34,6 +34,8 @@ from lathe.ui.widgets import (
 
 
 class PluginsPage(Page):
+    """The plugin and MCP server manager."""
+
     def __init__(self, app: App) -> None:
         super().__init__("Plugins", "Bring the tools that you already have. A call to any of them asks you first.")
         self._app = app

@@ -22,6 +22,8 @@ _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
 class ToolPopup(Card):
+    """The popup checklist of a chat's tools."""
+
     def __init__(self, app: App, anchor: QWidget) -> None:
         self.tree = ToolTree()
         self.total = Label(tone="muted")

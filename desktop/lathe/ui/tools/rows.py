@@ -48,6 +48,8 @@ _REMOVING = {
 
 
 class SourceRow(Card):
+    """One row of the Plugins page."""
+
     def __init__(self, app: App, source: Source) -> None:
         self._app, self.source = app, source
         self._icon, self._badge, self._actions = IconLabel("clock"), Badge(), row()

@@ -18,6 +18,8 @@ WIDEST_TEXT = 140
 
 
 class ToolSelector(Button):
+    """The composer's tool picker."""
+
     def __init__(self, app: App) -> None:
         super().__init__("Tools", self._open, icon="tool", kind="flat")
         self.setAccessibleName("Tools for this chat")

@@ -43,6 +43,8 @@ def follow_sources(app: App, owner: QWidget, show: Callable[[], object]) -> None
 
 @dataclass(frozen=True, slots=True)
 class ToolRow:
+    """One row of the tool tree."""
+
     group: str
     name: str
     description: str

@@ -1,4 +1,4 @@
-"""Pictures and files."""
+"""Viewers for the images and files in a tool's result."""
 
 from pathlib import Path
 
@@ -52,6 +52,8 @@ class _Picture(QWidget):
 
 
 class ImageView(QWidget):
+    """The image viewer."""
+
     def __init__(self, image: Image) -> None:
         super().__init__()
         data = QByteArray.fromBase64(image.base64.encode(errors="replace"))

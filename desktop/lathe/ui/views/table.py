@@ -1,4 +1,4 @@
-"""Rows that can be sorted and copied."""
+"""The viewer for a table result, whose rows can be sorted and copied."""
 
 import json
 from typing import Any
@@ -69,6 +69,8 @@ def _cell(row: list[Any], column: int) -> Any:
 
 
 class TableView(QTableView):
+    """A read-only data grid."""
+
     def __init__(self, table: Table) -> None:
         super().__init__()
         self.setAccessibleName("Table")

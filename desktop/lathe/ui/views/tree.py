@@ -43,6 +43,8 @@ def _children(value: dict[str, Any] | list[Any], start: int) -> list[QTreeWidget
 
 
 class JsonTree(QTreeWidget):
+    """The collapsible JSON viewer."""
+
     def __init__(self, value: dict[str, Any] | list[Any]) -> None:
         super().__init__()
         self.setAccessibleName("JSON")

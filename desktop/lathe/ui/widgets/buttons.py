@@ -24,6 +24,8 @@ def menu_text(text: str) -> str:
 
 
 class Button(QPushButton):
+    """A themed push button."""
+
     def __init__(self, text: str, on_click: Action | None = None, *, icon: str = "", kind: Kind = "normal") -> None:
         super().__init__()
         self.setProperty("kind", kind)
@@ -58,6 +60,8 @@ class IconButton(QToolButton):
 
 
 class CopyButton(IconButton):
+    """Copies text to the clipboard."""
+
     def __init__(self, text: Callable[[], str], name: str = "Copy") -> None:
         super().__init__("copy", name)
         self._text = text

@@ -1,4 +1,4 @@
-"""Read-only text in the fixed font."""
+"""The code viewer: read-only monospaced text with syntax highlighting."""
 
 import asyncio
 import math

@@ -23,6 +23,8 @@ def set_tip(widget: QWidget, text: str) -> None:
 
 
 class Label(QLabel):
+    """A themed plain-text label."""
+
     def __init__(
         self,
         text: str = "",
@@ -91,6 +93,8 @@ class Badge(Label):
 
 
 class IconLabel(QWidget):
+    """A label that shows an icon."""
+
     def __init__(self, name: str, tone: Tone = "muted", size: int = 16) -> None:
         super().__init__()
         self.setFixedSize(size, size)

@@ -1,4 +1,4 @@
-"""Rows, columns and frames."""
+"""Layout helpers: rows, columns and frames."""
 
 from typing import TypeVar
 
@@ -49,6 +49,8 @@ class Card(QFrame):
 
 
 class Divider(QFrame):
+    """A separator line."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setFixedHeight(1)

@@ -1,4 +1,4 @@
-"""Work that lasts no longer than the widget that asked for it."""
+"""Async tasks and signal connections that last no longer than the widget that owns them."""
 
 import asyncio
 import sys
