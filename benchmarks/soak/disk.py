@@ -11,7 +11,7 @@ from typing import Any
 
 from benchmarks.soak.common import approve, sound, whole
 from lathe.app import App
-from lathe.app.chats.chat import TurnOptions
+from lathe.app.chats.run_spec import TurnOptions
 from lathe.core.errors import LatheError
 from lathe.core.events import Done, Error, Event
 from lathe.core.messages import Text

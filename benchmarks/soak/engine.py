@@ -7,7 +7,7 @@ from typing import Any
 
 from benchmarks.soak.common import flat, usage, whole
 from lathe.app import App
-from lathe.app.chats.chat import TurnOptions
+from lathe.app.chats.run_spec import TurnOptions
 from lathe.core.events import Cut, ToolResult
 from tests.support.cache import model_file
 

@@ -17,7 +17,7 @@ from typing import Any
 
 from benchmarks.soak.common import approve, sound, whole
 from lathe.app import App
-from lathe.app.chats.chat import TurnOptions
+from lathe.app.chats.run_spec import TurnOptions
 from lathe.core.events import Event, Prompt, ToolResult
 from lathe.core.messages import Text
 from tests.support.hub import Hub, tiny_gguf

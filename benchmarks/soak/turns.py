@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.soak.common import approve, flat, in_window, usage
-from lathe.app.chats.chat import TurnOptions
 from lathe.app.chats.manager import MOST_AWAKE
+from lathe.app.chats.run_spec import TurnOptions
 from lathe.core.events import Done, ToolResult
 from tests.support.scripted import ScriptedModel, call, say
 

@@ -5,7 +5,7 @@ import pytest
 
 from lathe.agent.hooks import Hooks
 from lathe.agent.loop import ANSWER_NOW
-from lathe.app.chats.chat import TurnOptions
+from lathe.app.chats.run_spec import TurnOptions
 from lathe.core.errors import Denied, LatheError, ModelError
 from lathe.core.events import Done, Error, Step, ToolResult
 from lathe.core.messages import Call, Text, Thinking

@@ -7,7 +7,7 @@ from importlib.metadata import version
 import pytest
 
 from benchmarks import peers
-from lathe.app.chats.chat import TurnOptions
+from lathe.app.chats.run_spec import TurnOptions
 from lathe.core.errors import ModelError
 from lathe.core.events import Done, Step
 from lathe.core.messages import Call, Message, Text

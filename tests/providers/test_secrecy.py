@@ -5,8 +5,8 @@ import logging
 
 import pytest
 
-from lathe.app.chats.chat import TurnOptions
 from lathe.app.chats.export import export_json, export_markdown
+from lathe.app.chats.run_spec import TurnOptions
 from lathe.cli.approval import approver
 from lathe.core.events import Error, Step, ToolResult
 from lathe.core.messages import Text

@@ -7,8 +7,8 @@ from typing import get_args
 from click.testing import CliRunner
 
 from lathe.app import App
-from lathe.app.chats.chat import TurnOptions
 from lathe.app.chats.export import import_json
+from lathe.app.chats.run_spec import TurnOptions
 from lathe.app.doctor import Finding
 from lathe.app.models.model_check import Outcome
 from lathe.cli import cli

@@ -1,6 +1,6 @@
 """Short ways to run a turn in a test."""
 
-from lathe.app.chats.chat import TurnOptions
+from lathe.app.chats.run_spec import TurnOptions
 
 
 def chat_with(app, model, *functions, tools=(), **setup):

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 import lathe
-from lathe.app.chats.chat import TurnOptions
+from lathe.app.chats.run_spec import TurnOptions
 from lathe.core.events import Progress
 from lathe.system import sandbox
 from lathe.system.processes import LONGEST_OUTPUT

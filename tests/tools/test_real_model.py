@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from lathe.app.chats.chat import TurnOptions
+from lathe.app.chats.run_spec import TurnOptions
 from lathe.core.events import Prompt, ToolResult
 from lathe.core.messages import Text
 

@@ -4,7 +4,7 @@ import httpx
 from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage
 
-from lathe.app.chats.chat import TurnOptions
+from lathe.app.chats.run_spec import TurnOptions
 from lathe.core.approval import nobody
 from lathe.core.events import Step, Trace
 from lathe.core.messages import Call

@@ -20,6 +20,8 @@ MOST_NAMES = 12
 
 
 class CallRunner:
+    """Takes a call past the caller's hooks to the gate, and refuses one that has just failed."""
+
     def __init__(self, gate: Gate, tools: Mapping[str, Tool], hooks: Hooks) -> None:
         self._gate = gate
         self._tools = tools

@@ -1,4 +1,4 @@
-"""The caller's own say before and after each call."""
+"""Hooks: the caller's callbacks before and after each tool call."""
 
 import inspect
 from collections.abc import Callable

@@ -15,6 +15,7 @@ from lathe.core.escaping import printable
 if TYPE_CHECKING:
     from lathe.app import App
     from lathe.app.chats.chat import Chat
+    from lathe.core.tools import Tool
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -50,14 +51,18 @@ yes_option = click.option("--yes", is_flag=True, help="Approve whatever would as
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-async def choose_tools(app: App, chat: Chat, tools: Sequence[str], functions: Sequence[str]) -> None:
-    """Apply ``-T`` and ``--functions``, which replace the chat's selection, and work in the current folder."""
-    chat.functions = [tool for code in functions for tool in app.tools.own_code(code)]
+async def choose_tools(app: App, chat: Chat, tools: Sequence[str], functions: Sequence[str]) -> tuple[Tool, ...]:
+    """Apply ``-T`` and ``--functions``, which replace the chat's selection, and work in the current folder.
+
+    Returns the tools that ``--functions`` defines.
+    """
+    own = tuple(tool for code in functions for tool in app.tools.own_code(code))
     if chat.workspace.root != Path.cwd().resolve():
         chat.configure(workspace=str(Path.cwd()))
     if tools or functions:
         await app.tools.check(tools, chat)
         chat.configure(tools=tuple(tools))
+    return own
 
 
 def echo_json(value: Any) -> None:

@@ -4,11 +4,15 @@ A turn runs from a ``Prompt`` to a ``Done``. Each model step yields ``Text``, ``
 ``Call`` parts and ends with a ``Step``; each call ends with exactly one ``ToolResult``.
 """
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from typing import Any, ClassVar, Literal, get_args
+from itertools import groupby
+from typing import Any, ClassVar, Literal, TypeVar, get_args
 
-from lathe.core.messages import Call, Opaque, Text, Thinking, new_id
+from lathe.core.messages import Attachment, Call, Document, Opaque, Picture, Text, Thinking, new_id
 from lathe.core.results import Result
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,8 +22,13 @@ class Prompt:
     type: ClassVar[str] = "prompt"
     text: str
     attachments: dict[str, str] = field(default_factory=dict)
-    """The text of each attached file, by name."""
+    """Text by file name, as format 1 held attachments. Read ``attached``, which includes these."""
     id: str = field(default_factory=new_id)
+    files: tuple[Attachment, ...] = ()
+
+    @property
+    def attached(self) -> tuple[Attachment, ...]:
+        return (*(Document(name, text) for name, text in self.attachments.items()), *self.files)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +50,7 @@ class ToolResult:
     result: Result
     seconds: float = 0.0
     seen: str | None = None
-    """What the model reads, if that is not the whole of ``result.text``."""
+    """What the model that made the call read, if that was not the whole of ``result.text``."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,11 +109,18 @@ class Shortlist:
 
 @dataclass(frozen=True, slots=True)
 class Cut:
-    """From here on the model no longer reads the chat's first ``turns`` turns and ``results`` results."""
+    """Context truncation: the branch's first ``turns`` turns and ``results`` results are no longer read.
+
+    It binds only a model whose prompts have the same ``limit``. Any other works out a cut of its own.
+    """
 
     type: ClassVar[str] = "cut"
     turns: int
     results: int
+    last_turn: str | None = None
+    last_result: str | None = None
+    """The ids of the latest turn and result that are left out."""
+    limit: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +166,7 @@ Event = ModelEvent | Prompt | Approval | ToolResult | Aside | Shortlist | Cut | 
 Transient = Progress | Status
 """Shown while they last, and never stored."""
 
+_ATTACHMENTS = {kind.type: kind for kind in (Document, Picture)}
 _EVENTS = {event.type: event for event in get_args(Event)}
 
 
@@ -158,11 +175,31 @@ def to_json(event: Event) -> dict[str, Any]:
     if isinstance(event, ToolResult):
         seen = {} if event.seen is None else {"seen": event.seen}
         return {"type": event.type, "id": event.id, **event.result.to_json(), "seconds": event.seconds, **seen}
+    if isinstance(event, Prompt):
+        files = {"files": [{"type": file.type, **asdict(file)} for file in event.files]} if event.files else {}
+        return {"type": event.type, "text": event.text, "attachments": event.attachments, "id": event.id, **files}
     return {"type": event.type, **{key: value for key, value in asdict(event).items() if value is not None}}
 
 
 def from_json(data: dict[str, Any]) -> Event:
     if data["type"] == ToolResult.type:
         return ToolResult(data["id"], Result.from_json(data), data["seconds"], data.get("seen"))
-    event: Event = _EVENTS[data["type"]](**{key: value for key, value in data.items() if key != "type"})
+    if "files" in data:
+        data = {**data, "files": tuple(_tagged(_ATTACHMENTS, file) for file in data["files"])}
+    event: Event = _tagged(_EVENTS, data)
     return event
+
+
+def _tagged(kinds: dict[str, Any], data: dict[str, Any]) -> Any:
+    return kinds[data["type"]](**{key: value for key, value in data.items() if key != "type"})
+
+
+def joined(events: Iterable[T]) -> list[T]:
+    """With each run of streamed text or thinking as one event."""
+    whole: list[Any] = []
+    for kind, run in groupby(events, type):
+        if kind is Text or kind is Thinking:
+            whole.append(kind("".join(piece.text for piece in run if isinstance(piece, Text | Thinking))))
+        else:
+            whole += run
+    return whole

@@ -1,8 +1,9 @@
 """A conversation as a model reads it: messages made of typed parts."""
 
+import base64
 import secrets
 import string
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 
@@ -45,6 +46,38 @@ class Opaque:
 
 
 @dataclass(frozen=True, slots=True)
+class Document:
+    """An attached file, as its text."""
+
+    type: ClassVar[str] = "document"
+    name: str
+    text: str
+    path: str = ""
+    """Where it was attached from, if it is a file on this machine."""
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """An image for a vision model: attached by the user, or returned by a tool."""
+
+    type: ClassVar[str] = "picture"
+    name: str
+    base64: str = field(repr=False)
+    media_type: str = "image/png"
+
+    @classmethod
+    def from_bytes(cls, name: str, data: bytes, media_type: str = "image/png") -> "Picture":
+        return cls(name, base64.b64encode(data).decode(), media_type)
+
+    @property
+    def data(self) -> bytes:
+        return base64.b64decode(self.base64)
+
+
+Attachment = Document | Picture
+
+
+@dataclass(frozen=True, slots=True)
 class Answer:
     """The outcome of a call, as the text that the model reads."""
 
@@ -54,9 +87,10 @@ class Answer:
     ok: bool = True
     denied: bool = False
     """The user or a rule refused the call."""
+    pictures: tuple[Picture, ...] = ()
 
 
-Part = Text | Thinking | Call | Opaque | Answer
+Part = Text | Thinking | Call | Opaque | Answer | Document | Picture
 Role = Literal["system", "user", "assistant", "tool"]
 
 
@@ -73,7 +107,13 @@ class Message:
 
     @property
     def text(self) -> str:
-        return "".join(part.text for part in self.parts if isinstance(part, Text))
+        """What was written, after the text of each attached document."""
+        documents = [f"Attached file {part.name}:\n{part.text}" for part in self.parts if isinstance(part, Document)]
+        return "\n\n".join([*documents, "".join(part.text for part in self.parts if isinstance(part, Text))])
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [part for part in self.parts if isinstance(part, Picture)]
 
     @property
     def thinking(self) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, assert_never
 
-from lathe.core.messages import Answer, Call, Message, Opaque, Part, Text, Thinking
+from lathe.core.messages import Answer, Call, Document, Message, Opaque, Part, Picture, Text, Thinking
 from lathe.core.model import Named, Request
 from lathe.system.keychain import Keychain
 
@@ -24,14 +24,14 @@ def portable(request: Request, owner: str, keychain: Keychain) -> Request:
 
     def convert(part: Part) -> Part:
         match part:
-            case Text() | Thinking():
+            case Text() | Thinking() | Document():
                 return replace(part, text=keychain.redact(part.text))
             case Call():
                 arguments = masked_arguments(part, keychain)
                 return replace(part, id=wire_id(part.id), name=wire_name(part.name), arguments=arguments)
             case Answer():
                 return replace(part, id=wire_id(part.id), name=wire_name(part.name), text=keychain.redact(part.text))
-            case Opaque():
+            case Opaque() | Picture():
                 return part
             case _:
                 assert_never(part)

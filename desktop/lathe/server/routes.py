@@ -93,10 +93,7 @@ class Routes:
         model = await self._find(completion.model)
         reply = CompletionWriter(completion, model.name)
         queued = QueuedModel(model, self._queue)
-        async with (
-            self._app.models.using(model),
-            aclosing(run(self._app, queued, completion, reply, self._tool_mode)) as deltas,
-        ):
+        async with aclosing(run(self._app, queued, completion, reply, self._tool_mode)) as deltas:
             if completion.stream:
                 await _stream(reply, deltas, send)
                 return

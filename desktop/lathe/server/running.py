@@ -7,7 +7,7 @@ from typing import Any
 
 from lathe.agent.context.history import to_messages
 from lathe.app import App
-from lathe.app.chats.chat import TurnOptions
+from lathe.app.chats.run_spec import RunSpec, TurnOptions
 from lathe.core.approval import Approver
 from lathe.core.events import Event, Prompt, Step
 from lathe.core.messages import Message
@@ -62,15 +62,10 @@ async def _turn(app: App, model: Model, completion: Completion, mode: ToolMode) 
     *history, prompt = completion.events()
     if completion.tools or not isinstance(prompt, Prompt):
         raise ApiError(400, 'With "mode": "tools", send no tools, and end with a user message.', param="mode")
-    async with app.chats.temporary(
-        system=completion.system, workspace=mode.workspace, options=completion.options
-    ) as chat:
-        if mode.tools is not None:
-            chat.configure(tools=tuple(mode.tools))
-        chat.model = model
-        chat.events.extend(history)
+    setup = app.chats.fresh_setup(system=completion.system, workspace=mode.workspace, options=completion.options)
+    async with app.chats.temporary(setup if mode.tools is None else replace(setup, tools=tuple(mode.tools))) as chat:
         choice = completion.choice_among([tool.name for tool in await chat.tools()])
         options = TurnOptions(mode.approver, tool_choice=choice, response_schema=completion.response_schema)
-        async with aclosing(chat.ask(prompt, options)) as events:
+        async with aclosing(chat.ask(RunSpec(prompt, None, options, model, history=tuple(history)))) as events:
             async for event in events:
                 yield event

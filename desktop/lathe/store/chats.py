@@ -18,12 +18,14 @@ class ChatRow:
 
 
 class ChatStore:
+    """The ``chats`` table: titles and setups, search, and deletion that can be undone for a while."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def save(self, row: ChatRow) -> None:
         self._database.query(
-            "INSERT INTO chats VALUES (?, ?, ?, ?, ?, NULL) "
+            "INSERT INTO chats (id, title, setup, created, updated) VALUES (?, ?, ?, ?, ?) "
             "ON CONFLICT DO UPDATE SET title = excluded.title, setup = excluded.setup, updated = excluded.updated",
             (row.id, row.title, row.setup.to_json(), row.created, row.updated),
         )

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,61 +20,103 @@ class StoreError(LatheError):
 
 
 class Database:
-    """Safe to use from any thread. A commit survives the process being killed."""
+    """A pool of SQLite connections, safe from any thread: a read never waits for another thread's write.
+
+    A commit survives the process being killed.
+    """
 
     def __init__(self, path: Path, migrations: Path = MIGRATIONS) -> None:
         self.path = path
-        self._lock = threading.RLock()
+        self._idle: list[sqlite3.Connection] = []
+        self._held = threading.local()
+        self._closed = False
         with self._explained():
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(0o600)
-            self._connection = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
-            self._connection.row_factory = sqlite3.Row
+            connection = self._connect()
             try:
                 with FileLock(path.with_suffix(".migration.lock")):
-                    self._migrate(migrations)
+                    self._migrate(connection, migrations)
             except BaseException:
-                self._connection.close()
+                connection.close()
                 raise
-            self._connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;")
+            self._idle.append(connection)
 
     def query(self, sql: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> list[sqlite3.Row]:
         """Run one statement, reading or writing, and return its rows."""
-        with self._lock, self._explained():
-            return self._connection.execute(sql, parameters).fetchall()
+        with self._explained(), self._connection() as connection:
+            return connection.execute(sql, parameters).fetchall()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """The queries inside take effect together or not at all. May be nested."""
-        with self._lock:
-            if self._connection.in_transaction:
+        """This thread's queries inside take effect together or not at all. May be nested."""
+        with self._explained(), self._connection() as connection:
+            if connection.in_transaction:
                 yield
                 return
-            with self._explained(), self._connection:
-                self._connection.execute("BEGIN IMMEDIATE")
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
                 yield
 
     def close(self) -> None:
-        with self._lock:
-            self._connection.close()
+        self._closed = True
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().close()
 
-    def _migrate(self, migrations: Path) -> None:
+    def _connect(self) -> sqlite3.Connection:
+        if self._closed:
+            raise sqlite3.ProgrammingError("it has been closed")
+        connection = sqlite3.connect(self.path, timeout=10, isolation_level=None, check_same_thread=False)
+        connection.row_factory = sqlite3.Row
+        connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
+        return connection
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        if connection := getattr(self._held, "connection", None):
+            yield connection
+            return
+        try:
+            connection = self._idle.pop()
+        except IndexError:
+            connection = self._connect()
+        self._held.connection = connection
+        try:
+            yield connection
+        finally:
+            self._held.connection = None
+            self._idle.append(connection)
+            if self._closed:
+                self.close()
+
+    def _migrate(self, connection: sqlite3.Connection, migrations: Path) -> None:
+        """Each version is one transaction, so a kill leaves the old format or the new one."""
         latest = max(int(folder.name) for folder in migrations.iterdir() if folder.name.isdigit())
-        (version,) = self._connection.execute("PRAGMA user_version").fetchone()
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
         if version > latest:
             raise StoreError(
                 f"{self.path} was written by a newer Lathe (format {version}; this one reads up to {latest}). "
                 "It has not been changed. Update Lathe to open it."
             )
-        self._connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA journal_mode = WAL")
         if 0 < version < latest:
-            with closing(sqlite3.connect(self.path.with_suffix(f".v{version}.backup"))) as backup:
-                self._connection.backup(backup)
+            self._back_up(connection, self.path.with_suffix(f".v{version}.backup"))
         for target in range(version + 1, latest + 1):
             files = sorted((migrations / str(target)).glob("*.sql"))
             script = "\n".join(file.read_text(encoding="utf-8") for file in files)
-            self._connection.executescript(f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version = {target}; COMMIT;")
+            connection.executescript(f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version = {target}; COMMIT;")
+
+    def _back_up(self, connection: sqlite3.Connection, target: Path) -> None:
+        """Only a whole copy ever has the backup's name."""
+        partial = target.with_suffix(".partial")
+        for leftover in partial.parent.glob(f"{partial.name}*"):
+            leftover.unlink()
+        partial.touch(0o600)
+        with closing(sqlite3.connect(partial)) as backup:
+            connection.backup(backup)
+        partial.replace(target)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -22,6 +22,7 @@ Outcome = Literal["ok", "failed", "denied", "unfinished"]
 LONGEST_RESULT = 100_000
 """In characters. The chat keeps the whole."""
 PAGE = 200
+LOGGED = Call | Approval | ToolResult
 
 _OUTCOME = (
     "CASE WHEN decision = 'deny' THEN 'denied' WHEN ok IS NULL THEN 'unfinished' WHEN ok THEN 'ok' ELSE 'failed' END"
@@ -120,7 +121,7 @@ class CallLog:
         return {row["id"]: row["title"] for row in self._query(sql)}
 
     def _update(self, chat_id: str, call_id: str, **values: Any) -> None:
-        """The latest with that id, since a rewound chat may use one again."""
+        """The latest with that id, since another branch of the chat may use one again."""
         changes = ", ".join(f"{column} = ?" for column in values)
         sql = f"UPDATE calls SET {changes} WHERE number = (SELECT max(number) FROM calls WHERE chat = ? AND id = ?)"
         self._query(sql, (*values.values(), chat_id, call_id))

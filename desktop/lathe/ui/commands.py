@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Literal, Protocol
 
 from lathe.core.errors import LatheError
@@ -99,7 +100,7 @@ class ChatCommands:
         from lathe.system.atomic import write_atomically
 
         chat = self._app.chats.open(chat_id or self._view.chat.id)
-        kind, export = ("JSON", export_json) if suffix == "json" else ("Markdown", export_markdown)
+        kind, export = ("JSON", partial(export_json, self._app)) if suffix == "json" else ("Markdown", export_markdown)
         name = " ".join(re.findall(r"[\w-]+", chat.title))[:60] or "chat"
         if path := await pick_save_path(
             self._view.window(), f"Export as {kind}", f"{name}.{suffix}", f"{kind} (*.{suffix})"

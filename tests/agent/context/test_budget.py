@@ -1,7 +1,8 @@
 import json
 import re
 
-from lathe.agent.context.history import DROPPED
+from lathe.agent.context.history import ANSWER_NOW, DROPPED
+from lathe.app.chats.run_spec import TurnOptions
 from lathe.core.events import Cut, Done, Error, ToolResult
 from tests.support.chats import chat_with, of_type, run
 from tests.support.scripted import ScriptedModel, call, say
@@ -96,3 +97,33 @@ async def test_a_prompt_that_cannot_fit_is_refused_and_does_not_block_the_next(a
     assert "Shorten it" in of_type(chat.events, Error)[0].message
     assert await chat.start("Hi") == Done("answered")
     assert [message.text for message in model.requests[0].messages] == ["Hi"]
+
+
+async def test_a_larger_model_reads_what_a_smaller_one_dropped_or_paged(app):
+    replies = [reply for n in range(9) for reply in (call("filler", label=f"r{n}"), say("Noted. " * 60))]
+    chat = chat_with(app, ScriptedModel(call("book"), say("Read."), *replies, context_size=1200), book, filler)
+    for number in range(10):
+        await chat.start(f"Request {number}")
+    assert of_type(chat.events, Cut)[-1].turns > 0
+    chat.model = ScriptedModel(say("All of it."), context_size=100_000)
+    await chat.start("Sum up")
+    assert chat.model.requests[0].messages[0].text == "Request 0"
+    assert chat.model.answers[0].text == BOOK
+    assert DROPPED not in [answer.text for answer in chat.model.answers]
+
+
+async def test_the_order_to_stop_calling_tools_lasts_for_one_step(app):
+    model = ScriptedModel(call("filler", label="a"), say("Out of steps."), say("Hello."))
+    chat = chat_with(app, model, filler)
+    assert await chat.start("Go", TurnOptions(max_steps=1)) == Done("step_limit")
+    assert model.answers[0].text.endswith(ANSWER_NOW)
+    await chat.start("Again")
+    assert ANSWER_NOW not in model.answers[0].text
+
+
+async def test_a_result_can_still_be_paged_by_its_number(app):
+    model = ScriptedModel(
+        call("book"), call("read_more", result=1, start=len(BOOK) - 6), say("End."), context_size=4000
+    )
+    await run(app, model, book)
+    assert model.answers[-1].text == "book.\n"

@@ -3,7 +3,7 @@
 import inspect
 import tomllib
 
-from lathe.app.chats.chat import TurnOptions
+from lathe.app.chats.run_spec import TurnOptions
 from lathe.core.approval import Decision
 from lathe.core.results import Result
 from lathe.core.rules import Rule

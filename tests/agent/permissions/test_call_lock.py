@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from lathe import Context
-from lathe.app.chats.chat import TurnOptions
+from lathe.app.chats.run_spec import TurnOptions
 from lathe.core.effects import Reach, Write
 from lathe.core.events import Notice, ToolResult
 from lathe.core.results import Result

@@ -43,9 +43,14 @@ def test_streamed_text_is_stored_exactly_as_one_event(tmp_path_factory, pieces):
     database = Database(tmp_path_factory.mktemp("store") / "lathe.db")
     ChatStore(database).save(ChatRow("c", "", Setup(), 0, 0))
     store = EventStore(database)
-    for event in (*map(Thinking, pieces), *map(Text, pieces), Done("answered")):
-        store.append("c", event)
-    assert store.all("c") == [Thinking("".join(pieces)), Text("".join(pieces)), Done("answered")]
+    turn = store.open_turn("c", Prompt("Go"), None)
+    for event in (*map(Thinking, pieces), *map(Text, pieces)):
+        store.append("c", turn, [event])
+    whole = [Thinking("".join(pieces)), Text("".join(pieces))]
+    assert store.read([turn])[1:] == whole
+    store.append("c", turn, [Done("answered")])
+    assert store.read([turn])[1:] == [*whole, Done("answered")]
+    assert len(database.query("SELECT id FROM events")) == 4
     database.close()
 
 
@@ -124,14 +129,6 @@ async def test_a_deleted_chat_can_be_restored_until_it_is_erased(app):
     assert app.database.query("SELECT * FROM events") == app.database.query("SELECT * FROM words") == []
 
 
-async def test_rewinding_lets_a_prompt_be_sent_again(app):
-    chat = await answered(app, "One", say("1"), say("2"), say("Two!"))
-    await chat.start("Two")
-    await chat.start(chat.rewind(-1))
-    assert [event.text for event in of_type(chat.turns(0, 9)[1], Prompt | Text)] == ["Two", "Two!"]
-    assert [message.text for message in chat.model.requests[-1].messages] == ["One", "1", "Two"]
-
-
 async def test_two_chats_run_at_once(app):
     second_done = asyncio.Event()
     first = chat_with(app, ScriptedModel([second_done.wait, *say("Late.")]))
@@ -159,7 +156,7 @@ async def test_an_oversized_prompt_is_refused_and_saves_nothing(app):
 async def test_an_exported_chat_imports_whole_but_switches_nothing_on(app, tmp_path, encoding):
     replies = [Thinking("Hm."), *call("echo", text="é\n😀")], say("Done.")
     chat = await answered(app, "Go", *replies, system="Be brief.", tools=("files",))
-    (tmp_path / "chat.json").write_text(export_json(chat), encoding=encoding, newline="\r\n")
+    (tmp_path / "chat.json").write_text(export_json(app, chat), encoding=encoding, newline="\r\n")
     copy = import_json(app, tmp_path / "chat.json")
     assert copy.events[1:] == chat.turns(0, 1)[0][1:]
     assert (copy.title, copy.setup.system, copy.setup.tools) == ("Go", "Be brief.", ("core", "display"))
@@ -169,7 +166,7 @@ async def test_an_exported_chat_imports_whole_but_switches_nothing_on(app, tmp_p
     ("change", "message"),
     [
         ({"format": "other"}, "not a chat exported from Lathe"),
-        ({"version": 2}, "newer Lathe"),
+        ({"version": 3}, "newer Lathe"),
         ({"events": [{"type": "mystery"}]}, "mystery"),
         ({"events": [{"type": "prompt", "text": 5}]}, "Cannot import"),
         ({"events": 3}, "Cannot import"),
@@ -177,7 +174,7 @@ async def test_an_exported_chat_imports_whole_but_switches_nothing_on(app, tmp_p
 )
 async def test_a_bad_import_names_the_cause_and_adds_nothing(app, tmp_path, change, message):
     chat = await answered(app, "Go", say("Done."))
-    (tmp_path / "chat.json").write_text(json.dumps(json.loads(export_json(chat)) | change))
+    (tmp_path / "chat.json").write_text(json.dumps(json.loads(export_json(app, chat)) | change))
     with pytest.raises(LatheError, match=message):
         import_json(app, tmp_path / "chat.json")
     assert len(app.chats.recent()) == 1

@@ -1,12 +1,12 @@
-"""Keeping a chat inside the model's context."""
+"""The token budget: keeping a chat inside the context window of the model at hand."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
-from itertools import accumulate
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
-from lathe.agent.context.history import latest_cut, split_turns, to_messages
+from lathe.agent.context.history import split_turns, to_messages
+from lathe.agent.context.paging import Pager
 from lathe.core.errors import ContextError
-from lathe.core.events import Cut, Event, Step, ToolResult
+from lathe.core.events import Cut, Event, Prompt, Step, ToolResult
 from lathe.core.messages import Message
 from lathe.core.model import Model, Request
 
@@ -14,70 +14,84 @@ from lathe.core.model import Model, Request
 FILL_AFTER_CUT = 0.6
 
 
-def with_history(base: Request, events: Sequence[Event], cut: Cut | None = None) -> Request:
-    """``base``, which holds only the system message, with the chat added."""
-    return replace(base, messages=(*base.messages, *to_messages(events, cut)))
+@dataclass
+class ContextWindow:
+    """One model's view of a branch. Cuts and pages that were made for another size of context do not bind it."""
 
-
-async def prompt_limit(model: Model) -> int | None:
+    model: Model
+    events: Sequence[Event]
+    limit: int | None
     """The tokens that a prompt may take and still leave room for a reply."""
-    size = await model.context_size()
-    return size and size - min(size // 4, 4096)
+    pager: Pager
+    _pages: dict[str, str | None] = field(default_factory=dict)
 
+    @classmethod
+    async def of(cls, model: Model, events: Sequence[Event]) -> "ContextWindow":
+        size = await model.context_size()
+        limit = size and size - min(size // 4, 4096)
+        window, made_for = cls(model, events, limit, Pager(model, events, limit)), size
+        for event in list(events):
+            if isinstance(event, Step):
+                made_for = event.context_size
+            elif isinstance(event, ToolResult) and made_for != size:
+                window._pages[event.id] = await window.pager.first_page(event)
+        return window
 
-async def needed_cut(model: Model, base: Request, events: Sequence[Event]) -> Cut | None:
-    """A further cut, if the chat has outgrown the context: old results go first, then old turns."""
-    limit = await prompt_limit(model)
-    if limit is None:
-        return None
+    @property
+    def cut(self) -> Cut:
+        mine = (event for event in reversed(self.events) if isinstance(event, Cut) and event.limit == self.limit)
+        return next(mine, Cut(0, 0))
 
-    async def size(cut: Cut) -> int:
-        return await model.count(with_history(base, events, cut))
+    @property
+    def has_pages(self) -> bool:
+        return any(self._pages.get(it.id, it.seen) for it in self.events if isinstance(it, ToolResult))
 
-    current = latest_cut(events)
-    if await size(current) <= limit:
-        return None
-    cuts = _deeper_cuts(events, current)
-    smallest = await size(cuts[-1])
-    if smallest > limit:
-        raise ContextError(await _why_too_big(model, base, smallest, limit))
-    goal = max(int(limit * FILL_AFTER_CUT), smallest)
-    return await _first(cuts, size, goal)
+    def messages(self, cut: Cut | None = None) -> list[Message]:
+        return to_messages(self.events, cut or self.cut, self._pages)
 
+    def request(self, base: Request, cut: Cut | None = None) -> Request:
+        """``base``, which holds only the system message, with the chat added."""
+        return replace(base, messages=(*base.messages, *self.messages(cut)))
 
-def _deeper_cuts(events: Sequence[Event], current: Cut) -> list[Cut]:
-    """Every cut from ``current`` on, each removing more. Results that the model has yet to read stay."""
-    turns = split_turns(events)
-    results_by_turn = list(accumulate(sum(isinstance(event, ToolResult) for event in turn) for turn in turns))
-    earlier = results_by_turn[-2] if len(turns) > 1 else 0
-    steps = [index for index, event in enumerate(turns[-1]) if isinstance(event, Step)]
-    read = earlier + sum(isinstance(event, ToolResult) for event in turns[-1][: steps[-1] if steps else 0])
-    last_turn = len(turns) - 1
-    cuts = [current]
-    cuts += [Cut(current.turns, count) for count in range(current.results + 1, read + 1)]
-    cuts += [Cut(count, cuts[-1].results) for count in range(current.turns + 1, last_turn + 1)]
-    return cuts
+    async def needed_cut(self, base: Request) -> Cut | None:
+        """A further cut, if the chat has outgrown the context: old results go first, then old turns."""
+        if self.limit is None or await self.model.count(self.request(base)) <= self.limit:
+            return None
+        cuts = self._deeper_cuts()
+        smallest = await self.model.count(self.request(base, cuts[-1]))
+        if smallest > self.limit:
+            raise ContextError(await self._why_too_big(base, smallest, self.limit))
+        goal = max(int(self.limit * FILL_AFTER_CUT), smallest)
+        low, high = 0, len(cuts) - 1
+        while low < high:
+            middle = (low + high) // 2
+            if await self.model.count(self.request(base, cuts[middle])) <= goal:
+                high = middle
+            else:
+                low = middle + 1
+        return cuts[low]
 
+    def _deeper_cuts(self) -> list[Cut]:
+        """Every cut from the current one on, each removing more. Results that the model has yet to read stay."""
+        turn = split_turns(self.events)[-1]
+        last_step = max((index for index, event in enumerate(turn) if isinstance(event, Step)), default=0)
+        read = [it.id for it in self.events[: len(self.events) - len(turn) + last_step] if isinstance(it, ToolResult)]
+        earlier = [event.id for event in self.events if isinstance(event, Prompt)][:-1]
+        cuts = [replace(self.cut, limit=self.limit)]
+        for index in range(cuts[0].results, len(read)):
+            cuts.append(replace(cuts[-1], results=index + 1, last_result=read[index]))
+        for index in range(cuts[0].turns, len(earlier)):
+            cuts.append(replace(cuts[-1], turns=index + 1, last_turn=earlier[index]))
+        return cuts
 
-async def _first(cuts: list[Cut], size: Callable[[Cut], Awaitable[int]], goal: int) -> Cut:
-    low, high = 0, len(cuts) - 1
-    while low < high:
-        middle = (low + high) // 2
-        if await size(cuts[middle]) <= goal:
-            high = middle
-        else:
-            low = middle + 1
-    return cuts[low]
-
-
-async def _why_too_big(model: Model, base: Request, needed: int, limit: int) -> str:
-    fixed = await model.count(replace(base, messages=(*base.messages, Message.of("user", "?"))))
-    if fixed > limit:
+    async def _why_too_big(self, base: Request, needed: int, limit: int) -> str:
+        fixed = await self.model.count(replace(base, messages=(*base.messages, Message.of("user", "?"))))
+        if fixed > limit:
+            return (
+                f"The tool definitions and system prompt alone take {fixed:,} tokens, and this model has room for "
+                f"{limit:,}. Switch some tools off, or give the model a larger context."
+            )
         return (
-            f"The tool definitions and system prompt alone take {fixed:,} tokens, and this model has room for "
-            f"{limit:,}. Switch some tools off, or raise context_size."
+            f"This request takes {needed:,} tokens even without the earlier turns, and this model has room for "
+            f"{limit:,}. Shorten it, or give the model a larger context."
         )
-    return (
-        f"This request takes {needed:,} tokens even without the earlier turns, and this model has room for "
-        f"{limit:,}. Shorten it, or raise context_size."
-    )

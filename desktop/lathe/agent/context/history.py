@@ -1,14 +1,15 @@
-"""Turning a chat's events into the messages that a model reads."""
+"""The chat history as a model reads it: messages derived from a branch's events."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
 
-from lathe.core.events import Approval, Aside, Cut, Event, Prompt, Step, ToolResult
-from lathe.core.messages import Answer, Call, Message, Opaque, Part, Text, Thinking
-from lathe.core.results import Result
+from lathe.core.events import Approval, Aside, Cut, Event, Prompt, Step, ToolResult, joined
+from lathe.core.messages import Answer, Call, Message, Opaque, Part, Picture, Text, Thinking
+from lathe.core.results import Image, Result
 
 DROPPED = "[This old result was removed to save space.]"
+ANSWER_NOW = "Do not call any more tools. Answer the user now with what you have, and say what is left undone."
+"""Said for one step only. Format 1 stored it as an ``Aside``, which is therefore not read again."""
 UNANSWERED = "[Stopped before answering.]"
 
 
@@ -22,10 +23,6 @@ def split_turns(events: Iterable[Event]) -> list[list[Event]]:
     return turns
 
 
-def latest_cut(events: Sequence[Event]) -> Cut:
-    return next((event for event in reversed(events) if isinstance(event, Cut)), Cut(0, 0))
-
-
 def unfinished_results(events: Iterable[Event], cause: str) -> list[ToolResult]:
     """A failed result for each call that has none, so that a turn can end early."""
     waiting: dict[str, ToolResult] = {}
@@ -37,20 +34,35 @@ def unfinished_results(events: Iterable[Event], cause: str) -> list[ToolResult]:
     return list(waiting.values())
 
 
-def to_messages(events: Sequence[Event], cut: Cut | None = None) -> list[Message]:
-    """The chat less what ``cut`` (by default, the latest one) removes, in an order that every template accepts."""
-    cut = cut or latest_cut(events)
-    results = [event for event in events if isinstance(event, ToolResult)]
-    dropped = {result.id for result in results[: cut.results]}
+def to_messages(events: Sequence[Event], cut: Cut | None = None, pages: Mapping[str, str | None] = {}) -> list[Message]:
+    """The branch less what ``cut`` removes, in an order that every template accepts.
+
+    ``pages`` has, by call id, what this model reads of a result in place of ``ToolResult.seen``.
+    """
+    turns = split_turns(events)
+    results = [event.id for event in events if isinstance(event, ToolResult)]
+    prompts = [event.id for event in events if isinstance(event, Prompt)]
+    dropped = set(results[: _count_to(results, cut.last_result if cut else None)])
     messages: list[Message] = []
-    for turn in split_turns(events)[cut.turns :]:
+    for turn in turns[_count_to(prompts, cut.last_turn if cut else None) :]:
         if messages and messages[-1].role != "assistant":
             messages.append(Message.of("assistant", UNANSWERED))
-        messages += _turn_messages(turn, dropped)
+        messages += _turn_messages(turn, dropped, pages)
     return messages
 
 
-def _turn_messages(turn: list[Event], dropped: set[str]) -> list[Message]:
+def with_aside(message: Message, text: str) -> Message:
+    """A prompt or a step's results, with words from Lathe after them."""
+    *earlier, last = message.parts
+    assert message.role != "assistant" and isinstance(last, Text | Answer), "an aside follows a prompt or a result"
+    return replace(message, parts=(*earlier, replace(last, text=f"{last.text}\n\n{text}")))
+
+
+def _count_to(ids: list[str], last: str | None) -> int:
+    return ids.index(last) + 1 if last in ids else 0
+
+
+def _turn_messages(turn: list[Event], dropped: set[str], pages: Mapping[str, str | None]) -> list[Message]:
     results = {event.id: event for event in turn if isinstance(event, ToolResult)}
     denied = {event.id for event in turn if isinstance(event, Approval) and event.decision == "deny"}
     messages: list[Message] = []
@@ -60,12 +72,14 @@ def _turn_messages(turn: list[Event], dropped: set[str]) -> list[Message]:
         event = results.get(call.id)
         if event is None:  # still running: only a request made to warm the model reads this
             return Answer(call.id, call.name, "")
-        text = _worded(event.result) if event.seen is None else event.seen
-        text = min(text, DROPPED, key=len) if call.id in dropped else text
-        return Answer(call.id, call.name, text, event.result.ok, call.id in denied)
+        text = pages.get(call.id, event.seen) or _worded(event.result)
+        if call.id in dropped:
+            return Answer(call.id, call.name, min(text, DROPPED, key=len), event.result.ok, call.id in denied)
+        pictures = [Picture(call.name, it.base64, it.media_type) for it in event.result.views if isinstance(it, Image)]
+        return Answer(call.id, call.name, text, event.result.ok, call.id in denied, tuple(pictures))
 
     def end_reply() -> None:
-        reply = Message("assistant", _joined(parts))
+        reply = Message("assistant", tuple(joined(parts)))
         parts.clear()
         if reply.calls:
             messages.extend([reply, Message("tool", tuple(map(answer, reply.calls)))])
@@ -74,16 +88,13 @@ def _turn_messages(turn: list[Event], dropped: set[str]) -> list[Message]:
 
     for event in turn:
         if isinstance(event, Prompt):
-            files = [f"Attached file {name}:\n{text}" for name, text in event.attachments.items()]
-            messages.append(Message.of("user", "\n\n".join([*files, event.text])))
+            messages.append(Message("user", (*event.attached, Text(event.text))))
         elif isinstance(event, Text | Thinking | Call | Opaque):
             parts.append(event)
         elif isinstance(event, Step):
             end_reply()
-        elif isinstance(event, Aside):
-            *earlier, last = messages[-1].parts
-            assert isinstance(last, Text | Answer), "an aside follows a prompt or a result"
-            messages[-1] = replace(messages[-1], parts=(*earlier, replace(last, text=f"{last.text}\n\n{event.text}")))
+        elif isinstance(event, Aside) and event.text != ANSWER_NOW:
+            messages[-1] = with_aside(messages[-1], event.text)
     end_reply()
     return messages
 
@@ -91,14 +102,3 @@ def _turn_messages(turn: list[Event], dropped: set[str]) -> list[Message]:
 def _worded(result: Result) -> str:
     """A small model copies a labelled number more surely than a bare one, which it tends to regroup wrongly."""
     return f'{{"result": {result.text}}}' if type(result.output) in (int, float) else result.text
-
-
-def _joined(parts: list[Part]) -> tuple[Part, ...]:
-    """Streamed pieces as whole parts."""
-    whole: list[Part] = []
-    for kind, run in groupby(parts, type):
-        if kind is Text or kind is Thinking:
-            whole.append(kind("".join(part.text for part in run if isinstance(part, Text | Thinking))))
-        else:
-            whole += run
-    return tuple(whole)

@@ -9,10 +9,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from lathe.agent.context.history import to_messages
+from lathe.agent.context.budget import ContextWindow
 from lathe.agent.context.tool_search import best_tools
 from lathe.core.context import Context
 from lathe.core.events import Aside, Event, Prompt, Shortlist
+from lathe.core.messages import Message
 from lathe.core.model import Model
 from lathe.core.results import Result
 from lathe.core.tools import Definition, Plan, Tool
@@ -43,11 +44,11 @@ class ToolSelection:
     events: tuple[Event, ...] = ()
     """To record straight after the prompt."""
 
-    def made_known(self, events: Sequence[Event]) -> list[Tool]:
+    def made_known(self, messages: Sequence[Message]) -> list[Tool]:
         """The unlisted tools whose definitions the model can read in the chat."""
         if not self.unlisted:
             return []
-        texts = [text for it in to_messages(events) for text in (it.text, *(answer.text for answer in it.answers))]
+        texts = [text for it in messages for text in (it.text, *(answer.text for answer in it.answers))]
         lines = {line for text in texts if MORE_TOOLS in text for line in text.split("\n")}
         return [tool for tool in self.unlisted if written(tool.definition) in lines]
 
@@ -57,8 +58,9 @@ def written(definition: Definition) -> str:
     return json.dumps(asdict(definition), ensure_ascii=False)
 
 
-async def select_tools(tools: Sequence[Tool], events: Sequence[Event], model: Model) -> ToolSelection:
-    """The offer for the turn that the last ``Prompt`` in ``events`` opens."""
+async def select_tools(tools: Sequence[Tool], window: ContextWindow) -> ToolSelection:
+    """The offer for the turn that the last ``Prompt`` in the window opens."""
+    events, model = window.events, window.model
     if not tools:
         return ToolSelection(())
     budget = int((await model.context_size() or ASSUMED_CONTEXT) * SHARE_OF_CONTEXT)
@@ -80,7 +82,7 @@ async def select_tools(tools: Sequence[Tool], events: Sequence[Event], model: Mo
     if earlier is None:
         return ToolSelection(selection.listed, selection.unlisted, (shortlist,))
 
-    known = {tool.name for tool in (*listed, *selection.made_known(events))}
+    known = {tool.name for tool in (*listed, *selection.made_known(window.messages()))}
     new = [tool for tool in best_tools(tools, request, ADDED_LATER) if tool.name not in known]
     asides = (Aside(_introduce(await _within(new, budget // 2, model))),) if new else ()
     return ToolSelection(selection.listed, selection.unlisted, asides)

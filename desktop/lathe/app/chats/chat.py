@@ -7,53 +7,48 @@ import datetime
 import logging
 import textwrap
 import time
-from collections.abc import AsyncGenerator
-from dataclasses import dataclass, field, replace
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from lathe.agent.context.history import unfinished_results
 from lathe.agent.hooks import Hooks
 from lathe.app import App, close_if_closable
 from lathe.app.chats.event_log import EventLog
+from lathe.app.chats.run_spec import RunSpec, TurnOptions
 from lathe.core.approval import Approver, nobody
 from lathe.core.context import Workspace
 from lathe.core.errors import LatheError, describe
 from lathe.core.events import Done, Error, Event, Prompt
-from lathe.core.messages import Call, Message, new_id
-from lathe.core.model import Model, Request, ToolChoice
+from lathe.core.messages import Call, Document, Message, new_id
+from lathe.core.model import Model, Request
 from lathe.core.results import Result
 from lathe.core.signal import Signal
 from lathe.core.tools import Tool
 from lathe.store.chats import ChatRow, ChatStore
 from lathe.store.setup import Setup
+from lathe.system.threads import in_thread
 
 logger = logging.getLogger(__name__)
 LONGEST_PROMPT = 2_000_000
 """In characters, attachments included."""
 
 
-@dataclass(frozen=True, slots=True)
-class TurnOptions:
-    approver: Approver = nobody
-    hooks: Hooks = field(default_factory=Hooks)
-    max_steps: int | None = None
-    tool_choice: ToolChoice = "auto"
-    response_schema: dict[str, Any] | None = None
-
-
 class Chat(EventLog):
-    """Get one from ``app.chats``. A saved chat reaches the database with its first prompt."""
+    """A conversation, which runs one turn at a time. Get one from ``app.chats``.
+
+    A saved chat reaches the database with its first prompt.
+    """
 
     def __init__(self, app: App, row: ChatRow, *, saved: bool) -> None:
         super().__init__(app, row.id, saved=saved)
         self._row = row
         self._task: asyncio.Task[Done] | None = None
+        self._ending: asyncio.Task[Done] | None = None
         self.workspace = _workspace(row.setup)
         self.model: Model | None = None
-        """Used in place of the model that the setup names."""
+        """As in ``RunSpec``, for every turn whose own spec gives none."""
         self.functions: list[Tool] = []
-        """The caller's own tools, offered beside those that the setup names."""
         self.state: dict[str, Any] = {}
         """Whatever tools and services keep for this chat while Lathe runs."""
         self.failure: BaseException | None = None
@@ -86,56 +81,63 @@ class Chat(EventLog):
             self.workspace = _workspace(setup)
         self._update(setup=setup)
 
-    def start(self, prompt: str | Prompt, options: TurnOptions | None = None) -> asyncio.Future[Done]:
+    def start(self, run: RunSpec | Prompt | str, options: TurnOptions | None = None) -> asyncio.Future[Done]:
         """Begin a turn, which runs until it ends or ``stop`` is called. Failures become ``Error`` events."""
-        prompt = Prompt(prompt) if isinstance(prompt, str) else prompt
-        if len(prompt.text) + sum(map(len, prompt.attachments.values())) > LONGEST_PROMPT:
-            raise LatheError(f"A prompt, with its attachments, may hold at most {LONGEST_PROMPT:,} characters.")
-        redact = self._app.keychain.redact  # a dropped .env file must not take a key to the database or the model
-        files = {name: redact(text) for name, text in prompt.attachments.items()}
-        prompt = replace(prompt, text=redact(prompt.text), attachments=files)
+        if not isinstance(run, RunSpec):
+            run = RunSpec(Prompt(run) if isinstance(run, str) else run, options=options or TurnOptions())
+        run = replace(run, prompt=self._admitted(run.prompt))
+        assert not (run.history and self.saved), "a saved chat has a history of its own"
         self._acquire()
         try:
-            self._close_interrupted_turn()
-            self._row = replace(self._row, title=self.title or _title(prompt), updated=time.time())
+            if run.setup and run.setup != self.setup:
+                self.configure(**{field.name: getattr(run.setup, field.name) for field in fields(Setup)})
+            row = replace(self._row, title=self.title or _title(run.prompt), updated=time.time())
             if self.saved:
-                ChatStore(self._app.database).save(self._row)
-            self.record(prompt)
+                ChatStore(self._app.database).save(row)
+            else:
+                self.events.extend(run.history)
+            self._open_turn(run.prompt, run.replaces)
         except BaseException:
             self._release()
             raise
-        ended: asyncio.Future[Done] = asyncio.get_running_loop().create_future()
-        self._task = asyncio.create_task(self._run(prompt, options or TurnOptions()))
-        self._task.add_done_callback(lambda task: self._finish(task, ended))
+        self._row = row
+        self._task = asyncio.create_task(self._run(run))
+        self._ending = asyncio.create_task(self._finish(self._task))
+        self._show(run.prompt)
+        if run.replaces:
+            self.branched.emit(None)
         self.changed.emit(self)
-        return ended
+        return asyncio.shield(self._ending)
 
-    async def ask(self, prompt: str | Prompt, options: TurnOptions | None = None) -> AsyncGenerator[Event, None]:
+    async def ask(self, run: RunSpec | Prompt | str, options: TurnOptions | None = None) -> AsyncGenerator[Event, None]:
         """A turn as its events, from the one after the ``Prompt`` to ``Done``. Leaving early stops it."""
-        self.start(prompt, options)
+        ended = self.start(run, options)
         task = self._task
-        queue: asyncio.Queue[Event] = asyncio.Queue()
+        queue: asyncio.Queue[Event | None] = asyncio.Queue()
         disconnect = self.happened.connect(queue.put_nowait)
+        ended.add_done_callback(lambda _: queue.put_nowait(None))
         try:
-            while not isinstance(event := await queue.get(), Done):
+            while (event := await queue.get()) and not isinstance(event, Done):
                 yield event
-            yield event
+            yield await ended
         finally:
             disconnect()
             if self._task is task:
                 await self.stop()
 
     async def stop(self) -> None:
-        if task := self._task:
-            task.cancel()
-            await asyncio.wait([task])
+        if self._task and self._ending:
+            self._task.cancel()
+            await asyncio.wait([self._ending])
 
-    async def tools(self) -> list[Tool]:
+    async def tools(self, functions: Sequence[Tool] = ()) -> list[Tool]:
         """What is switched on. The caller's own function wins over another tool of the same name."""
-        chosen = [*await self._app.tools.select(self.setup.tools, self), *self.functions]
+        chosen = [*await self._app.tools.select(self.setup.tools, self), *(functions or self.functions)]
         return list({tool.name: tool for tool in chosen}.values())
 
-    async def run_tool(self, name: str, arguments: dict[str, Any], approver: Approver = nobody) -> Result:
+    async def run_tool(
+        self, name: str, arguments: dict[str, Any], approver: Approver = nobody, functions: Sequence[Tool] = ()
+    ) -> Result:
         """One call through the gate, outside any turn. It is logged and can be undone, but is not part of the chat."""
         from lathe.agent.call_runner import CallRunner
 
@@ -144,7 +146,7 @@ class Chat(EventLog):
             if not self.saved:
                 self.happened.emit(event)
 
-        tools = {tool.name: tool for tool in await self.tools()}
+        tools = {tool.name: tool for tool in await self.tools(functions)}
         call = Call(new_id(), name, arguments)
         gate = self._app.control.gate(self, call.id, approver, record)
         record(call)
@@ -158,8 +160,9 @@ class Chat(EventLog):
 
         if not self.running:
             try:
-                model, base = await self._model_and_request(TurnOptions())
-                await warm(model, base, await self.tools(), [*self.events, Prompt(draft)])
+                model, base = await self._model_and_request(RunSpec(Prompt(draft)))
+                events = await in_thread(lambda: self.events)
+                await warm(model, base, await self.tools(), [*events, Prompt(draft)])
             except LatheError as error:
                 logger.debug("Could not read ahead: %s", error)
 
@@ -169,56 +172,62 @@ class Chat(EventLog):
         while self.state:
             await close_if_closable(self.state.popitem()[1])
 
-    async def _run(self, prompt: Prompt, options: TurnOptions) -> Done:
+    def _admitted(self, prompt: Prompt) -> Prompt:
+        """Within the limit, and with keys masked, so that a dropped .env file takes none to the database or model."""
+        if len(prompt.text) + sum(len(it.text) for it in prompt.attached if isinstance(it, Document)) > LONGEST_PROMPT:
+            raise LatheError(f"A prompt, with its attachments, may hold at most {LONGEST_PROMPT:,} characters.")
+        redact = self._app.keychain.redact
+        files = tuple(replace(it, text=redact(it.text)) if isinstance(it, Document) else it for it in prompt.attached)
+        used = any(node.id == prompt.id for node in self.tree().nodes.values())
+        return Prompt(redact(prompt.text), id=new_id() if used else prompt.id, files=files)
+
+    async def _run(self, run: RunSpec) -> Done:
         from lathe.agent.loop import Turn
 
         await self._app.chats.wake(self)
-        model, base = await self._model_and_request(options)
-        gate = self._app.control.gate(self, prompt.id, options.approver, self.record)
-        max_steps = options.max_steps or self._app.settings.load().limits.max_steps
-        turn = Turn(self.events, self.record, model, base, await self.tools(), gate, max_steps, options.hooks)
-        async with self._app.models.using(model, self.record):
-            return await turn.run()
+        model, base = await self._model_and_request(run)
+        gate = self._app.control.gate(self, run.prompt.id, run.options.approver, self.record)
+        max_steps = run.options.max_steps or self._app.settings.load().limits.max_steps
+        tools = await self.tools(run.functions)
+        await self._app.models.prepare(model, self.record)
+        return await Turn(self, model, base, tools, gate, max_steps, run.options.hooks).run()
 
-    async def _model_and_request(self, options: TurnOptions) -> tuple[Model, Request]:
+    async def _model_and_request(self, run: RunSpec) -> tuple[Model, Request]:
         setup = self.setup
-        model = self.model or await self._app.models.get(setup.model, setup.options)
+        model = run.model or self.model or await self._app.models.get(setup.model, setup.options)
         return model, Request(
             (Message.of("system", setup.system),) if setup.system else (),
-            tool_choice=options.tool_choice,
+            tool_choice=run.options.tool_choice,
             options=self._app.settings.load().for_model(model.name).overridden(setup.options).options,
-            response_schema=options.response_schema,
+            response_schema=run.options.response_schema,
             chat_id=self.id if self.saved else "",
             date=datetime.date.fromtimestamp(self._row.created),
         )
 
-    def _finish(self, task: asyncio.Task[Done], ended: asyncio.Future[Done]) -> None:
-        last: list[Event] = []
-        self.failure = error = None if task.cancelled() else task.exception()
-        if task.cancelled():
-            done = Done("stopped")
-        elif error:
-            logger.info("A turn failed", exc_info=error)
-            last.append(Error(self._app.keychain.redact(describe(error))))
-            done = Done("error")
-        else:
-            done = task.result()
-        self._task = None
+    async def _finish(self, task: asyncio.Task[Done]) -> Done:
+        """Closes the turn however it ends. Stop cancels ``task``, and never this."""
         try:
-            for event in (*unfinished_results(self.events, "The turn was stopped"), *last, done):
-                try:
-                    self.record(event)
-                except LatheError:  # such as a full disk: still say so, and let the next turn close this one
-                    self.happened.emit(event)
+            await asyncio.wait([task])
+            self.failure = None if task.cancelled() else task.exception()
+            try:
+                await self.flush()
+            except Exception as error:
+                self.failure = error
+            last: list[Event] = []
+            if self.failure:
+                logger.info("A turn failed", exc_info=self.failure)
+                last.append(Error(self._app.keychain.redact(describe(self.failure))))
+            done = Done("error") if self.failure else Done("stopped") if task.cancelled() else task.result()
+            await self._close_turn("The turn was stopped", *last, done)
         finally:
+            self._task = self._ending = None
             self._release()
-            if not ended.done():
-                ended.set_result(done)
         moved = self.workspace.current != self.workspace.root
         try:
             self._update(setup=replace(self.setup, folder=str(self.workspace.current) if moved else ""))
         except LatheError:
             self.changed.emit(self)
+        return done
 
     def _update(self, **changes: Any) -> None:
         row = replace(self._row, **changes)
@@ -234,5 +243,5 @@ def _workspace(setup: Setup) -> Workspace:
 
 
 def _title(prompt: Prompt) -> str:
-    text = " ".join((prompt.text[:500] or ", ".join(prompt.attachments)).split())
+    text = " ".join((prompt.text[:500] or ", ".join(file.name for file in prompt.attached)).split())
     return text if len(text) <= 60 else textwrap.wrap(text, 59)[0] + "…"

@@ -15,30 +15,42 @@ from lathe.app import App
 from lathe.app.chats.chat import Chat
 from lathe.core.errors import LatheError
 from lathe.core.events import Cut, Error, Event, Prompt, ToolResult, Trace, Transient, from_json, to_json
-from lathe.core.messages import Call, Text, Thinking, new_id
+from lathe.core.messages import Call, Document, Text, Thinking, new_id
+from lathe.store.events import EventStore
 from lathe.store.setup import Setup
 
 FORMAT = "lathe-chat"
-VERSION = 1
+VERSION = 2
 LARGEST_FILE = 200 * 10**6
 
 
-def export_json(chat: Chat) -> str:
-    events = [to_json(event) for turn in chat.turns(0, chat.turn_count) for event in turn]
-    setup = json.loads(chat.setup.to_json())
-    data = {"format": FORMAT, "version": VERSION, "title": chat.title, "setup": setup, "events": events}
+def export_json(app: App, chat: Chat) -> str:
+    """``events`` is the branch that is shown, ``other_events`` the other turns, and ``parents`` how they all join."""
+    tree, store = chat.tree(), EventStore(app.database)
+    shown = [node.number for node in tree.branch()]
+    data = {
+        "format": FORMAT,
+        "version": VERSION,
+        "title": chat.title,
+        "setup": json.loads(chat.setup.to_json()),
+        "events": list(map(to_json, store.read(shown))),
+        "other_events": list(map(to_json, store.read(sorted(tree.nodes.keys() - shown)))),
+        "parents": {node.id: node.parent and tree.nodes[node.parent].id for node in tree.nodes.values()},
+    }
     return json.dumps(data, ensure_ascii=False, indent=1)
 
 
 def export_markdown(chat: Chat) -> str:
-    """Replies keep their formatting. Everything else is fenced, so that it stays text."""
+    """The branch that is shown. Replies keep their formatting. Everything else is fenced, so that it stays text."""
     blocks = [f"# {_inline(chat.title)}"]
     for turn in chat.turns(0, chat.turn_count):
         results = {event.id: event.result for event in turn if isinstance(event, ToolResult)}
         for event in turn:
             if isinstance(event, Prompt):
                 blocks += ["## You", _fenced(event.text)]
-                blocks += [f"Attached {_inline(name)}:\n\n{_fenced(text)}" for name, text in event.attachments.items()]
+                for file in event.attached:
+                    text = f":\n\n{_fenced(file.text)}" if isinstance(file, Document) else ", a picture."
+                    blocks.append(f"Attached {_inline(file.name)}{text}")
                 blocks.append("## Assistant")
             elif isinstance(event, Text):
                 blocks.append(_reply(event.text.strip()))
@@ -65,13 +77,34 @@ def import_json(app: App, path: Path) -> Chat:
         if data["version"] > VERSION:
             raise LatheError(f"{path.name} was exported by a newer Lathe. Update Lathe to import it.")
         title, system = str(data["title"]), TypeAdapter(Setup).validate_python(data["setup"]).system
-        events = [event for turn in split_turns(map(_checked, data["events"])) for event in turn]
-        to_messages(events, Cut(0, 0))
-    except (OSError, ValueError, KeyError, TypeError, AssertionError, RecursionError) as error:
+        events, parents, head = _turns(data)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, AssertionError, RecursionError) as error:
         raise LatheError(f"Cannot import {path.name}: {type(error).__name__}: {error}") from None
-    # A turn's id names its file changes, which stay with the chat that made them.
-    events = [replace(event, id=new_id()) if isinstance(event, Prompt) else event for event in events]
-    return app.chats.add(title, app.chats.fresh_setup(system=system), events)
+    return app.chats.add(title, app.chats.fresh_setup(system=system), events, parents, head)
+
+
+def _turns(data: dict[str, Any]) -> tuple[list[Event], dict[str, str | None], str]:
+    """As ``ChatManager.add`` takes them. Ids are new, since a turn's file changes stay with the chat that made them."""
+    shown, others = (split_turns(map(_checked, part)) for part in (data["events"], data.get("other_events", ())))
+    turns = {turn[0].id: turn for turn in (*others, *shown) if isinstance(turn[0], Prompt)}
+    if len(turns) != len(shown) + len(others):
+        raise ValueError("two turns have the same id")
+    ids = list(turns)
+    links = data["parents"] if others else dict(zip(ids, [None, *ids], strict=False))
+    if links.keys() != turns.keys():
+        raise ValueError("the parents do not match the turns")
+    events: list[Event] = []
+    renamed: dict[str, str] = {}
+    parents: dict[str, str | None] = {}
+    for old, parent in links.items():
+        prompt, *rest = turns[old]
+        assert isinstance(prompt, Prompt)
+        to_messages(turns[old])
+        parents[new := new_id()] = None if parent is None else renamed[parent]
+        renamed[old] = new
+        events.append(replace(prompt, id=new))
+        events += [replace(it, last_turn=renamed.get(it.last_turn or "")) if isinstance(it, Cut) else it for it in rest]
+    return events, parents, renamed[ids[-1]] if ids else ""
 
 
 def _checked(data: dict[str, Any]) -> Event:

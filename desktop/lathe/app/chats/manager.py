@@ -1,16 +1,18 @@
 """The saved chats, and those that are open."""
 
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from lathe.agent.context.history import split_turns
 from lathe.app import App
 from lathe.app.chats.chat import Chat
+from lathe.app.chats.run_spec import RunSpec
 from lathe.core.errors import LatheError
-from lathe.core.events import Event
+from lathe.core.events import Event, Prompt
 from lathe.core.messages import new_id
 from lathe.core.signal import Signal
 from lathe.store.chats import ChatRow, ChatStore
@@ -22,6 +24,8 @@ MOST_AWAKE = 5
 
 
 class ChatManager:
+    """Creates, opens, searches and deletes chats, and keeps one ``Chat`` object for each that is open."""
+
     def __init__(self, app: App) -> None:
         self._app = app
         self._store = ChatStore(app.database)
@@ -45,15 +49,23 @@ class ChatManager:
         return self._opened(Chat(self._app, row, saved=saved))
 
     @asynccontextmanager
-    async def temporary(self, **changes: Any) -> AsyncIterator[Chat]:
+    async def temporary(self, setup: Setup | None = None) -> AsyncIterator[Chat]:
         """An unsaved chat for one block, which ends by raising whatever made its last turn fail."""
-        chat = self.new(saved=False, **changes)
+        chat = self.new(setup, saved=False)
         try:
             yield chat
             if chat.failure:
                 raise chat.failure
         finally:
             await self.release(chat)
+
+    async def run(self, spec: RunSpec) -> AsyncGenerator[Event, None]:
+        """The events of a run in a temporary chat. A tool that the setup names must exist."""
+        async with self.temporary(spec.setup) as chat:
+            await self._app.tools.check(chat.setup.tools, chat)
+            async with aclosing(chat.ask(replace(spec, setup=None))) as events:
+                async for event in events:
+                    yield event
 
     def open(self, chat_id: str) -> Chat:
         """Always the same object for one chat, so that it goes on running while another is viewed."""
@@ -85,14 +97,23 @@ class ChatManager:
     def search(self, query: str) -> list[ChatRow]:
         return self._store.search(query)
 
-    def add(self, title: str, setup: Setup, events: list[Event]) -> Chat:
-        """Save a chat that happened elsewhere."""
-        now = time.time()
+    def add(
+        self, title: str, setup: Setup, events: list[Event], parents: Mapping[str, str | None] = {}, head: str = ""
+    ) -> Chat:
+        """Save a chat that happened elsewhere. A turn follows the one before it, unless ``parents`` names another."""
+        now, store = time.time(), EventStore(self._app.database)
         row = ChatRow(new_id(), title, setup, now, now)
+        numbers: dict[str | None, int | None] = {None: None}
+        previous = None
         with self._app.database.transaction():
             self._store.save(row)
-            for event in events:
-                EventStore(self._app.database).append(row.id, event)
+            for prompt, *rest in split_turns(events):
+                assert isinstance(prompt, Prompt)
+                numbers[prompt.id] = number = store.open_turn(row.id, prompt, numbers[parents.get(prompt.id, previous)])
+                store.append(row.id, number, rest)
+                previous = prompt.id
+            if last := numbers.get(head):
+                store.set_head(row.id, last)
         self.changed.emit(None)
         return self.open(row.id)
 

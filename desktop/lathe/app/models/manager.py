@@ -6,8 +6,7 @@ import asyncio
 import difflib
 import logging
 import os
-from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -75,12 +74,6 @@ class ModelManager:
             raise ModelError(f"The file of {entry.name} is missing: {entry.path}. Put it back, or pick another model.")
         chosen = settings.for_model(entry.name).overridden(overrides or {})
         return PooledModel(self.pool, entry.path, entry.name, chosen, self._app.paths.cache)
-
-    @asynccontextmanager
-    async def using(self, model: Model, show: Callable[[Status], object] = lambda _: None) -> AsyncIterator[None]:
-        """``prepare``, as a context manager."""
-        await self.prepare(model, show)
-        yield
 
     async def prepare(self, model: Model, show: Callable[[Status], object] = lambda _: None) -> None:
         """Load a local model, telling ``show`` what it waits for. It keeps no lease."""

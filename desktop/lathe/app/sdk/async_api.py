@@ -1,4 +1,4 @@
-"""The Python API. ``blocking`` wraps it for code that is not async."""
+"""The Python API. ``sync_api`` wraps it for code that is not async."""
 
 import asyncio
 import copy
@@ -10,7 +10,7 @@ from typing import Any, Self, TypedDict, Unpack
 
 from lathe.agent.hooks import Hooks
 from lathe.app import App
-from lathe.app.chats.chat import TurnOptions
+from lathe.app.chats.run_spec import RunSpec, TurnOptions
 from lathe.core.approval import Approver, nobody
 from lathe.core.errors import Denied, LatheError
 from lathe.core.events import Event, Prompt, Trace, Transient
@@ -54,6 +54,8 @@ class PendingCall:
 
 
 class AsyncModel:
+    """A model for async code, from ``get_async_model``. It has an ``App`` of its own."""
+
     def __init__(self, model: str | os.PathLike[str] | Model | None = None, **options: Any) -> None:
         self._app = App()
         self._given = os.fspath(model) if isinstance(model, os.PathLike) else model
@@ -93,19 +95,17 @@ class AsyncModel:
             arguments.get("max_steps"),
             arguments.get("tool_choice", "auto"),
         )
-        async with app.chats.temporary(
+        setup = app.chats.fresh_setup(
             system=arguments.get("system") or "",
             tools=tuple(tool for tool in tools if isinstance(tool, str)),
             workspace=os.fspath(arguments.get("workspace", ".")),
             options=options,
-        ) as chat:
-            chat.model = await self.find(options)
-            chat.functions = app.tools.own(tool for tool in tools if not isinstance(tool, str))
-            await app.tools.check(chat.setup.tools, chat)
-            chat.events.extend(arguments.get("history", ()))
-            async with aclosing(chat.ask(prompt, turn)) as events:
-                async for event in events:
-                    yield event
+        )
+        functions = tuple(app.tools.own(tool for tool in tools if not isinstance(tool, str)))
+        spec = RunSpec(prompt, setup, turn, await self.find(options), functions, tuple(arguments.get("history", ())))
+        async with aclosing(app.chats.run(spec)) as events:
+            async for event in events:
+                yield event
 
 
 class AsyncReply:

@@ -57,6 +57,8 @@ class _Loop:
 
 
 class Model:
+    """A model for blocking code, from ``get_model``."""
+
     def __init__(self, model: AsyncModel) -> None:
         self._model = model
         self._loop = _Loop()

@@ -40,6 +40,8 @@ if TYPE_CHECKING:
 
 
 class ToolRegistry:
+    """Resolves the names in a chat's setup to tools: built in, from plugins and MCP servers, or the caller's own."""
+
     def __init__(self, app: App) -> None:
         self._app = app
         modules = [found.name for found in pkgutil.iter_modules(lathe_tools.__path__)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from contextlib import aclosing, redirect_stdout
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -45,10 +46,10 @@ async def command(
     yes: bool,
 ) -> int:
     """Send one prompt through the tool loop. A PROMPT of - is read from standard input."""
-    from lathe.app.chats.chat import TurnOptions
+    from lathe.app.chats.run_spec import RunSpec, TurnOptions
     from lathe.cli.approval import approver
     from lathe.cli.printer import JsonPrinter, TextPrinter
-    from lathe.core.events import Done, Error
+    from lathe.core.events import Done, Error, Prompt
 
     printer = JsonPrinter(sys.stdout) if as_json else TextPrinter(sys.stdout, debug)
     failed = False
@@ -58,9 +59,11 @@ async def command(
             if not prompt.strip():
                 raise LatheError("The prompt is empty.")
             chat = _latest(app) if resume else app.chats.new(workspace=".")
-            await _configure(app, chat, model, system, dict(options))
-            await choose_tools(app, chat, tools, functions)
-            async with aclosing(chat.ask(prompt, TurnOptions(approver(yes), max_steps=max_steps))) as events:
+            chosen = await _model_choice(app, chat, model, system, dict(options))
+            own = await choose_tools(app, chat, tools, functions)
+            turn = TurnOptions(approver(yes), max_steps=max_steps)
+            spec = RunSpec(Prompt(prompt), replace(chat.setup, **chosen), turn, functions=own)
+            async with aclosing(chat.ask(spec)) as events:
                 async for event in events:
                     printer.show(event)
                     failed |= isinstance(event, Error)
@@ -78,9 +81,11 @@ def _latest(app: App) -> Chat:
     return app.chats.open(rows[0].id)
 
 
-async def _configure(app: App, chat: Chat, model: str | None, system: str | None, options: dict[str, Any]) -> None:
-    """Checks everything before it changes anything, so that a mistake does not spoil a continued chat."""
+async def _model_choice(
+    app: App, chat: Chat, model: str | None, system: str | None, options: dict[str, Any]
+) -> dict[str, Any]:
+    """The setup's fields that the flags decide, checked first so that a mistake does not spoil a continued chat."""
     options = app.settings.load().engine.checked({**chat.setup.options, **options})
     name = app.models.portable_name(model) if model else chat.setup.model
     await app.models.get(name, options)
-    chat.configure(model=name, system=chat.setup.system if system is None else system, options=options)
+    return {"model": name, "system": chat.setup.system if system is None else system, "options": options}

@@ -29,8 +29,8 @@ async def list_tools(app: App, tools: tuple[str, ...], functions: tuple[str, ...
     """Show every tool, or only those that -T and --functions choose."""
     with redirect_stdout(sys.stderr):
         chat = app.chats.new(saved=False, workspace=".")
-        await choose_tools(app, chat, tools, functions)
-        found = await chat.tools() if tools or functions else await app.tools.all()
+        own = await choose_tools(app, chat, tools, functions)
+        found = await chat.tools(own) if tools or functions else await app.tools.all()
     for problem in app.tools.problems():
         click.echo(printable(problem), err=True)
     if as_json:
@@ -71,11 +71,11 @@ async def run_tool(
                 sys.stdin.buffer.read().decode("utf-8-sig", "replace") if arguments == "-" else arguments
             )
             chat = app.chats.new(saved=False, workspace=".", tools=())
-            await choose_tools(app, chat, tools, functions)
-            if all(tool.name != name for tool in await chat.tools()):
+            own = await choose_tools(app, chat, tools, functions)
+            if all(tool.name != name for tool in await chat.tools(own)):
                 chat.configure(tools=(*tools, f"*/{name}"))
             chat.happened.connect(show_remark)
-            result = await chat.run_tool(name, parsed, approver(yes))
+            result = await chat.run_tool(name, parsed, approver(yes), own)
         except LatheError as error:
             result = Result(error=str(error))
     echo_json(result.to_json())

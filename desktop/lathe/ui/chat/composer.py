@@ -1,6 +1,6 @@
 """Where the user writes, and chooses what the next turn runs with."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractSlider, QFrame, QPlainTextEdit, QSizePolicy
 
 from lathe.core.errors import LatheError
+from lathe.core.messages import Attachment, Document
 from lathe.system.threads import in_thread
 from lathe.ui.theme import XS, S
 from lathe.ui.widgets import (
@@ -36,13 +37,15 @@ _PAGING: dict[int, QAbstractSlider.SliderAction] = {
 @dataclass
 class MessageDraft:
     text: str = ""
-    attachments: dict[str, str] = field(default_factory=dict)
-    replaces: int | None = None
-    """The turn that is being edited."""
+    attachments: dict[str, Attachment] = field(default_factory=dict)
+    replaces: str | None = None
+    """The id of the turn that is being edited."""
     before_editing: "MessageDraft | None" = None
 
 
 class Composer(QFrame):
+    """The message box, with its attachments and the Send and Stop button."""
+
     send_requested = Signal()
     stop_requested = Signal()
     changed = Signal()
@@ -80,7 +83,7 @@ class Composer(QFrame):
         self._draft = draft
         self.editor.setPlainText(draft.text)
         self.editor.moveCursor(self.editor.textCursor().MoveOperation.End)
-        notice = "Sending replaces this message and all after it."
+        notice = "Sending adds a new version of this message. The old one is kept."
         self._editing.show_message("" if draft.replaces is None else notice, "accent")
         self._show_attachments()
 
@@ -130,20 +133,22 @@ class Composer(QFrame):
             except LatheError as error:
                 problems.append(str(error))
             else:
-                clashes = draft.attachments.get(path.name, text) != text
-                draft.attachments[str(path) if clashes else path.name] = text
+                document = Document(path.name, text, str(path))
+                name = path.name if draft.attachments.get(path.name, document) == document else str(path)
+                draft.attachments[name] = replace(document, name=name)
                 self._show_attachments()
         if problems:
             raise LatheError("\n".join(problems))
 
     def _show_attachments(self) -> None:
         clear(self._attachments)
-        for name, text in self._draft.attachments.items():
+        for name, file in self._draft.attachments.items():
             short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 180)
             chip = Button(short, partial(self._detach, name), icon="close")
             chip.setMinimumWidth(36)
             chip.setAccessibleName(f"Remove {name}")
-            set_tip(chip, f"Remove {name} ({len(text):,} characters)")
+            size = f" ({len(file.text):,} characters)" if isinstance(file, Document) else ""
+            set_tip(chip, f"Remove {name}{size}")
             self._attachments.addWidget(chip)
         self._attachments.addStretch()
         self._update_send()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
 
 from lathe.core.escaping import printable
 from lathe.core.events import Step
+from lathe.core.messages import Document
 from lathe.ui.chat.items import Asked, Noted, Said, counted
 from lathe.ui.markdown.prose import Prose, plain
 from lathe.ui.markdown.view import MarkdownView
@@ -37,6 +38,8 @@ class Actions(Protocol):
     def hold(self) -> None: ...
     def edit(self, asked: Asked) -> None: ...
     async def regenerate(self, turn: int) -> None: ...
+    def versions(self, turn_id: str) -> list[str]: ...
+    def switch_to(self, turn_id: str) -> None: ...
     async def inspect(self, step: Step) -> None: ...
     async def review(self, turn_id: str) -> None: ...
     def changed_files(self, turn_id: str) -> int: ...
@@ -81,7 +84,8 @@ class PromptRow(Row):
         prose.show_paragraphs(plain(text if len(text) <= FOLDED_PROMPT else f"{text[:FOLDED_PROMPT]}…"))
         content = column(prose) if text else column()
         whole = {"Show the whole message": text} if len(text) > FOLDED_PROMPT else {}
-        for name, document in {**whole, **item.prompt.attachments}.items():
+        documents = {file.name: file.text for file in item.prompt.attached if isinstance(file, Document)}
+        for name, document in (whole | documents).items():
             content.addLayout(row(self._opener(name, document), STRETCH))
         content.setContentsMargins(0, XS, 0, XS)
         tools = row(

@@ -12,7 +12,7 @@ from lathe.ui.chat.card import duration
 from lathe.ui.chat.items import Summary, counted
 from lathe.ui.chat.rows import Actions, Row
 from lathe.ui.theme import XS, M, S
-from lathe.ui.widgets import Button, CopyButton, ElidedLabel, IconButton, perform, row
+from lathe.ui.widgets import Button, CopyButton, ElidedLabel, IconButton, Label, perform, row
 
 
 class SummaryRow(Row):
@@ -27,7 +27,9 @@ class SummaryRow(Row):
         self._text = ElidedLabel(tone="muted", size="small")
         self._text.setContentsMargins(S, 0, 0, 0)
         self._files = Button("", lambda: actions.review(item.turn_id), icon="diff")
-        layout = row(self._spinner, self._copy, self._again, self._inspect, self._text, self._files, spacing=0)
+        self._versions = VersionSwitcher(item.turn_id, actions)
+        buttons = (self._versions, self._copy, self._again, self._inspect)
+        layout = row(self._spinner, *buttons, self._text, self._files, spacing=0)
         layout.setContentsMargins(M - XS - 1, 0, 0, 0)  # the icons line up with the text above
         layout.addStrut(self._copy.sizeHint().height())
         self.setLayout(layout)
@@ -39,6 +41,7 @@ class SummaryRow(Row):
         self._spinner.setVisible(not done)
         self._copy.setVisible(done and bool(item.replies))
         self._again.setVisible(done)
+        self._versions.setVisible(done and self._versions.count > 1)
         self._inspect.setVisible(bool(item.steps))
         self._text.setText(_cost(item.steps) if done else _activity(item))
         changed = self._actions.changed_files(item.turn_id) if done and item.called else 0
@@ -56,6 +59,20 @@ class SummaryRow(Row):
             menu.addAction(text, partial(perform, partial(self._actions.inspect, step), self.window()))
         menu.popup(self._inspect.mapToGlobal(self._inspect.rect().bottomLeft()))
         return None
+
+
+class VersionSwitcher(QWidget):
+    """‹ 2/3 ›: moves between the branches that regenerating or editing a turn has made."""
+
+    def __init__(self, turn_id: str, actions: Actions) -> None:
+        super().__init__()
+        versions = actions.versions(turn_id)
+        place, self.count = versions.index(turn_id), len(versions)
+        earlier = IconButton("chevron-left", "Previous version", lambda: actions.switch_to(versions[place - 1]))
+        later = IconButton("chevron-right", "Next version", lambda: actions.switch_to(versions[place + 1]))
+        earlier.setEnabled(place > 0)
+        later.setEnabled(place + 1 < self.count)
+        self.setLayout(row(earlier, Label(f"{place + 1}/{self.count}", tone="muted", size="small"), later, spacing=0))
 
 
 class Spinner(QWidget):

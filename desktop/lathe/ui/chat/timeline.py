@@ -39,6 +39,8 @@ class _Slot:
 
 
 class Timeline(QAbstractScrollArea):
+    """A virtualised list of a branch's prompts, replies and tool calls."""
+
     def __init__(self, make_row: Callable[[Item], "Row"]) -> None:
         super().__init__()
         self._make_row = make_row

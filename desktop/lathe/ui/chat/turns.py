@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, assert_never
 
 from PySide6.QtWidgets import QWidget
 
-from lathe.app.chats.chat import LONGEST_PROMPT, Chat, TurnOptions
-from lathe.core.errors import LatheError
+from lathe.app.chats.chat import Chat
+from lathe.app.chats.run_spec import RunSpec, TurnOptions
 from lathe.core.events import Prompt, Step
 from lathe.ui.chat.card import CallCard
 from lathe.ui.chat.composer import Composer, MessageDraft
@@ -17,7 +17,7 @@ from lathe.ui.chat.items import Asked, Called, Item, Noted, Said, Summary, count
 from lathe.ui.chat.rows import NoteRow, PromptRow, ReplyRow, Row, ThinkingRow
 from lathe.ui.chat.summary import SummaryRow
 from lathe.ui.chat.timeline import Timeline
-from lathe.ui.widgets import confirm, show_dialog, spawn
+from lathe.ui.widgets import Dialog, Label, show_dialog, spawn
 
 if TYPE_CHECKING:
     from lathe.app import App
@@ -55,13 +55,9 @@ class Turns:
 
     def send(self) -> None:
         """The draft is cleared only once its turn has started."""
-        chat, draft = self._chat(), self._composer.draft
-        prompt = Prompt(draft.text.strip(), dict(draft.attachments))
-        if draft.replaces is not None and draft.replaces < chat.turn_count:
-            if len(prompt.text) + sum(map(len, prompt.attachments.values())) > LONGEST_PROMPT:
-                raise LatheError(f"The edited message is longer than {LONGEST_PROMPT:,} characters.")
-            chat.rewind(draft.replaces)
-        chat.start(prompt, self._options())
+        draft = self._composer.draft
+        prompt = Prompt(draft.text.strip(), files=tuple(draft.attachments.values()))
+        self._chat().start(RunSpec(prompt, options=self._options(), replaces=draft.replaces))
         self._composer.set_draft(draft.before_editing or MessageDraft())
 
     def warm(self) -> bool:
@@ -79,17 +75,28 @@ class Turns:
     def edit(self, asked: Asked) -> None:
         composer = self._composer
         before = composer.draft.before_editing or composer.draft
-        composer.set_draft(MessageDraft(asked.prompt.text, dict(asked.prompt.attachments), asked.turn, before))
+        composer.set_draft(
+            MessageDraft(
+                asked.prompt.text, {file.name: file for file in asked.prompt.attached}, asked.prompt.id, before
+            )
+        )
         composer.setFocus()
 
     async def regenerate(self, turn: int) -> None:
+        """Adds a version of the turn. The old one keeps its answer, what followed it, and its undo."""
         chat = self._chat()
-        later = chat.turn_count - turn - 1
-        warning = f"This removes the {counted(later, 'turn')} after it. Files that were changed stay as they are."
-        if not later or await confirm(self._view, "Regenerate this reply?", warning, "Regenerate", danger=True):
-            await chat.stop()
-            chat.start(chat.rewind(turn), self._options())
+        prompt = chat.turns(turn, turn + 1)[0][0]
+        assert isinstance(prompt, Prompt)
+        await chat.stop()
+        if await self._offer_undo([node.id for node in chat.tree().branch()[turn:]]):
+            chat.start(RunSpec(prompt, options=self._options(), replaces=prompt.id))
             self._composer.setFocus()
+
+    def versions(self, turn_id: str) -> list[str]:
+        return self._chat().tree().versions(turn_id) if self._chat().saved else [turn_id]
+
+    def switch_to(self, turn_id: str) -> None:
+        self._chat().switch_to(turn_id)
 
     async def inspect(self, step: Step) -> None:
         from lathe.ui.inspector import Inspector
@@ -104,6 +111,30 @@ class Turns:
 
     def changed_files(self, turn_id: str) -> int:
         return len(self._app.control.changed_files(turn_id))
+
+    async def _offer_undo(self, turn_ids: list[str]) -> bool:
+        """A new version starts from the files as they are. Returns whether to go ahead."""
+        changed = [turn_id for turn_id in turn_ids if self.changed_files(turn_id)]
+        if not changed:
+            return True
+        dialog, undoing = Dialog(self._view, "Undo the changes first?"), False
+
+        def undo() -> None:
+            nonlocal undoing
+            undoing = True
+            dialog.accept()
+
+        files = counted(sum(map(self.changed_files, changed)), "file")
+        text = f"From this answer on, {files} changed. If you keep them, you can still undo from the old version."
+        dialog.body.addWidget(Label(text, wrap=True))
+        dialog.add_button("Cancel", dialog.reject)
+        dialog.add_button("Keep the changes", dialog.accept)
+        dialog.add_button("Review and undo", undo, kind="primary", default=True)
+        if not await show_dialog(dialog):
+            return False
+        for turn_id in reversed(changed) if undoing else ():
+            await self.review(turn_id)
+        return True
 
     def _options(self) -> TurnOptions:
         if not self._composer.step_mode.isChecked():

@@ -151,7 +151,7 @@ class ChatView(QWidget):
         self._disconnects += [
             chat.happened.connect(self._on_event),
             chat.changed.connect(self._show_state),
-            chat.rewound.connect(self._show_turns),
+            chat.branched.connect(self._show_turns),
         ]
         self.picker.set_chat(chat)
         self.selector.set_chat(chat)
