@@ -16,7 +16,7 @@ from lathe.agent.context.budget import with_history
 from lathe.agent.context.tool_selection import FIND_TOOLS, ToolSelection, select_tools
 from lathe.core.events import Event, Prompt, Step, ToolResult
 from lathe.core.messages import Call
-from lathe.core.model import Model, Options, Request
+from lathe.core.model import LanguageModel, Options, Request
 from lathe.core.tools import Tool
 from lathe.engine.local import LocalModel
 from lathe.system.settings import ModelSettings
@@ -37,7 +37,7 @@ def pool(half: str, size: int) -> tuple[list[Tool], list[bfcl.Case]]:
     return [Tool(definitions[name], plan=None) for name in sorted(definitions)], cases
 
 
-async def attempt(model: Model, way: str, tools: list[Tool], case: bfcl.Case) -> dict[str, Any]:
+async def attempt(model: LanguageModel, way: str, tools: list[Tool], case: bfcl.Case) -> dict[str, Any]:
     """The model's first calls, after any searches, and the largest prompt that it took."""
     events: list[Event] = [Prompt(case.messages[-1].text)]
     offer = await select_tools(tools, events, model) if way == SHORTLIST else ToolSelection(tuple(tools))

@@ -15,7 +15,7 @@ from lathe.agent.hooks import Hooks
 from lathe.agent.permissions.gate import Gate
 from lathe.core.events import Done, Event, Step
 from lathe.core.messages import Call, new_id
-from lathe.core.model import Model, Request
+from lathe.core.model import LanguageModel, Request
 from lathe.core.tools import Tool
 
 MOST_REPEATS = 2
@@ -40,7 +40,7 @@ class Turn:
     """The tool-calling loop, from a prompt to an answer."""
 
     log: Transcript
-    model: Model
+    model: LanguageModel
     base: Request
     """The system message and the options."""
     tools: Sequence[Tool]
@@ -137,7 +137,7 @@ class Turn:
         return replace(call, id=new_id()) if used else call
 
 
-async def warm(model: Model, base: Request, tools: Sequence[Tool], events: Sequence[Event]) -> None:
+async def warm(model: LanguageModel, base: Request, tools: Sequence[Tool], events: Sequence[Event]) -> None:
     """Let the model read ahead into the turn that ``events`` would open."""
     window = await ContextWindow.of(model, events)
     selection = await select_tools(tools, window)

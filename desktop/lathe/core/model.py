@@ -52,7 +52,9 @@ class Request:
     """Today's date for templates that print it. Fixed for a chat, so that the cache survives midnight."""
 
 
-class Model(Protocol):
+class LanguageModel(Protocol):
+    """A chat model, local or remote."""
+
     @property
     def name(self) -> str: ...
 

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager
 
 from lathe.core.events import ModelEvent
-from lathe.core.model import Model, Request
+from lathe.core.model import LanguageModel, Request
 from lathe.server.errors import ApiError
 
 MOST_REQUESTS = 16
@@ -34,12 +34,12 @@ class RequestQueue:
 
 
 class QueuedModel:
-    """A ``Model`` behind the request queue.
+    """A ``LanguageModel`` behind the request queue.
 
     Queues each step on its own, so that a request that waits for a tool or an approval holds nobody up.
     """
 
-    def __init__(self, model: Model, queue: RequestQueue) -> None:
+    def __init__(self, model: LanguageModel, queue: RequestQueue) -> None:
         self._model = model
         self._queue = queue
         self.name = model.name

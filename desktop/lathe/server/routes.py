@@ -14,7 +14,7 @@ from starlette.types import Receive, Scope, Send
 from lathe.app import App
 from lathe.core.approval import Approver
 from lathe.core.errors import LatheError, ModelError
-from lathe.core.model import Model
+from lathe.core.model import LanguageModel
 from lathe.server.encoding import json_response, server_event
 from lathe.server.errors import ApiError
 from lathe.server.guard import capped_body
@@ -55,7 +55,7 @@ class Routes:
     async def _one_model(self, request: Request) -> Response:
         return json_response(_described((await self._find(request.path_params["name"])).name))
 
-    async def _find(self, name: str | None) -> Model:
+    async def _find(self, name: str | None) -> LanguageModel:
         """A client may name the server's own model or one in the library, but no other file and no provider."""
         models = self._app.models
         try:

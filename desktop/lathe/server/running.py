@@ -11,7 +11,7 @@ from lathe.app.chats.run_spec import RunSpec, TurnOptions
 from lathe.core.approval import Approver
 from lathe.core.events import Event, Prompt, Step
 from lathe.core.messages import Message
-from lathe.core.model import Model, Request
+from lathe.core.model import LanguageModel, Request
 from lathe.server.errors import ApiError
 from lathe.server.reply import CompletionWriter
 from lathe.server.request import Completion
@@ -28,7 +28,7 @@ class ToolMode:
 
 
 async def run(
-    app: App, model: Model, completion: Completion, reply: CompletionWriter, mode: ToolMode
+    app: App, model: LanguageModel, completion: Completion, reply: CompletionWriter, mode: ToolMode
 ) -> AsyncGenerator[dict[str, Any], None]:
     """Fills in ``reply``, and yields each delta on the way."""
     source = _turn(app, model, completion, mode) if completion.mode == "tools" else _step(app, model, completion)
@@ -43,7 +43,7 @@ async def run(
         reply.take(Step(prompt, 0, await model.count(reply.written), 0.0))
 
 
-def _request(app: App, model: Model, completion: Completion) -> Request:
+def _request(app: App, model: LanguageModel, completion: Completion) -> Request:
     system = [Message.of("system", completion.system)] if completion.system else []
     return Request(
         (*system, *to_messages(completion.events())),
@@ -53,12 +53,12 @@ def _request(app: App, model: Model, completion: Completion) -> Request:
     )
 
 
-def _step(app: App, model: Model, completion: Completion) -> AsyncGenerator[Event, None]:
+def _step(app: App, model: LanguageModel, completion: Completion) -> AsyncGenerator[Event, None]:
     choice = completion.choice_among([tool.name for tool in completion.definitions])
     return model.stream(replace(_request(app, model, completion), tool_choice=choice))
 
 
-async def _turn(app: App, model: Model, completion: Completion, mode: ToolMode) -> AsyncGenerator[Event, None]:
+async def _turn(app: App, model: LanguageModel, completion: Completion, mode: ToolMode) -> AsyncGenerator[Event, None]:
     *history, prompt = completion.events()
     if completion.tools or not isinstance(prompt, Prompt):
         raise ApiError(400, 'With "mode": "tools", send no tools, and end with a user message.', param="mode")

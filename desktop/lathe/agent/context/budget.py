@@ -8,7 +8,7 @@ from lathe.agent.context.paging import Pager
 from lathe.core.errors import ContextError
 from lathe.core.events import Cut, Event, Prompt, Step, ToolResult
 from lathe.core.messages import Message
-from lathe.core.model import Model, Request
+from lathe.core.model import LanguageModel, Request
 
 # A cut rewrites the cached prompt, so one goes this far below the limit and the next is a long way off.
 FILL_AFTER_CUT = 0.6
@@ -18,7 +18,7 @@ FILL_AFTER_CUT = 0.6
 class ContextWindow:
     """One model's view of a branch. Cuts and pages that were made for another size of context do not bind it."""
 
-    model: Model
+    model: LanguageModel
     events: Sequence[Event]
     limit: int | None
     """The tokens that a prompt may take and still leave room for a reply."""
@@ -26,7 +26,7 @@ class ContextWindow:
     _pages: dict[str, str | None] = field(default_factory=dict)
 
     @classmethod
-    async def of(cls, model: Model, events: Sequence[Event]) -> "ContextWindow":
+    async def of(cls, model: LanguageModel, events: Sequence[Event]) -> "ContextWindow":
         size = await model.context_size()
         limit = size and size - min(size // 4, 4096)
         window, made_for = cls(model, events, limit, Pager(model, events, limit)), size

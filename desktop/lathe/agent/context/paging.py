@@ -7,7 +7,7 @@ from typing import Any
 from lathe.core.context import Context
 from lathe.core.errors import ToolError
 from lathe.core.events import Event, ToolResult
-from lathe.core.model import Model
+from lathe.core.model import LanguageModel
 from lathe.core.results import Result
 from lathe.core.tools import Definition, Plan, Tool
 
@@ -32,7 +32,7 @@ READ_MORE = Definition(
 class Pager:
     """Cuts results into pages, and serves ``read_more``, which names one by its call's id or by its place from 1."""
 
-    def __init__(self, model: Model, events: Sequence[Event], limit: int | None) -> None:
+    def __init__(self, model: LanguageModel, events: Sequence[Event], limit: int | None) -> None:
         self._model = model
         self._events = events
         self._limit = limit

@@ -14,7 +14,7 @@ from lathe.agent.context.tool_search import best_tools
 from lathe.core.context import Context
 from lathe.core.events import Aside, Event, Prompt, Shortlist
 from lathe.core.messages import Message
-from lathe.core.model import Model
+from lathe.core.model import LanguageModel
 from lathe.core.results import Result
 from lathe.core.tools import Definition, Plan, Tool
 
@@ -88,7 +88,7 @@ async def select_tools(tools: Sequence[Tool], window: ContextWindow) -> ToolSele
     return ToolSelection(selection.listed, selection.unlisted, asides)
 
 
-async def _within(tools: Iterable[Tool], budget: int, model: Model) -> list[Tool]:
+async def _within(tools: Iterable[Tool], budget: int, model: LanguageModel) -> list[Tool]:
     """As many as fit in ``budget`` tokens, and always the first."""
     kept: list[Tool] = []
     for tool in {tool.name: tool for tool in tools}.values():
@@ -103,7 +103,7 @@ def _introduce(tools: Iterable[Tool]) -> str:
     return "\n".join([MORE_TOOLS, *(written(tool.definition) for tool in tools)])
 
 
-def _find_tools(tools: Sequence[Tool], budget: int, model: Model) -> Tool:
+def _find_tools(tools: Sequence[Tool], budget: int, model: LanguageModel) -> Tool:
     async def plan(arguments: dict[str, Any], context: Context) -> Plan:
         async def run() -> Result:
             if found := await _within(best_tools(tools, arguments["query"], FOUND_AT_ONCE), budget // 2, model):

@@ -21,7 +21,7 @@ from lathe.core.context import Workspace
 from lathe.core.errors import LatheError, describe
 from lathe.core.events import Done, Error, Event, Prompt
 from lathe.core.messages import Call, Document, Message, new_id
-from lathe.core.model import Model, Request
+from lathe.core.model import LanguageModel, Request
 from lathe.core.results import Result
 from lathe.core.signal import Signal
 from lathe.core.tools import Tool
@@ -46,7 +46,7 @@ class Chat(EventLog):
         self._task: asyncio.Task[Done] | None = None
         self._ending: asyncio.Task[Done] | None = None
         self.workspace = _workspace(row.setup)
-        self.model: Model | None = None
+        self.model: LanguageModel | None = None
         """As in ``RunSpec``, for every turn whose own spec gives none."""
         self.functions: list[Tool] = []
         self.state: dict[str, Any] = {}
@@ -192,7 +192,7 @@ class Chat(EventLog):
         await self._app.models.prepare(model, self.record)
         return await Turn(self, model, base, tools, gate, max_steps, run.options.hooks).run()
 
-    async def _model_and_request(self, run: RunSpec) -> tuple[Model, Request]:
+    async def _model_and_request(self, run: RunSpec) -> tuple[LanguageModel, Request]:
         setup = self.setup
         model = run.model or self.model or await self._app.models.get(setup.model, setup.options)
         return model, Request(

@@ -6,7 +6,7 @@ from typing import Any
 from lathe.agent.hooks import Hooks
 from lathe.core.approval import Approver, nobody
 from lathe.core.events import Event, Prompt
-from lathe.core.model import Model, ToolChoice
+from lathe.core.model import LanguageModel, ToolChoice
 from lathe.core.tools import Tool
 from lathe.store.setup import Setup
 
@@ -30,7 +30,7 @@ class RunSpec:
     setup: Setup | None = None
     """The model, system prompt, tools and folder, which the chat then keeps. ``None`` is the chat's own."""
     options: TurnOptions = field(default_factory=TurnOptions)
-    model: Model | None = None
+    model: LanguageModel | None = None
     """Used in place of the model that the setup names."""
     functions: tuple[Tool, ...] = ()
     """The caller's own tools, offered beside those that the setup names."""

@@ -19,7 +19,7 @@ from lathe.app.models.pooled_model import PooledModel
 from lathe.app.models.providers import Providers
 from lathe.core.errors import LatheError, ModelError
 from lathe.core.events import Status
-from lathe.core.model import Model
+from lathe.core.model import LanguageModel
 from lathe.core.signal import Signal
 from lathe.library import names
 from lathe.library.discovery import find_models
@@ -63,7 +63,7 @@ class ModelManager:
         known = {entry.path: entry.name for entry in self.entries()}
         return list(dict.fromkeys(known.get(spec.path, spec.name) for spec in self.pool.loaded))
 
-    async def get(self, name: str | None = None, overrides: Mapping[str, Any] | None = None) -> Model:
+    async def get(self, name: str | None = None, overrides: Mapping[str, Any] | None = None) -> LanguageModel:
         """By name, GGUF path or ``provider/model``; ``None`` is the default. It loads on first use."""
         name = name or self.default() or await self._only_model()
         settings = self._app.settings.load()
@@ -75,7 +75,7 @@ class ModelManager:
         chosen = settings.for_model(entry.name).overridden(overrides or {})
         return PooledModel(self.pool, entry.path, entry.name, chosen, self._app.paths.cache)
 
-    async def prepare(self, model: Model, show: Callable[[Status], object] = lambda _: None) -> None:
+    async def prepare(self, model: LanguageModel, show: Callable[[Status], object] = lambda _: None) -> None:
         """Load a local model, telling ``show`` what it waits for. It keeps no lease."""
         if isinstance(model, PooledModel):
             await model.load(show)

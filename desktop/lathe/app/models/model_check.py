@@ -9,7 +9,7 @@ from typing import Any
 
 from lathe.app import App
 from lathe.core.messages import Answer, Call, Message, Text
-from lathe.core.model import Model, Request
+from lathe.core.model import LanguageModel, Request
 from lathe.core.tools import Definition
 
 MOST_TOKENS = 2048
@@ -86,7 +86,7 @@ class Outcome:
     seconds: float
 
 
-async def check_tool_calling(app: App, model: Model) -> AsyncGenerator[Outcome, None]:
+async def check_tool_calling(app: App, model: LanguageModel) -> AsyncGenerator[Outcome, None]:
     """One outcome for each of ``CASES``, with the sampling settings that a chat would have."""
     options = app.settings.load().for_model(model.name).options
     options = replace(options, max_tokens=options.max_tokens or MOST_TOKENS)

@@ -10,7 +10,7 @@ import tomlkit
 
 from lathe.app import App
 from lathe.core.errors import ModelError, SettingsError
-from lathe.core.model import Model
+from lathe.core.model import LanguageModel
 from lathe.providers.address import DEFAULT_URLS, Endpoint
 from lathe.system.key_names import HUB
 from lathe.system.settings import ModelSettings, Provider
@@ -49,7 +49,7 @@ class Providers:
         provider, _, model = name.partition("/")
         return bool(model) and any(each.name == provider for each in self.all())
 
-    def model(self, name: str, settings: ModelSettings | None = None) -> Model:
+    def model(self, name: str, settings: ModelSettings | None = None) -> LanguageModel:
         """Cheap, and connects to nothing until it is used. Of ``settings``, it reads only ``context_size``."""
         from lathe.providers.remote import RemoteModel
 

@@ -15,7 +15,7 @@ from lathe.core.approval import Approver, nobody
 from lathe.core.errors import Denied, LatheError
 from lathe.core.events import Event, Prompt, Trace, Transient
 from lathe.core.messages import Call, Text
-from lathe.core.model import Model, ToolChoice
+from lathe.core.model import LanguageModel, ToolChoice
 from lathe.core.results import Result
 from lathe.core.tools import Tool
 
@@ -56,7 +56,7 @@ class PendingCall:
 class AsyncModel:
     """A model for async code, from ``get_async_model``. It has an ``App`` of its own."""
 
-    def __init__(self, model: str | os.PathLike[str] | Model | None = None, **options: Any) -> None:
+    def __init__(self, model: str | os.PathLike[str] | LanguageModel | None = None, **options: Any) -> None:
         self._app = App()
         self._given = os.fspath(model) if isinstance(model, os.PathLike) else model
         self._options = self._app.settings.load().engine.checked(options)
@@ -69,7 +69,7 @@ class AsyncModel:
             raise ValueError("max_steps must be at least 1.")
         return AsyncReply(self, prompt, arguments)
 
-    async def find(self, options: dict[str, Any] | None = None) -> Model:
+    async def find(self, options: dict[str, Any] | None = None) -> LanguageModel:
         """The model behind this one. Raises ``ModelError`` if there is none of that name."""
         if self._given is None or isinstance(self._given, str):
             return await self._app.models.get(self._given, options or self._options)
@@ -181,6 +181,6 @@ class AsyncReply:
             await asyncio.wait([running])
 
 
-def get_async_model(name: str | os.PathLike[str] | Model | None = None, **options: Any) -> AsyncModel:
+def get_async_model(name: str | os.PathLike[str] | LanguageModel | None = None, **options: Any) -> AsyncModel:
     """By name, GGUF path or ``provider/model``; the default model if none is given. ``options`` are as for ``-o``."""
     return AsyncModel(name, **options)

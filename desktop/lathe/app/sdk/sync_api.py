@@ -106,6 +106,6 @@ class Reply:
         yield from self._model._loop.iterate(self._reply.steps())
 
 
-def get_model(name: str | os.PathLike[str] | core.Model | None = None, **options: Any) -> Model:
+def get_model(name: str | os.PathLike[str] | core.LanguageModel | None = None, **options: Any) -> Model:
     """By name, GGUF path or ``provider/model``; the default model if none is given. ``options`` are as for ``-o``."""
     return Model(AsyncModel(name, **options))
