@@ -85,7 +85,7 @@ async def test_a_file_that_is_not_text_is_refused_and_the_others_are_kept(ui, op
     window = await open_window(ScriptedModel())
     drop(window.view.composer.editor.viewport(), workspace / "photo.png", workspace / "a.txt")
     assert "photo.png is binary" in ui.text(await ui.dialog())
-    assert window.view.composer.draft.attachments == {"a.txt": "hello"}
+    assert {name: it.text for name, it in window.view.composer.draft.attachments.items()} == {"a.txt": "hello"}
     assert window.view.composer.editor.toPlainText() == ""
 
 

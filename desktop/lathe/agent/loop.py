@@ -90,7 +90,6 @@ class Turn:
         step = None
 
         async def answer(call: Call) -> None:
-            await self.log.flush()
             outcome = await runner.run(call, reply_ended)
             await reply_ended.wait()
             if call.name != READ_MORE.name:
@@ -104,10 +103,12 @@ class Turn:
                         if base.tool_choice == "none":
                             continue
                         event = self._with_unused_id(event)
+                    self.log.record(event)
+                    if isinstance(event, Call):
+                        await self.log.flush()
                         tasks.append(asyncio.create_task(answer(event)))
                     elif isinstance(event, Step):
                         step = event
-                    self.log.record(event)
             assert step is not None, "a model ends each reply with a Step"
             window.pager.share_among(len(tasks))
             reply_ended.set()
