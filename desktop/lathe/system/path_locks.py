@@ -51,6 +51,10 @@ class PathLock:
         self._users = 1
         self._counting = threading.Lock()
 
+    @property
+    def file(self) -> Path:
+        return self._request.file
+
     def covers(self, path: Path) -> bool:
         return any(path.is_relative_to(own) for own in self._request.paths)
 
@@ -91,15 +95,18 @@ class PathLocks:
         self._folder = folder
 
     @contextmanager
-    def request(self, paths: Iterable[Path], holder: str) -> Iterator[PathLock]:
-        """Join the queue for these real paths, all at once, and leave it on the way out. Does not wait."""
-        lock = self._enqueue(tuple(paths), holder)
+    def request(self, paths: Iterable[Path], holder: str, held: PathLock | None = None) -> Iterator[PathLock]:
+        """Join the queue for these real paths, all at once, and leave it on the way out. Does not wait.
+
+        ``held`` is a lock of the same holder, which is therefore not in the way.
+        """
+        lock = self._enqueue(tuple(paths), holder, held and held.file)
         try:
             yield lock
         finally:
             lock.release()
 
-    def _enqueue(self, paths: tuple[Path, ...], holder: str) -> PathLock:
+    def _enqueue(self, paths: tuple[Path, ...], holder: str, own: Path | None) -> PathLock:
         self._folder.mkdir(0o700, parents=True, exist_ok=True)
         with FileLock(self._folder / "queue.lock", timeout=10, poll_interval=0.001):
             files = sorted(self._folder.glob("*.json"))
@@ -113,7 +120,9 @@ class PathLocks:
             except OSError:
                 os_lock.release()
                 raise
-        return PathLock(request, os_lock, [other for other in older if _overlap(paths, other.paths)])
+        return PathLock(
+            request, os_lock, [other for other in older if other.file != own and _overlap(paths, other.paths)]
+        )
 
 
 def _read(file: Path) -> LockRequest | None:

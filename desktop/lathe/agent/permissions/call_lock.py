@@ -78,7 +78,7 @@ class CallLock:
                 lock.release()
             return
         others = [path for path in paths if not (lock and lock.covers(path))] or list(paths)
-        with self._services.locks.request(others, self._holder) as extra:  # a write that the tool did not declare
+        with self._services.locks.request(others, self._holder, lock) as extra:  # a write that the tool did not declare
             if blocker := extra.blocker():
                 if lock or _on_an_event_loop():
                     raise ToolError(f"Not written: {blocker.holder} is changing {blocker.paths[0]}. Try again.")

@@ -198,6 +198,7 @@ class CallExecutor:
 
     async def _run(self, prepared: PreparedCall) -> Result:
         services = self._services
+        await services.flush()  # the log holds who allowed a call before it has any effect
         await self._scheduled.wait_for_slot(services.permissions.limits.max_concurrent_calls)
         async with self._lock.holding(prepared.effects):
             if self._stamps not in (None, stamps_of(prepared.effects)):

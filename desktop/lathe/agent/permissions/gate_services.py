@@ -1,6 +1,6 @@
 """The gate's dependencies: permissions, the undo journal, write locks and the approver."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Protocol
@@ -63,4 +63,6 @@ class GateServices:
     approver: Approver
     context: Callable[[CallScope, Files], Context]
     record: Callable[[Event], None]
+    flush: Callable[[], Awaitable[None]]
+    """Wait until what was recorded is stored."""
     redact: Redact

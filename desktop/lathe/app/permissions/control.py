@@ -72,6 +72,7 @@ class Control:
             approver=approver,
             context=lambda scope, files: app.contexts.make(chat, scope, files),
             record=record,
+            flush=chat.flush,
             redact=app.keychain.redact,
         )
         return Gate(services)
