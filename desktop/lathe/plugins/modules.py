@@ -18,8 +18,9 @@ from lathe.system.documents import read_document
 def module_contents(module: ModuleType, *, group: str, source: str) -> Contents:
     """Each public function and toolbox that the module itself defines. One that cannot be a tool leaves a note."""
     contents = Contents()
+    gathered = getattr(module, "__all__", ()) if source == "built in" else ()  # a group that is a package
     for name, value in vars(module).items():
-        if name.startswith("_") or getattr(value, "__module__", None) != module.__name__:
+        if name.startswith("_") or (name not in gathered and getattr(value, "__module__", None) != module.__name__):
             continue
         try:
             if inspect.isclass(value):
