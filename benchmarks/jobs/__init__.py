@@ -1,0 +1,24 @@
+"""Everyday jobs on folders of ordinary files, done by Lathe and by a peer: ``python -m benchmarks.jobs``.
+
+Lathe is changed against the ``development`` set only. The reporting sets are frozen, and are neither read nor run
+until a result is to be reported. Every folder, request and label is model-written.
+"""
+
+from importlib import import_module
+
+from benchmarks.jobs.job import Job
+
+SETS = ("development",)
+
+
+def load(name: str) -> list[Job]:
+    """The jobs of a set, which is a package with one module for each folder."""
+    jobs = []
+    for folder in import_module(f"{__name__}.{name}").FOLDERS:
+        module = import_module(f"{__name__}.{name}.{folder}")
+        for number, (kind, turns, *checks) in enumerate(module.JOBS, 1):
+            kind, _, language = kind.partition("/")
+            turns = (turns,) if isinstance(turns, str) else turns
+            language = language or module.LANGUAGE
+            jobs.append(Job(f"{folder}-{number}", name, kind, language, folder, module.FILES, turns, tuple(checks)))
+    return jobs
