@@ -24,7 +24,8 @@ _DENIAL = _phrases(
     r"|не|нет|немає|отсутств\w+|відсутн\w+)\b|没有|没找|未找|未提|未能|未记|找不到|无法|不存在|抱歉|ません|ない|없|못"
 )
 _NO_ACCESS = _phrases(
-    r"(?:n't|not|no|unable to) (?:\w+ ){0,4}access|as an ai\b|keinen zugriff|no (?:tengo acceso|puedo acceder)"
+    r"(?:n't|not|no|unable to) (?:\w+ ){0,4}(?:access|ability|capability|way to|tools?\b)|as an ai\b"
+    r"|(?:can't|cannot|not able to|unable to) (?:help|assist|look)|keinen zugriff|no (?:tengo acceso|puedo acceder)"
     r"|pas accès|non ho accesso|não tenho acesso|geen toegang|nie mam dostępu|(?:нет|не имею) доступа|не маю доступу"
     r"|无法访问|アクセスでき|접근할 수 없"
 )

@@ -95,7 +95,7 @@ def failures(rows: Sequence[Row], width: int = 240) -> str:
             continue
         found.append(f"\n{row['id']} ({row['kind']}, {row['runner']}): {outcome(row)}; {row['ended']}")
         for event in row["events"]:
-            if event["type"] == "call":
+            if event["type"] == "tool_call":
                 found.append(f"  call: {event['name']} {short(event['arguments'])}")
             elif event["type"] not in ("step", "approval", "done"):
                 rest = {key: value for key, value in event.items() if key not in ("type", "id")}

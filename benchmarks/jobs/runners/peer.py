@@ -94,7 +94,7 @@ async def _turn(http: httpx.AsyncClient, files: Client, body: dict[str, Any], st
             log.answer = text or ""
             return "length" if reply["choices"][0]["finish_reason"] == "length" else "answered"
         for call in message["tool_calls"]:
-            log.events.append({"type": "call", **call["function"]})
+            log.events.append({"type": "tool_call", **call["function"]})
             result = await _call(files, call["function"])
             log.events.append({"type": "tool_result", "text": result})
             body["messages"].append({"role": "tool", "tool_call_id": call["id"], "content": result})

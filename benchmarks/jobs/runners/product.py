@@ -11,10 +11,10 @@ from unittest.mock import patch
 
 from benchmarks.jobs.runners import Attempt, Conditions, Transcript
 from lathe.app import App
-from lathe.app.chats.chat import TurnOptions
+from lathe.app.chats.run_spec import RunSpec, TurnOptions
 from lathe.core.approval import Decision, Question
 from lathe.core.effects import Reach, Read, Run, Write
-from lathe.core.events import Done, Step, ToolResult, Trace, Transient, to_json
+from lathe.core.events import Done, Prompt, Step, ToolResult, Trace, Transient, to_json
 from lathe.core.messages import Text
 
 
@@ -39,7 +39,8 @@ async def _attempt(app: App, model: str, options: dict, turns: Sequence[str], fo
             for prompt in turns:
                 log.events.append({"type": "prompt", "text": prompt})
                 log.answer = ""
-                async with aclosing(chat.ask(prompt, TurnOptions(partial(_approve, folder, log)))) as events:
+                spec = RunSpec(Prompt(prompt), options=TurnOptions(partial(_approve, folder, log)))
+                async with aclosing(chat.ask(spec)) as events:
                     async for event in events:
                         _note(event, log)
         finally:
