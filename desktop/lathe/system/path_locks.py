@@ -100,7 +100,7 @@ class PathLocks:
 
         ``held`` is a lock of the same holder, which is therefore not in the way.
         """
-        lock = self._enqueue(tuple(paths), holder, held and held.file)
+        lock = self._enqueue(tuple(paths), holder, held.file if held else None)
         try:
             yield lock
         finally:
