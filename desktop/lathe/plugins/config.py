@@ -13,9 +13,9 @@ from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from lathe.core.errors import SettingsError
+from lathe.documents.reader import read_document
 from lathe.plugins.origin import Origin
 from lathe.system.atomic import write_atomically
-from lathe.system.documents import read_document
 
 LONGEST_NAME = 40
 

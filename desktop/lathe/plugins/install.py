@@ -12,10 +12,10 @@ from typing import Any
 
 from lathe.core.errors import LatheError
 from lathe.core.messages import new_id
+from lathe.documents.reader import read_document
 from lathe.plugins.environment import plugin_environment
 from lathe.plugins.layout import entry_files, skill_files
 from lathe.plugins.origin import Origin
-from lathe.system.documents import read_document
 from lathe.system.processes import run_process
 from lathe.system.relaunch import is_frozen
 from lathe.system.threads import in_thread

@@ -8,11 +8,11 @@ from types import ModuleType
 
 from lathe.core.errors import LatheError
 from lathe.core.messages import new_id
+from lathe.documents.reader import read_document
 from lathe.plugins.contents import Contents
 from lathe.plugins.functions import as_tool
 from lathe.plugins.outputs import describe
 from lathe.plugins.toolbox import Toolbox, toolbox_type
-from lathe.system.documents import read_document
 
 
 def module_contents(module: ModuleType, *, group: str, source: str) -> Contents:

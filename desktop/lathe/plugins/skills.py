@@ -12,10 +12,10 @@ from lathe.core.context import Context
 from lathe.core.errors import LatheError, ToolError
 from lathe.core.results import Result
 from lathe.core.tools import Definition, Plan, Tool
+from lathe.documents.reader import read_document
 from lathe.plugins.contents import Contents
 from lathe.plugins.layout import skill_files
 from lathe.plugins.source import Source
-from lathe.system.documents import read_document
 from lathe.system.threads import in_thread
 
 GROUP = "skills"

@@ -3,10 +3,10 @@
 import difflib
 
 from lathe.core.errors import LatheError
+from lathe.documents.text import decode_text
 from lathe.store.file_states import Copies, FileState
 from lathe.store.journal import LARGEST_DIFFED
 from lathe.store.undo import Change
-from lathe.system.documents import decode_text
 
 MOST_LINES = 20_000
 

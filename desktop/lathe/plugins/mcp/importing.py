@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from lathe.core.errors import LatheError
+from lathe.documents.reader import read_document
 from lathe.plugins.config import ServerEntry
 from lathe.plugins.mcp.secrets import changed
-from lathe.system.documents import read_document
 
 LONGEST_LIST = 250_000
 """In characters."""

@@ -122,7 +122,7 @@ class Composer(QFrame):
 
     async def _read(self, paths: list[Path], draft: MessageDraft) -> None:
         """A file that cannot be read does not keep the others out."""
-        from lathe.system.documents import read_document
+        from lathe.documents.reader import read_document
 
         if len(draft.attachments) + len(paths) > MOST_ATTACHMENTS:
             raise LatheError(f"A message can have at most {MOST_ATTACHMENTS} attachments.")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from lathe.app import App
 from lathe.core.errors import LatheError
-from lathe.system.documents import read_document
+from lathe.documents.reader import read_document
 from lathe.ui.theme import font
 from lathe.ui.widgets import Banner, Dialog, Label, confirm, perform, spawn
 

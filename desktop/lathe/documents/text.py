@@ -1,8 +1,6 @@
 """The text of a file."""
 
 import codecs
-import io
-import logging
 import stat
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,9 +9,7 @@ from pathlib import Path
 from lathe.core.errors import ToolError
 
 LARGEST_TEXT = 10_000_000
-LARGEST_PDF = 50_000_000
-"""Both in bytes."""
-MOST_PAGES = 500
+"""In bytes."""
 
 _PDF = b"%PDF-"
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
@@ -37,15 +33,8 @@ class TextFile:
             ) from None
 
 
-def read_document(path: Path) -> str:
-    """The text of a text file or a PDF, with every line ending in ``\\n``."""
-    if _read(path, LARGEST_PDF, first=len(_PDF)) == _PDF:
-        return pdf_text(_read(path, LARGEST_PDF), path.name)
-    return read_text_file(path).text.replace("\r\n", "\n").replace("\r", "\n")
-
-
 def read_text_file(path: Path) -> TextFile:
-    return decode_text(_read(path, LARGEST_TEXT), path.name)
+    return decode_text(read_bytes(path, LARGEST_TEXT), path.name)
 
 
 def decode_text(data: bytes, name: str) -> TextFile:
@@ -63,32 +52,14 @@ def decode_text(data: bytes, name: str) -> TextFile:
     raise ToolError(f"{name} is binary ({len(data):,} bytes), or not in UTF-8, UTF-16 or Windows-1252.")
 
 
-def pdf_text(data: bytes, name: str) -> str:
-    import pypdf
-
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
-    try:
-        pages = pypdf.PdfReader(io.BytesIO(data)).pages
-        if len(pages) > MOST_PAGES:
-            raise ToolError(f"{name} has {len(pages)} pages. The limit is {MOST_PAGES}.")
-        text = "\n\n".join(page.extract_text() for page in pages)
-    except pypdf.errors.FileNotDecryptedError:
-        raise ToolError(f"{name} is locked with a password.") from None
-    except (pypdf.errors.PyPdfError, pypdf.errors.DependencyError, ValueError, LookupError, TypeError) as error:
-        raise ToolError(f"{name} cannot be read as a PDF: {error}") from None
-    if not text.strip():
-        raise ToolError(f"{name} holds no text. It may be a scan.")
-    return text
-
-
-def _read(path: Path, limit: int, first: int | None = None) -> bytes:
+def read_bytes(path: Path, limit: int = LARGEST_TEXT, first: int | None = None) -> bytes:
     try:
         facts = path.stat()
         if stat.S_ISDIR(facts.st_mode):
             raise ToolError(f"{path.name} is a folder, not a file.")
         if not stat.S_ISREG(facts.st_mode):
             raise ToolError(f"{path.name} is a device, pipe or socket, not a file.")
-        if facts.st_size > limit:
+        if facts.st_size > limit and not first:
             raise ToolError(
                 f"{path.name} is too large: {facts.st_size / 1e6:,.1f} MB. The limit is {limit // 10**6} MB."
             )
