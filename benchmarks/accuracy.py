@@ -1,6 +1,6 @@
 """How often Lathe and llama-server make the right calls on the same GGUF: ``python -m benchmarks.accuracy``.
 
-``--against`` compares Lathe with itself instead, with its steering or its drafting off.
+``--against`` compares Lathe with itself instead, with its drafting off.
 """
 
 import argparse
@@ -27,7 +27,7 @@ from lathe.core.model import Options, Request
 MAX_TOKENS = 512
 PEER_SLOTS = 4
 LATHE, PEER = "Lathe", "llama-server"
-SETTINGS = {LATHE: {}, "unsteered": {"steer": False}, "undrafted": {"speculate": False}}
+SETTINGS = {LATHE: {}, "undrafted": {"speculate": False}}
 
 
 class Record:

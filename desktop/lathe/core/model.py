@@ -1,16 +1,16 @@
 """What the loop needs from a model, local or remote."""
 
 import datetime
-from collections.abc import AsyncGenerator
-from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from dataclasses import InitVar, dataclass, field
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from lathe.core.events import ModelEvent
 from lathe.core.messages import Message
 from lathe.core.tools import Definition
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Options:
     """Sampling settings. ``None`` leaves the choice to the model."""
 
@@ -22,6 +22,19 @@ class Options:
     seed: int | None = None
     max_tokens: int | None = None
     thinking: bool | None = None
+    # ``Sampling.options`` reads a key for each of ``fields(Options)``. Until it has these, ``InitVar`` hides them.
+    presence_penalty: InitVar[float | None] = None
+    frequency_penalty: InitVar[float | None] = None
+    reasoning_effort: InitVar[str | None] = None
+    """Such as ``"low"`` or ``"high"``, for a model whose template takes it. ``"none"`` turns thinking off."""
+    thinking_budget: InitVar[int | None] = None
+    """The most tokens of thinking, after which the model has to answer."""
+    template_variables: InitVar[Mapping[str, Any] | None] = None
+    """More variables for a local model's chat template: the API's ``chat_template_kwargs``."""
+
+    def __post_init__(self, *values: Any) -> None:
+        names = ("presence_penalty", "frequency_penalty", "reasoning_effort", "thinking_budget", "template_variables")
+        vars(self).update(zip(names, values, strict=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +63,12 @@ class Request:
     chat_id: str = ""
     date: datetime.date = field(default_factory=datetime.date.today)
     """Today's date for templates that print it. Fixed for a chat, so that the cache survives midnight."""
+    argument_schemas: Mapping[str, dict[str, Any]] = field(default_factory=dict)
+    """By tool name, a narrower JSON Schema for its arguments. Only a local model's grammar sees it, never a prompt."""
+    callable_tools: tuple[str, ...] | None = None
+    """Limits a local model's grammar to these tools. The others stay in the prompt."""
+    max_calls: int | None = None
+    """A local model's reply ends after this many calls."""
 
 
 class LanguageModel(Protocol):
@@ -71,3 +90,15 @@ class LanguageModel(Protocol):
         """Get ready for a request that will start like this one. Only a hint: doing nothing is right too."""
 
     async def close(self) -> None: ...
+
+
+@runtime_checkable
+class ChoiceScorer(Protocol):
+    """A model that can also choose among a few options, as a classifier, for the price of reading the prompt."""
+
+    async def score(self, request: Request, choices: Sequence[str]) -> list[float]:
+        """The log-probability of each choice as the start of the reply, with thinking off.
+
+        A choice counts up to the first token that no other shares. All that comes before the last user message is
+        cached, and no chat loses its own cached state.
+        """

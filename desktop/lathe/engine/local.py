@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -89,6 +89,14 @@ class LocalModel:
             if not job.cancel() and not job.cancelled():
                 job.exception()  # mark it as seen, if the reader left early
             self._rest_later()
+
+    async def score(self, request: Request, choices: Sequence[str]) -> list[float]:
+        stop = Stop()
+        self._warming.set()
+        try:
+            return await self._run(lambda runner: runner.score(request, choices, stop))
+        finally:
+            stop.set()
 
     async def warm(self, request: Request) -> None:
         """Read ahead a request that ends in a draft, or in empty answers. Any other request cuts this short."""

@@ -1,11 +1,11 @@
 """A loaded model at work. Everything here but ``render`` and ``vocabulary`` is for the worker thread alone."""
 
 import time
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
-from lathe.core.errors import ContextError
+from lathe.core.errors import ContextError, ModelError
 from lathe.core.events import ModelEvent, Notice, Step, Trace
 from lathe.core.messages import Message
 from lathe.core.model import Request
@@ -17,6 +17,7 @@ from lathe.engine.decoding.decoder import Decoder
 from lathe.engine.decoding.pass_costs import PassCosts
 from lathe.engine.decoding.prompt_lookup import AcceptanceRates, PromptLookup
 from lathe.engine.decoding.sampler import Sampler, recommended
+from lathe.engine.decoding.scoring import score_choices
 from lathe.engine.decoding.speculation import Drafter
 from lathe.engine.llama.context import LlamaContext, Logits
 from lathe.engine.llama.threads import ThreadBalancer
@@ -27,6 +28,8 @@ from lathe.system.settings import ModelSettings
 
 _OPEN_TURNS = 16
 _ROOM_TO_REPLY = 256
+_SIDE_CONTEXT = 1024
+_SIDE_BATCH = 128
 _STAND_IN = "\N{OBJECT REPLACEMENT CHARACTER}"
 
 
@@ -75,6 +78,8 @@ class ModelRunner:
         self._name, self._settings, self._costs = name, settings, costs
         self._threads = ThreadBalancer(context, tuning, fixed=settings.threads is not None)
         self._prefill = Prefill(self.kv_cache, saved, self._threads.adjust)
+        self._saved = saved
+        self._side: Prefill | None = None
         self._sampling = recommended(weights)
         self._trust = AcceptanceRates()
         self._open_turns: dict[str, OpenTurn] = {}
@@ -96,15 +101,14 @@ class ModelRunner:
         name: str | None = None,
         settings: ModelSettings | None = None,
     ) -> None:
-        """One reply. ``name``, and ``speculate`` and ``steer`` in ``settings``, replace those that it loaded with."""
+        """One reply. ``name``, and ``speculate`` in ``settings``, replace those that it loaded with."""
         name = name or self._name
         started = time.perf_counter()
         while self.notices:
             emit(self.notices.pop(0))
         size = self.kv_cache.context.size
         prompt = self._appended(request) or self._whole(request)
-        if len(prompt.tokens) >= size:
-            raise ContextError(f"The prompt has {len(prompt.tokens)} tokens, and {name}'s context holds {size}.")
+        self._check_room(len(prompt.tokens), name)
         self._open_turns.pop(request.chat_id, None)
         self._threads.resume()
         cached = self._prefill.recall(prompt)
@@ -129,6 +133,19 @@ class ModelRunner:
         emit(self._trace(step, request, prompt, decoder.tokens))
         emit(step)
 
+    def score(self, request: Request, choices: Sequence[str], stop: Stop) -> list[float]:
+        request = replace(request, options=replace(request.options, thinking=False))
+        rendered = self._codec.prompt(request)
+        tokens = rendered.tokens + self._codec.answer_opening(request)
+        starts = [self.vocabulary.tokenize(choice, joined=True) for choice in choices]
+        length = len(tokens) + max(map(len, starts), default=0)
+        self._check_room(length, self._name)
+        prefill = self._side_prefill() if length <= _SIDE_CONTEXT else self._prefill
+        prompt = TokenPrompt("", tokens, rendered.turn_start, rendered.turn_start)
+        self._threads.resume()
+        prefill.recall(prompt)
+        return score_choices(prefill.kv_cache, prefill.read(prompt, stop, lambda status: None), starts)
+
     def warm(self, request: Request, stop: Stop) -> None:
         """Process what will start the prompt, whatever the tools return or the user goes on to type."""
         ahead = self._before_answers(request) if request.messages[-1].answers else self._before_draft_ends(request)
@@ -143,8 +160,29 @@ class ModelRunner:
 
     def close(self) -> None:
         self._prefill.save_chat()
+        if self._side:
+            self._side.kv_cache.context.close()
         self.kv_cache.context.close()
         self.kv_cache.context.weights.close()
+
+    def _check_room(self, length: int, name: str) -> None:
+        if length >= (size := self.kv_cache.context.size):
+            raise ContextError(f"The prompt has {length} tokens, and {name}'s context holds {size}.")
+
+    def _side_prefill(self) -> Prefill:
+        """A small context of its own for scoring, which leaves the chat's KV cache alone, if there is memory for it."""
+        main = self.kv_cache.context
+
+        def follow_threads() -> None:
+            self._threads.adjust()
+            side.use_threads(main.tuning.threads, main.tuning.batch_threads)
+
+        if self._side is None:
+            with suppress(ModelError):
+                tuning = replace(main.tuning, batch_size=min(main.tuning.batch_size, _SIDE_BATCH))
+                side = LlamaContext(main.weights, _SIDE_CONTEXT, tuning)
+                self._side = Prefill(KVCache(side), self._saved, follow_threads)
+        return self._side or self._prefill
 
     def _decode(
         self, request: Request, settings: ModelSettings, logits: Logits, stop: Stop, emit: Callable[[ModelEvent], None]
@@ -154,7 +192,7 @@ class ModelRunner:
             self._threads.adjust()
 
         context, drafter = self.kv_cache.context, None
-        reply = self._codec.reply(request, steer=settings.steer is not False)
+        reply = self._codec.reply(request)
         if settings.speculate is not False:
             lookup = PromptLookup(self.vocabulary, self.render(request).text)
             drafter = Drafter(reply, lookup, self._trust, self._costs, replays=context.weights.recurrent)

@@ -122,3 +122,14 @@ def test_a_full_context_ends_the_reply_and_a_longer_prompt_is_refused(tiny, tmp_
         assert (step.finish, step.prompt_tokens + step.output_tokens) == ("length", 512)
         with pytest.raises(ContextError, match="holds 512"):
             rig.run(ask(words(200, 1)))
+
+
+def test_limits_on_the_grammar_do_not_disturb_the_cache(rig):
+    outcome = rig.run(replace(calling(ask(words(40, 1))), max_calls=1))
+    assert outcome.output.endswith("</tool_call>")
+    for colour in ("green", "white"):
+        narrow = {"properties": {"colour": {"enum": [colour]}}, "required": ["colour"]}
+        request = replace(calling(outcome.then("done")), argument_schemas={"paint": narrow}, callable_tools=("paint",))
+        outcome = rig.run(request)
+        assert outcome.only(Call)[0].arguments == {"colour": colour}
+    assert rig.context.processed == len(rig.runner.kv_cache.tokens)

@@ -266,3 +266,24 @@ def test_a_stray_control_token_is_shown_only_in_code():
 def test_naming_a_tool_that_is_not_offered_is_an_error():
     with pytest.raises(ModelError, match="nowhere"):
         family("Qwen3-Coder").reply(ask(WEATHER, tool_choice=Named("nowhere")))
+
+
+def test_a_narrower_schema_binds_the_grammar_and_leaves_the_prompt_alone(each):
+    paths = [f"notes/día {index}.txt" for index in range(300)]
+    narrow = tool("write_file", ["path", "content"], path={"enum": paths}, content=STRING).parameters
+    plain = ask(WEATHER, WRITE)
+    request = ask(WEATHER, WRITE, argument_schemas={"write_file": narrow}, callable_tools=("write_file",))
+    assert each.codec.prompt(request).tokens == each.codec.prompt(plain).tokens
+    for path, allowed in ((paths[1], True), (paths[199], True), ("notes/día 300.txt", False)):
+        said = each.says(request, each.format.write([call("write_file", path=path, content="x")]))
+        assert (said and said.calls[0].arguments["path"]) == (path if allowed else None)
+    other = each.format.write([call("weather", city="Oslo")])
+    assert each.says(plain, other)
+    assert not each.says(request, other)
+
+
+def test_a_reply_ends_at_its_most_calls(each):
+    reply = each.reply(ask(WEATHER, max_calls=1))
+    events = each.feed(reply, each.format.write([call("weather", city="Oslo")]))
+    assert reply.finished
+    assert [event.arguments for event in events] == [{"city": "Oslo"}]

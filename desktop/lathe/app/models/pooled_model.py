@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import AsyncExitStack, aclosing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -70,6 +70,10 @@ class PooledModel:
     async def count(self, content: Request | str) -> int:
         async with self._pool.lease(self._spec) as model:
             return await model.count(content)
+
+    async def score(self, request: Request, choices: Sequence[str]) -> list[float]:
+        async with self._pool.lease(self._spec) as model:
+            return await model.score(request, choices)
 
     async def warm(self, request: Request) -> None:
         with suppress(PoolBusy):

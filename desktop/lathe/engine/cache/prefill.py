@@ -39,7 +39,7 @@ class Prefill:
     """Prompt processing: restores the longest cached prefix into the KV cache, and evaluates the rest in batches."""
 
     def __init__(self, kv_cache: KVCache, saved: PromptCache, before_pass: Callable[[], None]) -> None:
-        self._kv_cache = kv_cache
+        self.kv_cache = kv_cache
         self._saved = saved
         self._before_pass = before_pass
         self._seconds_per_token = SLOW_SECONDS / 8
@@ -49,7 +49,7 @@ class Prefill:
 
     def recall(self, prompt: TokenPrompt) -> int:
         """Go to the longest state that leads to ``prompt``, short of its last token. Gives that state's length."""
-        kv_cache, wanted = self._kv_cache, prompt.tokens[:-1]
+        kv_cache, wanted = self.kv_cache, prompt.tokens[:-1]
         if prompt.chat_id != self.chat_id:
             self.save_chat()
             self.chat_id = prompt.chat_id
@@ -63,7 +63,7 @@ class Prefill:
 
     def read(self, prompt: TokenPrompt, stop: Stop, report: Callable[[Status], None]) -> Logits:
         """Process the rest of a recalled prompt, and give the logits that follow it."""
-        kv_cache = self._kv_cache
+        kv_cache = self.kv_cache
         start, end = len(kv_cache.tokens), len(prompt.tokens)
         for stretch in self._slices(prompt, end, lambda: end):
             with kv_cache.reading(len(stretch)):
@@ -82,19 +82,19 @@ class Prefill:
             for piece in self._slices(prompt, end, self._quick_slice):
                 stop.check()
                 self._process(piece, False, None)
-            if len(self._kv_cache.tokens) == certain:
-                self._kv_cache.checkpoint(spare=True)
+            if len(self.kv_cache.tokens) == certain:
+                self.kv_cache.checkpoint(spare=True)
 
     def save_chat(self, least_share: float = 0.0) -> None:
         """Keep the chat in memory on disk, if enough of it is in neither its own entry nor its prefix's."""
-        tokens, entry = self._kv_cache.tokens, self._saved.chat(self.chat_id)
+        tokens, entry = self.kv_cache.tokens, self._saved.chat(self.chat_id)
         notes = self._saved.peek(entry)
         new = len(tokens) - max(self._prefix_end, shared_length(tokens, notes.tokens if notes else []))
         if self.chat_id and new >= max(LEAST_SAVED, least_share * len(tokens)):
-            self._saved.save(entry, self._kv_cache)
+            self._saved.save(entry, self.kv_cache)
 
     def _load_if_better(self, entry: CacheEntry, wanted: list[int]) -> None:
-        kv_cache, notes = self._kv_cache, self._saved.peek(entry)
+        kv_cache, notes = self.kv_cache, self._saved.peek(entry)
         if notes and (length := len(notes.tokens)) <= kv_cache.context.size:
             earliest_cut = length if kv_cache.needs_checkpoints else 0
             gain = nearest(shared_length(notes.tokens, wanted), earliest_cut, notes.checkpoints) - kv_cache.reusable(
@@ -105,7 +105,7 @@ class Prefill:
 
     def _slices(self, prompt: TokenPrompt, end: int, size: Callable[[], int]) -> Iterator[list[int]]:
         """The next tokens to process, pausing to keep the state at the points that later prompts will share."""
-        kv_cache = self._kv_cache
+        kv_cache = self.kv_cache
         prefix = self._unsaved_prefix(prompt)
         pauses = {prompt.prefix_end} if prefix else set()
         if kv_cache.needs_checkpoints:
@@ -128,12 +128,12 @@ class Prefill:
         return entry if wanted and not entry.notes.exists() else None
 
     def _quick_slice(self) -> int:
-        return max(1, min(int(SLOW_SECONDS / self._seconds_per_token), self._kv_cache.context.batch_size))
+        return max(1, min(int(SLOW_SECONDS / self._seconds_per_token), self.kv_cache.context.batch_size))
 
     def _process(self, piece: list[int], last: bool, stop: Stop | None) -> Logits:
         self._before_pass()
         started = time.perf_counter()
-        logits = self._kv_cache.process(piece, [len(piece) - 1] if last else [], stop=stop)
+        logits = self.kv_cache.process(piece, [len(piece) - 1] if last else [], stop=stop)
         # A pass costs about as much as four of its tokens, before it has any.
         self._seconds_per_token = (time.perf_counter() - started) / (len(piece) + 4)
         return logits

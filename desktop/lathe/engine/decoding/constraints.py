@@ -14,7 +14,6 @@ from lathe.core.messages import Call, new_id
 from lathe.core.model import Named, Request
 from lathe.core.tools import Definition
 from lathe.engine.decoding.grammar import Compiled, Grammars
-from lathe.engine.decoding.steering import Steering, keep_only
 from lathe.engine.formats.base import Format
 from lathe.engine.formats.parser import Parser, Piece
 from lathe.engine.prompt.vocabulary import Vocabulary
@@ -26,7 +25,8 @@ _TAIL = 64
 def callable_tools(request: Request) -> dict[str, Definition]:
     choice = request.tool_choice
     tools = {} if choice == "none" else {tool.name: tool for tool in (*request.unlisted_tools, *request.tools)}
-    return {name: tool for name, tool in tools.items() if not isinstance(choice, Named) or name == choice.name}
+    names = (choice.name,) if isinstance(choice, Named) else request.callable_tools
+    return {name: tool for name, tool in tools.items() if names is None or name in names}
 
 
 class Lookahead:
@@ -79,12 +79,15 @@ class ConstrainedReply:
         parser: Parser,
         *,
         may_think: bool,
-        steer: bool = True,
     ) -> None:
         self.finished = False
         self._vocabulary, self._format, self._grammars, self._parser = vocabulary, format, grammars, parser
         self._may_think = may_think
-        self._tools = callable_tools(request)
+        self._tools = {
+            name: replace(tool, parameters=request.argument_schemas.get(name, tool.parameters))
+            for name, tool in callable_tools(request).items()
+        }
+        self._max_calls, self._calls = request.max_calls, 0
         if isinstance(request.tool_choice, Named) and not self._tools:
             raise ModelError(f"tool_choice names {request.tool_choice.name!r}, which is not among the tools.")
         self._must_call = bool(self._tools) and request.tool_choice != "auto"
@@ -94,12 +97,9 @@ class ConstrainedReply:
         self._strays = vocabulary.control_tokens - {vocabulary.markers[marker] for marker in grammars.markers}
         self._triggers = [text.encode() for text in (*format.openers, *(() if self._tools else format.refused))]
         self._first_triggers = [text.encode() for text in format.refused_first if request.tools and not self._tools]
-        choosing = bool(self._tools) and parser.state == "text" and not (self._owes_form or may_think)
-        self._first_opener = vocabulary.markers.get(format.openers[0]) if steer and choosing else None
-        self._steers, self._steering = steer, Steering(vocabulary, grammars, request, self._tools)
-        self._promised: list[int] = []
-        """Tokens that steering has settled on."""
-        self._held_back = False
+        if self._tools and request.callable_tools is not None:
+            barred = (tool.name for tool in request.tools if tool.name not in self._tools)
+            self._first_triggers += [format.bare_start(name).encode() for name in barred if format.bare_start(name)]
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         self._tail = b""
         self._matcher: LLMatcher | None = None
@@ -113,7 +113,6 @@ class ConstrainedReply:
         if token in self._ends:
             self.finished = True
             return []
-        self._promised = self._promised[1:] if self._promised[:1] == [token] else []
         piece = self._vocabulary.piece(token)
         self._tail = (self._tail + piece)[-_TAIL:]
         if self._matcher is not None and not self._matcher.consume_token(token):
@@ -150,7 +149,7 @@ class ConstrainedReply:
         return mask
 
     def forced(self) -> list[int]:
-        return [] if self._matcher is None or self.finished else self._promised or self._matcher.compute_ff_tokens()
+        return [] if self._matcher is None or self.finished else self._matcher.compute_ff_tokens()
 
     def likely(self) -> list[int]:
         """Text that must come next, but that is not forced because its last token might run on into what follows."""
@@ -167,16 +166,6 @@ class ConstrainedReply:
         closed = bool(self._format.closer) and self._watching and self._parser.text.endswith(self._format.closer)
         return Lookahead(self._matcher and self._matcher.deep_copy(), self._opened_by, self._ends, after_call=closed)
 
-    def steer(self, logits: NDArray[np.float32]) -> None:
-        """Settles a close decision about a call, in place."""
-        if self._first_opener is not None and not self._parser.text:
-            self._steering.retry(logits, self._first_opener)
-        elif self._steers and self._matcher is not None and self._parser.state == "call":
-            tokens = self._steering.named_flag(logits, self._parser.text[self._parser.call_start :])
-            if tokens and self._matcher.validate_tokens(tokens) == len(tokens):
-                keep_only(logits, tokens[0])
-                self._promised = tokens
-
     @property
     def _owes_form(self) -> bool:
         """The request demands a call or a JSON answer, and the reply has neither yet."""
@@ -189,7 +178,8 @@ class ConstrainedReply:
     def _follow(self) -> None:
         """Starts or ends the grammar, to match where the parser now is."""
         parser = self._parser
-        self.finished = self.finished or parser.done
+        enough = self._max_calls is not None and parser.calls >= max(1, self._max_calls) and parser.state != "call"
+        self.finished = self.finished or parser.done or enough
         place = None
         if parser.state != "thinking" and (self._owes_form or (parser.state == "call" and self._in_form)):
             place = ("form", parser.answer_start)
@@ -206,12 +196,13 @@ class ConstrainedReply:
         return self._guided is not None and self._guided[0] == "form"
 
     def _start(self, kind: str, start: int) -> LLMatcher | None:
-        tools = list(self._tools.values())
         if kind == "call":
-            matcher = self._grammars.matcher(tools)
+            matcher = self._call_matcher()
         else:
             think = self._may_think and not start
-            matcher = self._grammars.matcher(tools, answer=self._answer_schema, thought=start > 0, think=think)
+            matcher = self._grammars.matcher(
+                list(self._tools.values()), self._max_calls, answer=self._answer_schema, thought=start > 0, think=think
+            )
         if matcher.is_error():
             self._notices.append(
                 Notice("The tools' schemas are too complex for the grammar, so the model is unguided.")
@@ -219,9 +210,12 @@ class ConstrainedReply:
         # A call that began in a way that the grammar does not know is left to the parser.
         return matcher if matcher.consume_tokens(self._grammars.tokenize(self._parser.text[start:])) else None
 
+    def _call_matcher(self) -> LLMatcher:
+        return self._grammars.matcher(list(self._tools.values()), self._max_calls)
+
     def _opened_by(self, token: int) -> LLMatcher | None:
         opens = self._tools and self._parser.state != "thinking" and self._vocabulary.piece(token) in self._triggers
-        return self._grammars.matcher(list(self._tools.values())) if opens else None
+        return self._call_matcher() if opens else None
 
     def _may_end(self) -> bool:
         if self._matcher is None:
@@ -243,7 +237,7 @@ class ConstrainedReply:
 
     def _starts_call(self, text: bytes) -> bool:
         tokens = self._grammars.tokenize(text.decode(errors="replace"))
-        return self._grammars.matcher(list(self._tools.values())).validate_tokens(tokens) == len(tokens)
+        return self._call_matcher().validate_tokens(tokens) == len(tokens)
 
     def _refused_freely(self) -> list[int]:
         suspects = bytes({trigger[-1] for trigger in self._triggers + self._first_triggers})
@@ -259,17 +253,14 @@ class ConstrainedReply:
         return [*notices, *(replace(piece, id=new_id()) if isinstance(piece, Call) else piece for piece in kept)]
 
     def _admit(self, call: Call) -> bool:
-        """A call that guesses at an earlier one's result ends the reply, so that the model sees the result first."""
-        if self._steers and not self._held_back and self._steering.is_guess(call):
-            self._held_back = self.finished = True
-            self._notices.append(Notice(f"A call to {call.name} was held back: it guessed at a result still to come."))
-        if call.name in self._tools and not self._held_back:
+        self._calls += 1
+        if call.name in self._tools:
             self._note_loosened(call.name, self._grammars.tool(self._tools[call.name]))
-        return not self._held_back
+        return self._max_calls is None or self._calls <= self._max_calls
 
     def _note_loosened(self, subject: str, compiled: Compiled) -> None:
-        if compiled.loosened and compiled not in self._grammars.reported:
-            self._grammars.reported.add(compiled)
+        if compiled.loosened and (subject, compiled.loosened) not in self._grammars.reported:
+            self._grammars.reported.add((subject, compiled.loosened))
             what = ", ".join(compiled.loosened)
             self._notices.append(
                 Notice(f"The grammar for {subject} is looser than its schema: it cannot enforce {what}.")

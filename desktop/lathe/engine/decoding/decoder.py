@@ -86,7 +86,6 @@ class Decoder:
             self.passes += 1
 
     def _choose(self, logits: Logits) -> None:
-        self._reply.steer(logits)
         token = self._sampler.pick(logits)
         if not self._reply.allows(token):
             token = self._sampler.pick(np.where(self._reply.mask(), logits, np.float32("-inf")))

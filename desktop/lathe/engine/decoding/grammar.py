@@ -49,11 +49,11 @@ class Grammars:
         self._vocabulary, self._format = vocabulary, format
         self.markers = {marker for text in format.markers for _, marker in vocabulary.find_markers(text)}
         """The vocabulary's markers that the format uses."""
-        self.reported: set[Compiled] = set()
-        """Loosened schemas that the user has been told about."""
+        self.reported: set[tuple[str, tuple[str, ...]]] = set()
+        """Each tool with a loosened schema that the user has been told about."""
         self._tokenizer: LLTokenizer | None = None
         self._building = threading.Lock()
-        self._compile = lru_cache(1024)(self._compile_schema)
+        self._compile = lru_cache(256)(self._compile_schema)
         self._matcher = lru_cache(8)(lambda lark: LLMatcher(self.tokenizer(), lark, log_level=0))
 
     def tokenizer(self) -> LLTokenizer:
@@ -73,16 +73,22 @@ class Grammars:
         return self._vocabulary.encode(text, cuts, joined=True)
 
     def matcher(
-        self, tools: Sequence[Definition], *, answer: Schema | None = None, thought: bool = False, think: bool = False
+        self,
+        tools: Sequence[Definition],
+        most: int | None = None,
+        *,
+        answer: Schema | None = None,
+        thought: bool = False,
+        think: bool = False,
     ) -> LLMatcher:
         """For a call to one of the tools, or else the ``answer`` as JSON, or else (``think``) the start of thinking.
 
-        ``thought`` says that the thinking has just ended.
+        ``most`` limits a list of calls. ``thought`` says that the thinking has just ended.
         """
         format = self._format
         parts = [self.tool(tool) for tool in tools]
         lines = [f"call: {either(part.rule for part in parts)}"] if tools else []
-        options = [format.calls_rule("call")] if tools else []
+        options = [format.calls_rule("call", most)] if tools else []
         if answer is not None:
             parts.append(self.answer(answer))
             options.append(f"{literal(format.answer_opener) if format.answer_opener else ''} {parts[-1].rule}")
@@ -92,7 +98,7 @@ class Grammars:
         return self._matcher("\n".join([*lines, *dict.fromkeys(part.lark for part in parts)])).deep_copy()
 
     def tool(self, tool: Definition) -> Compiled:
-        return self._compile(f"t{tool.fingerprint}", tool.name, json.dumps(tool.parameters))
+        return self._compile(f"t{tool.name.encode().hex()}", tool.name, json.dumps(tool.parameters))
 
     def answer(self, schema: Schema) -> Compiled:
         return self._compile("answer", None, json.dumps(schema))

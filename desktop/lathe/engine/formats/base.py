@@ -67,13 +67,17 @@ class Format(ABC):
         """The grammar of the part of a call that depends on the tool."""
 
     @abstractmethod
-    def calls_rule(self, call: str) -> str:
-        """The grammar of all that ``read`` reads, given the rule for any tool's part."""
+    def calls_rule(self, call: str, most: int | None) -> str:
+        """The grammar of all that ``read`` reads, given the rule for any tool's part and the ``most`` calls."""
 
     def opens_bare(self, scanner: Scanner, tools: Tools) -> Wait[bool]:
         """Looks ahead at the start of an answer, for a call that has no opener."""
         yield from ()
         return False
+
+    def bare_start(self, name: str) -> str:
+        """How a call to this tool starts, in a format that has no opener for the grammar to start at."""
+        return ""
 
     def describe(self, tool: Definition) -> Definition:
         """The definition in a form that the template shows whole."""
@@ -84,6 +88,11 @@ class Format(ABC):
         hidden = (*self.silent, *self.silent.values())
         every = (*self.openers, self.closer, *self.thinking, *hidden, self.result_opener, *self.inner_markers)
         return tuple(dict.fromkeys(filter(None, every)))
+
+
+def listed(item: str, between: str, most: int | None) -> str:
+    """The grammar of one item or more."""
+    return item if most == 1 else f"{item} ({between} {item}){{0,{most - 1 if most else ''}}}"
 
 
 def to_json(value: Any) -> str:

@@ -70,7 +70,7 @@ class Gemma4(Format):
     def call_rule(self, name: str, rules: GrammarRules) -> str:
         return literal(name) + rules.arguments()
 
-    def calls_rule(self, call: str) -> str:
+    def calls_rule(self, call: str, most: int | None) -> str:
         return f'"<|tool_call>call:" {call} "<tool_call|>"'
 
     def describe(self, tool: Definition) -> Definition:

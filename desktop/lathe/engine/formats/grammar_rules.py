@@ -120,7 +120,10 @@ class GrammarRules:
 
     def branch(self, schema: Schema) -> str:
         if choices := self.choices(schema):
-            return either(map(self._constant, choices))
+            # All of the texts are one terminal: the lexer follows hundreds of them far faster than the parser.
+            texts = [self.notation.constant(choice) for choice in choices if isinstance(choice, str)]
+            others = [self._constant(choice) for choice in choices if not isinstance(choice, str)]
+            return either([self.terminal(either(texts)), *others] if texts else others)
         match schema.get("type"):
             case "string":
                 return self.notation.string(self, self.limits(schema))

@@ -66,7 +66,7 @@ class Harmony(Format):
     def call_rule(self, name: str, rules: GrammarRules) -> str:
         return f"{literal(name)} {rules.terminal(_HEADER_END)} {rules.arguments()}"
 
-    def calls_rule(self, call: str) -> str:
+    def calls_rule(self, call: str, most: int | None) -> str:
         return rf"/((<\|start\|>assistant)? |<\|channel\|>(commentary|analysis) )?to=functions\./ {call}"
 
     def describe(self, tool: Definition) -> Definition:

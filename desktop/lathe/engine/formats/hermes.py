@@ -40,5 +40,5 @@ class Hermes(Format):
     def call_rule(self, name: str, rules: GrammarRules) -> str:
         return literal(f'{to_json(name)}, "arguments": ') + rules.arguments()
 
-    def calls_rule(self, call: str) -> str:
+    def calls_rule(self, call: str, most: int | None) -> str:
         return " ".join([literal('<tool_call>\n{"name": '), call, literal("}\n</tool_call>")])

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from lathe.core.messages import Call
 from lathe.engine.formats import schemas
-from lathe.engine.formats.base import Calls, Format, Tools, to_json
+from lathe.engine.formats.base import Calls, Format, Tools, listed, to_json
 from lathe.engine.formats.grammar_rules import GrammarRules, Notation, either, literal
 from lathe.engine.formats.scanner import Scanner
 from lathe.engine.formats.schemas import Schema
@@ -77,5 +77,5 @@ class Lfm(Format):
         )
         return f'{literal(f"{name}(")} {members} ")"'
 
-    def calls_rule(self, call: str) -> str:
-        return f'"<|tool_call_start|>[" {call} (", " {call})* "]<|tool_call_end|>"'
+    def calls_rule(self, call: str, most: int | None) -> str:
+        return f'"<|tool_call_start|>[" {listed(call, self.notation.comma, most)} "]<|tool_call_end|>"'

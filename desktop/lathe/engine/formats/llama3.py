@@ -25,6 +25,9 @@ class Llama3(Format):
         name = yield from read_json_name(scanner)
         return name is not None and (name in tools or (yield from arguments_follow(scanner)))
 
+    def bare_start(self, name: str) -> str:
+        return f'{{"name": {to_json(name)}'
+
     def read(self, scanner: Scanner, tools: Tools) -> Calls:
         yield from scanner.take(*self.openers)
         call = yield from read_json_call(scanner)
@@ -36,7 +39,7 @@ class Llama3(Format):
     def call_rule(self, name: str, rules: GrammarRules) -> str:
         return literal(f'{to_json(name)}, "parameters": ') + rules.arguments()
 
-    def calls_rule(self, call: str) -> str:
+    def calls_rule(self, call: str, most: int | None) -> str:
         # In the pieces that a JSON answer also has: llguidance's lexer cannot go back once they differ.
         kind = r'/"type": ?/ /"function"/ /,\s{0,5}/'
         return rf'"<|python_tag|>"? "{{" /\s{{1,5}}/? ({kind})? /"name": ?/ {call} "}}"'

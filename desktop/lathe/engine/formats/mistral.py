@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from lathe.core.messages import Call
-from lathe.engine.formats.base import Calls, Format, Tools, read_json_call, to_json
+from lathe.engine.formats.base import Calls, Format, Tools, listed, read_json_call, to_json
 from lathe.engine.formats.grammar_rules import GrammarRules, literal
 from lathe.engine.formats.scanner import Malformed, Scanner
 from lathe.engine.formats.values import goes_on, read_object
@@ -62,8 +62,8 @@ class Mistral(Format):
         middle = r"/\[CALL_ID\][A-Za-z0-9]{9}\[ARGS\]/" if self._with_id else '"[ARGS]"'
         return f"{literal(name)} {middle} {rules.arguments()}"
 
-    def calls_rule(self, call: str) -> str:
+    def calls_rule(self, call: str, most: int | None) -> str:
         if not self._listed:
             return f'"[TOOL_CALLS]" {call}'
         one = rf'/\{{"name": / {call} /(, "id": "[A-Za-z0-9]{{9}}")?\}}/'
-        return rf'/\[TOOL_CALLS\] ?\[/ {one} (", " {one})* "]"'
+        return rf'/\[TOOL_CALLS\] ?\[/ {listed(one, self.notation.comma, most)} "]"'

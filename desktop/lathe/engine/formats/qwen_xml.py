@@ -74,7 +74,7 @@ class QwenXml(Format):
         )
         return literal(f"{name}>\n") + members
 
-    def calls_rule(self, call: str) -> str:
+    def calls_rule(self, call: str, most: int | None) -> str:
         return rf'"<tool_call>\n"? "<function=" {call} "</function>\n</tool_call>"'
 
 
@@ -103,7 +103,8 @@ def _value_rule(schema: Any, rules: GrammarRules) -> str:
     options = []
     for branch in rules.branches(schema):
         if choices := rules.choices(branch):
-            options += [literal(f"\n{choice}{_VALUE_END}") for choice in choices if isinstance(choice, str)]
+            if texts := [literal(f"\n{choice}{_VALUE_END}") for choice in choices if isinstance(choice, str)]:
+                options.append(rules.terminal(either(texts)))
             if not (others := [choice for choice in choices if not isinstance(choice, str)]):
                 continue
             branch = {"enum": others}

@@ -28,6 +28,8 @@ class Rendered:
     tokens_by_part: dict[str, int]
     prefix_end: int
     """How many tokens come before the first words of the user: the same in every chat that is set up alike."""
+    turn_start: int
+    """How many tokens come before the user's last message."""
     turn_end: int
     """How many tokens there are up to the end of the user's last message."""
 
@@ -76,7 +78,7 @@ class ChatCodec:
         asked = [position for position, part in traced.labels if part == "user"] or [len(traced.text)]
         closers = (start + len(marker) for start, marker in traced.markers if start >= asked[-1])
         turn_end = next(closers, len(traced.text))
-        return Rendered(bos + tokens, traced.text, parts, offset(asked[0]), offset(turn_end))
+        return Rendered(bos + tokens, traced.text, parts, offset(asked[0]), offset(asked[-1]), offset(turn_end))
 
     def continuation(self, previous: Request, generated: Sequence[int], request: Request) -> list[int] | None:
         """The tokens to append after a step's own, if the request only adds that step and its results."""
@@ -105,13 +107,17 @@ class ChatCodec:
             return None
         return self._tokens(traced, start, len(traced.text))[ended:]
 
-    def reply(self, request: Request, *, steer: bool = True) -> ConstrainedReply:
+    def reply(self, request: Request) -> ConstrainedReply:
         opener, closer = self.format.thinking
         may_think = opener in self.format.template and not self._ends_with(request, closer)
         parser = self._parser(request)
-        return ConstrainedReply(
-            self._vocabulary, self.format, self._grammars, request, parser, may_think=may_think, steer=steer
-        )
+        return ConstrainedReply(self._vocabulary, self.format, self._grammars, request, parser, may_think=may_think)
+
+    def answer_opening(self, request: Request) -> list[int]:
+        """The tokens between a prompt and the first word of an answer that has no thinking."""
+        opener, closer = self.format.thinking
+        closing = f"{closer}\n\n" if self._ends_with(request, opener) else ""
+        return self._vocabulary.encode(closing + self.format.answer_opener, (), joined=True)
 
     def _parser(self, request: Request) -> Parser:
         tools = {name: tool.parameters for name, tool in callable_tools(request).items()}

@@ -74,9 +74,9 @@ class Vocabulary:
                     yield start, marker
             at = start + 1
 
-    def tokenize(self, text: str) -> list[int]:
+    def tokenize(self, text: str, *, joined: bool = False) -> list[int]:
         """Tokens for plain text. Whatever it holds, none of them is a marker."""
-        return self.encode(text, [start + 1 for start, _ in self.find_markers(text)])
+        return self.encode(text, [start + 1 for start, _ in self.find_markers(text)], joined=joined)
 
     def encode(self, text: str, cuts: Iterable[int], *, joined: bool = False) -> list[int]:
         """Tokens for text in which markers count, except those that have one of the ``cuts`` inside them.
