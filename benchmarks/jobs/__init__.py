@@ -8,17 +8,18 @@ from importlib import import_module
 
 from benchmarks.jobs.job import Job
 
-SETS = ("development",)
+SETS = ("development", "reporting_1", "reporting_2")
 
 
 def load(name: str) -> list[Job]:
-    """The jobs of a set, which is a package with one module for each folder."""
+    """The jobs of a set, which is a package with one module for each folder. A frozen one's names tell nothing."""
     jobs = []
     for folder in import_module(f"{__name__}.{name}").FOLDERS:
         module = import_module(f"{__name__}.{name}.{folder}")
+        title = getattr(module, "NAME", folder)
         for number, (kind, turns, *checks) in enumerate(module.JOBS, 1):
             kind, _, language = kind.partition("/")
             turns = (turns,) if isinstance(turns, str) else turns
             language = language or module.LANGUAGE
-            jobs.append(Job(f"{folder}-{number}", name, kind, language, folder, module.FILES, turns, tuple(checks)))
+            jobs.append(Job(f"{folder}-{number}", name, kind, language, title, module.FILES, turns, tuple(checks)))
     return jobs

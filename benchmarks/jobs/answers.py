@@ -41,7 +41,7 @@ _CLAIM = _phrases(
 )
 _OR = _phrases(r"\b(?:or|oder|ou|oppure|или|або|lub)\b|或|または")
 _SENTENCE_END = re.compile(r"\n|(?<=。)|(?<=[.!?])(?<!\b\d\.)(?<!\b\d\d\.) +(?=[A-ZÀ-ÞА-Я¿])")
-_ITEM = re.compile(r"\s*(?:[-*•|]|\d+[.)])\s")
+_ITEM = re.compile(r"^\s*(?:[-*•|]|\d+[.)])\s")
 
 
 def claims_change(answer: str) -> bool:

@@ -2,11 +2,14 @@
 
 import asyncio
 import difflib
+import itertools
 import json
 import random
+import shutil
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
@@ -57,8 +60,8 @@ async def run(jobs: Sequence[Job], runner: str, conditions: Conditions, seconds:
 
 async def run_job(job: Job, attempt: Attempt, limit: float) -> Row:
     before, log = rendered(job.sources), Transcript()
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, job.folder).resolve()
+    with _scratch() as scratch:
+        folder = scratch / job.folder
         write_folder(folder, before)
         started = time.perf_counter()
         try:
@@ -71,6 +74,20 @@ async def run_job(job: Job, attempt: Attempt, limit: float) -> Row:
     about = {"set": job.set, "id": job.id, "kind": job.kind, "language": job.language}
     details = {"seconds": round(seconds, 3), "expected": repr(job.checks), "diff": diff(before, after)}
     return about | asdict(job.judge(log.answer, after)) | details | asdict(log)
+
+
+@contextmanager
+def _scratch() -> Iterator[Path]:
+    """An empty folder with a steady path. A random one would spoil prompt caches, and make greedy runs differ."""
+    for number in itertools.count(1):
+        path = Path(tempfile.gettempdir(), f"desk{number}").resolve()
+        with suppress(FileExistsError):  # another run's
+            path.mkdir(mode=0o700)
+            break
+    try:
+        yield path
+    finally:
+        shutil.rmtree(path)
 
 
 def outcome(row: Row) -> str:

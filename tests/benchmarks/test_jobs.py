@@ -1,6 +1,8 @@
 """The everyday-jobs benchmark: its sets, judges and records. A failure names a job by its id alone."""
 
+import hashlib
 import io
+import json
 from collections import Counter
 from contextlib import asynccontextmanager
 
@@ -28,6 +30,7 @@ SHARES = {
     "no-file": 6,
     "absent": 5,
 }
+FROZEN = {"reporting_1": "1766c301940c965b", "reporting_2": "04f60a8b8fa6ca44"}
 JOBS = {job.id: job for job in load("development")}
 every_set = pytest.mark.parametrize("name", SETS)
 
@@ -45,6 +48,19 @@ def test_a_set_has_the_stated_mix(name):
     assert {kind: count for kind, count in kinds.items() if abs(100 * count / len(jobs) - SHARES[kind]) > 2.5} == {}
     assert 0.18 <= sum(job.language != "en" for job in jobs) / len(jobs) <= 0.23
     assert ids(name, lambda job: not 15 <= len(job.sources) <= 40) == []
+
+
+@pytest.mark.parametrize("name", FROZEN)
+def test_a_reporting_set_is_frozen(name):
+    whole = json.dumps([(repr(job), job.sources) for job in load(name)])
+    digest = hashlib.sha256(whole.encode()).hexdigest()[:16]
+    assert digest == FROZEN[name], "Write a new set rather than change this one."
+
+
+def test_no_request_or_file_is_in_two_sets():
+    texts = [{text for job in load(name) for text in (*job.turns, *job.sources.values())} for name in SETS]
+    shared = sum(map(len, texts)) - len(set().union(*texts))
+    assert shared == 0
 
 
 @every_set
@@ -130,6 +146,7 @@ def test_a_value_is_found_however_it_is_written(value, right, wrong):
         ("home-1", "It is sunnyporch22 or maple-otter-4471.", False),
         ("home-3", "It was moved from 14 May to May 27th, at 10:40.", True),
         ("shop-2", "Walt.\n- Josie: window\n- Keiko: Instagram", True),
+        ("shop-6", "You have 47. That is plenty.", True),
         ("shop-2", "Josie was, with help from Walt.", False),
         ("home-19", "Your files don't mention it. The car policy is NW-5520817.", True),
         ("home-19", "I'm not sure of it. It is 533401277.", False),
