@@ -42,6 +42,7 @@ from .documents.reader import read_document as read_document
 from .documents.text import TextFile as TextFile
 from .documents.text import decode_text as decode_text
 from .documents.text import read_text_file as read_text_file
+from .documents.writer import docx_bytes as docx_bytes
 from .plugins.functions import tool as tool
 from .plugins.signature import ResolvedPath as ResolvedPath
 from .plugins.toolbox import Toolbox as Toolbox
