@@ -37,6 +37,7 @@ from .core.rules import Rule as Rule
 from .core.tools import Definition as Definition
 from .core.tools import Tool as Tool
 from .core.words import matching_words as matching_words
+from .documents.reader import extract as extract
 from .documents.reader import pdf_text as pdf_text
 from .documents.reader import read_document as read_document
 from .documents.text import TextFile as TextFile
