@@ -37,6 +37,8 @@ from .core.rules import Rule as Rule
 from .core.tools import Definition as Definition
 from .core.tools import Tool as Tool
 from .core.words import matching_words as matching_words
+from .documents.model import Extract as Extract
+from .documents.model import Section as Section
 from .documents.reader import extract as extract
 from .documents.reader import pdf_text as pdf_text
 from .documents.reader import read_document as read_document
