@@ -100,6 +100,23 @@ class Aside:
 
 
 @dataclass(frozen=True, slots=True)
+class Lookup:
+    """Retrieved context: what Lathe itself read in the workspace for the model, before the turn's first step."""
+
+    type: ClassVar[str] = "lookup"
+    id: str
+    """Of its entry in the log."""
+    summary: str
+    """One line for the user."""
+    text: str
+    """Exactly what the model is given, ahead of the prompt."""
+    sources: list[dict[str, Any]] = field(default_factory=list)
+    """The absolute ``path`` and the ``page`` (or ``None``) of each passage and table in it."""
+    host: str | None = None
+    """The provider that the user agreed to send it to, if it left this machine."""
+
+
+@dataclass(frozen=True, slots=True)
 class Shortlist:
     """The tools whose definitions the prompt lists, when there are too many to list them all."""
 
@@ -121,6 +138,8 @@ class Cut:
     last_result: str | None = None
     """The ids of the latest turn and result that are left out."""
     limit: int | None = None
+    summary: str | None = None
+    """What the model reads in place of the turns that are left out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,7 +181,7 @@ class Done:
 
 
 ModelEvent = Text | Thinking | Call | Opaque | Step | Trace | Notice | Status
-Event = ModelEvent | Prompt | Approval | ToolResult | Aside | Shortlist | Cut | Progress | Error | Done
+Event = ModelEvent | Prompt | Approval | ToolResult | Aside | Lookup | Shortlist | Cut | Progress | Error | Done
 Transient = Progress | Status
 """Shown while they last, and never stored."""
 

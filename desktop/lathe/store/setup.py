@@ -9,6 +9,8 @@ from lathe.store.database import Database
 
 @dataclass(frozen=True, slots=True)
 class Setup:
+    """A chat's configuration: its model, system prompt, tools and folder."""
+
     model: str | None = None
     """``None`` follows the default model."""
     system: str = ""
@@ -19,6 +21,8 @@ class Setup:
     """The chat's current folder, where that is not the workspace."""
     options: dict[str, Any] = field(default_factory=dict)
     """Overrides of the model's settings."""
+    local_tools: tuple[str, ...] = ()
+    """Groups that are on by default and not by choice: they are in ``tools`` only while the model is a local one."""
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
@@ -26,7 +30,7 @@ class Setup:
     @classmethod
     def from_json(cls, text: str) -> "Setup":
         data = json.loads(text)
-        return cls(**{**data, "tools": tuple(data["tools"])})
+        return cls(**{**data, "tools": tuple(data["tools"]), "local_tools": tuple(data.get("local_tools", ()))})
 
 
 class Presets:

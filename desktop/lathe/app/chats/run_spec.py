@@ -20,6 +20,8 @@ class TurnOptions:
     max_steps: int | None = None
     tool_choice: ToolChoice = "auto"
     response_schema: dict[str, Any] | None = None
+    grounded: bool = False
+    """Look in the workspace for the model, while the chat's file tools are on, and guide a small model's calls."""
 
 
 @dataclass(frozen=True, slots=True)
