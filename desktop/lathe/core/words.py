@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Container, Sequence
 
 GRAM = 4
 """Letters in an n-gram: enough to mean something, and few enough that the forms of a word share most of theirs."""
 FTS5_TOKENIZER = "ascii tokenchars '_'"
-"""For an SQLite FTS5 table that holds ``search_terms`` joined by spaces. The default would split them at marks."""
+"""For an SQLite FTS5 table that holds a ``term_string``. The default would split its terms at marks."""
 
+_LONGEST_CACHED = 40
+_MOST_CACHED = 50_000
 _PAIRED_SCRIPTS = (
     *("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HANGUL", "BOPOMOFO", "YI "),
     *("THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN", "TAI ", "NEW TAI", "JAVANESE", "BALINESE"),
@@ -55,20 +57,41 @@ def search_terms(text: str) -> list[str]:
     return [term for word in words(text) for term in ([word] if word.isdigit() else _grams(f"_{word}", GRAM))]
 
 
+class _TermsOfRuns(dict[str, str]):
+    """A cache of the terms of each run of text between spaces, which is what makes indexing quick."""
+
+    def __missing__(self, run: str) -> str:
+        terms = "".join([f" {term} " for term in search_terms(run)])
+        if len(run) <= _LONGEST_CACHED:
+            if len(self) >= _MOST_CACHED:
+                self.clear()
+            self[run] = terms
+        return terms
+
+
+_TERMS = _TermsOfRuns()
+
+
+def term_string(text: str) -> str:
+    """Its ``search_terms``, each with a space on both sides: what FTS5 is given, and what ``str.count`` can count."""
+    return "".join(map(_TERMS.__getitem__, text.split()))
+
+
+def has_word(terms: Sequence[str], present: Container[str]) -> bool:
+    """Whether a text has a word in some form: at least half of the word's terms, and not just an ending."""
+    return 2 * sum(term in present for term in terms) + (terms[0] in present) > len(terms)
+
+
 def matching_words(query: str, text: str) -> set[str]:
-    """The query's words that the text has in some form: at least half of their terms, and not just an ending."""
+    """The query's words that the text has in some form."""
     present = set(search_terms(text))
-    found = set()
-    for word in set(words(query)):
-        first, *_ = terms = search_terms(word)
-        shared = sum(term in present for term in terms)
-        if 2 * shared + (first in present) > len(terms):
-            found.add(word)
-    return found
+    return {word for word in words(query) if has_word(search_terms(word), present)}
 
 
-@lru_cache(maxsize=16384)
-def _grams(word: str, size: int) -> tuple[str, ...]:
+def _grams(word: str, size: int) -> list[str]:
     """Overlapping runs of letters, each letter with its combining marks."""
-    starts = [match.start() for match in _LETTER.finditer(word.translate(_CLASSES).replace(" ", "l"))]
-    return tuple(word[start:end] for start, end in zip(starts, [*starts[size:], len(word)], strict=False))
+    classes = word.translate(_CLASSES)
+    if "m" not in classes:
+        return [word[start : start + size] for start in range(len(word) - size + 1)] or [word]
+    starts = [match.start() for match in _LETTER.finditer(classes.replace(" ", "l"))]
+    return [word[start:end] for start, end in zip(starts, [*starts[size:], len(word)], strict=False)]
