@@ -26,6 +26,9 @@ from .core.errors import ModelError as ModelError
 from .core.errors import ToolError as ToolError
 from .core.messages import Call as Call
 from .core.model import Named as Named
+from .core.passages import Passage as Passage
+from .core.passages import Passages as Passages
+from .core.passages import SearchResults as SearchResults
 from .core.results import Code as Code
 from .core.results import Diff as Diff
 from .core.results import File as File
