@@ -29,6 +29,7 @@ from .core.model import Named as Named
 from .core.passages import Passage as Passage
 from .core.passages import Passages as Passages
 from .core.passages import SearchResults as SearchResults
+from .core.ranking import TextRanker as TextRanker
 from .core.results import Code as Code
 from .core.results import Diff as Diff
 from .core.results import File as File
