@@ -99,11 +99,7 @@ def _clean(name: str) -> str:
 
 
 def _fault(definition: Definition) -> str | None:
-    from jsonschema import Draft202012Validator, SchemaError
-    from jsonschema.validators import validator_for
+    from lathe.system.json_schema import schema_fault
 
-    try:
-        validator_for(definition.parameters, default=Draft202012Validator).check_schema(definition.parameters)
-    except SchemaError as error:
-        return f"its schema is not valid ({error.message[:200]})."
-    return None
+    fault = schema_fault(definition.parameters)
+    return fault and f"its schema is not valid ({fault[:200]})."
