@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 import regex  # type: ignore[import-untyped]
-from jsonschema import Draft7Validator, Draft202012Validator, SchemaError, ValidationError
+from jsonschema import Draft7Validator, Draft202012Validator, FormatChecker, SchemaError, ValidationError
 from jsonschema.exceptions import best_match
 from jsonschema.validators import extend, validator_for
 from referencing import Registry
@@ -39,7 +39,7 @@ def schema_fault(schema: dict[str, Any]) -> str | None:
     faults = []
     for draft in (_draft_of(schema), Draft7Validator):
         try:
-            draft.check_schema(schema, format_checker=None)
+            draft.check_schema(schema, format_checker=FormatChecker(formats=()))  # or ``re`` would judge patterns
         except SchemaError as error:
             faults.append(error.message)
         except RecursionError:
