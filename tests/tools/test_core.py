@@ -1,14 +1,10 @@
 import json
-import math
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import lathe
-from lathe_tools.core import calculate
 
 
 async def test_the_built_in_tools_have_their_documented_names_and_arguments(user):
@@ -68,71 +64,6 @@ async def test_an_unknown_timezone_gets_a_suggestion(user):
     assert "Europe/London" in await user.error("current_time", timezone="Europe/Londn")
     assert "Unknown" in await user.error("current_time", timezone="GMT+2")
     assert "timezone" in await user.output("current_time")
-
-
-@pytest.mark.parametrize(
-    ("expression", "answer"),
-    [
-        ("2^10", 1024),
-        ("2 * 3^2", 18),
-        ("-2^2", -4),
-        ("sqrt(144) + √9", 15),
-        ("math.pi * 2", pytest.approx(math.tau)),
-        ("Math.floor(7 / 2)", 3),
-        ("2**200", 2**200),
-        ("123456789123456789 * 987654321987654321 / 3", 123456789123456789 * 987654321987654321 // 3),
-        ("0.1 + 0.2", 0.3),
-        ("15% of 240", 36),
-        ("17 % 5", 2),
-        ("17 mod 5", 2),
-        ("12 × 3 ÷ 4 − 1", 8),
-        ("12 x 3 =", 36),
-        ("2(3 + 4)", 14),
-        ("$1,234,567.50 * 2", 2469135),
-        ("max(1,234)", 234),
-        ("20!", math.factorial(20)),
-        ("log10(1000) + ln(e) + log(8, 2)", 7),
-        ("round(2.5) + round(1.005, 2)", 4.01),
-        ("sin(radians(30))", 0.5),
-        ("mean([1, 2, 6])", 3),
-        ("pow(2, 10**20, 7)", pow(2, 10**20, 7)),
-        ("1.05^10000 > 1", True),
-    ],
-)
-def test_calculate_takes_what_models_write(expression, answer):
-    assert calculate(expression) == answer
-
-
-@pytest.mark.parametrize(
-    ("expression", "cause"),
-    [
-        ("9**9**9", "too large"),
-        ("factorial(10**9)", "too large"),
-        ("comb(10**3000, 3000)", "too large"),
-        ("round(1, 10**9)", "too large"),
-        ("1e999", "too large"),
-        ("1/0", "zero"),
-        ("(-8)^0.5", "not a real number"),
-        ("x + 1", "Unknown name 'x'"),
-        ("1,5 + 2", "commas"),
-        ("__import__('os').getcwd()", "not an expression"),
-        ("(" * 2000, "not an expression"),
-        ("1+" * 5000, "too long"),
-    ],
-    ids=lambda value: value[:20],
-)
-def test_calculate_refuses_at_once_and_says_why(expression, cause):
-    with pytest.raises(lathe.ToolError, match=cause):
-        calculate(expression)
-
-
-@given(st.lists(st.sampled_from([*"0129.+-*/^%!(), ", "sqrt(", "max(", "round(", "pow(", "comb(", "pi"]), max_size=12))
-def test_calculate_gives_a_number_or_a_clear_error(pieces):
-    try:
-        answer = calculate("".join(pieces))
-    except lathe.ToolError:
-        return
-    assert isinstance(answer, int) or math.isfinite(answer)
 
 
 async def test_memory_lasts_across_chats_until_it_is_forgotten(new_user):

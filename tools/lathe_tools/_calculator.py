@@ -1,184 +1,146 @@
-"""Arithmetic as models write it. Each step's size is checked before it is taken, so none takes long."""
+"""The calculator: a recursive-descent parser that evaluates arithmetic as people and models write it."""
 
-import ast
-import math
-import operator
-import re
-import statistics
-from collections.abc import Callable
+from collections import deque
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from lathe import ToolError
+from lathe_tools._arithmetic import CONSTANTS, FUNCTIONS, MOST_DIGITS, OPERATORS, bounded, exact, shown
+from lathe_tools._notation import NOT_AN_EXPRESSION, tokens
 
 LONGEST_EXPRESSION = 5000
-MOST_DIGITS = 4000
-
-_SPELLINGS = str.maketrans(
-    {"^": "**", "×": "*", "·": "*", "÷": "/", "−": "-", "π": "pi", "²": "**2", "³": "**3", "$": "", "€": "", "£": ""}
-)
-_REWRITES = (
-    (r"\b(?:math|Math|np|numpy|statistics)\.", ""),
-    (r"√\s*([\d.]+)", r"sqrt(\1)"),
-    (r"√", "sqrt"),
-    (r"(\d+)!(?!=)", r"factorial(\1)"),
-    (r"([\d.]+)\s*%\s*of\b", r"(\1/100)*"),
-    (r"([\d.]+)\s*%(?=\s*(?:$|[*/),]))", r"(\1/100)"),
-    (r"\bmod\b(?!\()", "%"),
-    (r"(?<=[\d)])\s+x\s+(?=[\d(])", "*"),
-    (r"(\b\d+|\))\s*(?=\(|pi\b|sqrt\b)", r"\1*"),
-    (r"\s*=\s*\??$", ""),
-)
 
 
 def evaluate(expression: str) -> Any:
     if len(expression) > LONGEST_EXPRESSION:
         raise ToolError(f"The expression is too long. The limit is {LONGEST_EXPRESSION} characters.")
-    text = " ".join(expression.translate(_SPELLINGS).split())
-    if not re.search(r"\w\s*\(", text):  # with no function, a comma cannot be between arguments
-        text = re.sub(r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?![\d,])", lambda number: number[0].replace(",", ""), text)
-    for pattern, replacement in _REWRITES:
-        text = re.sub(pattern, replacement, text)
     try:
-        return _shown(_value(ast.parse(text, mode="eval").body))
+        return shown(_Expression(tokens(expression)).whole())
     except ZeroDivisionError:
         raise ToolError("Division by zero.") from None
     except OverflowError:
         raise ToolError(f"The number is too large. Whole numbers may have {MOST_DIGITS} digits.") from None
-    except (SyntaxError, RecursionError, MemoryError):
-        raise ToolError("That is not an expression. Write only numbers and operators, such as 12 * (3 + 4).") from None
+    except (RecursionError, MemoryError):
+        raise ToolError(NOT_AN_EXPRESSION) from None
     except (ValueError, TypeError) as error:
         raise ToolError(f"Cannot work that out: {error}.") from None
 
 
-def _value(node: ast.expr) -> Any:
-    match node:
-        case ast.Constant(int() | float() as number):
-            return _exact(number)
-        case ast.Name(name) if name.lower() in _CONSTANTS:
-            return _CONSTANTS[name.lower()]
-        case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
-            return -_value(operand) if isinstance(sign, ast.USub) else _value(operand)
-        case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
-            return _bounded(_OPERATORS[type(op)](_value(left), _value(right)))
-        case ast.Compare(left, [test], [right]) if type(test) in _OPERATORS:
-            return _OPERATORS[type(test)](_value(left), _value(right))
-        case ast.Call(ast.Name(name), arguments, []) if name.lower() in _FUNCTIONS:
-            listed = [item for it in arguments for item in (it.elts if isinstance(it, ast.List | ast.Tuple) else [it])]
-            return _bounded(_FUNCTIONS[name.lower()](*map(_value, listed)))
-        case ast.Name(name) | ast.Call(ast.Name(name), _, []):
-            raise ToolError(f"Unknown name {name!r}. Use numbers, pi, e and functions such as sqrt, log, sin, round.")
-        case ast.Tuple():
-            raise ToolError("Give one expression, with no commas in numbers: 1234.5, not 1,234.5.")
-    raise SyntaxError
+@dataclass(frozen=True, slots=True)
+class _Operand:
+    value: Any
+    percentage: bool = False
+    """Written as one, or a sum of them, so that adding it to an amount adds that share of the amount."""
 
 
-def _exact(number: int | float) -> int | Fraction:
-    """Decimals are kept as fractions, so that 0.1 + 0.2 is 0.3."""
-    _bounded(number)
-    return number if isinstance(number, int) else _bounded(Fraction(repr(number)))
+def _apply(operator: str, left: _Operand, right: _Operand) -> _Operand:
+    return _Operand(bounded(OPERATORS[operator](left.value, right.value)))
 
 
-def _bounded(number: Any) -> Any:
-    if isinstance(number, complex):
-        raise ValueError("the result is not a real number")
-    if isinstance(number, float):
-        if not math.isfinite(number):
-            raise OverflowError
-        return number
-    if number.denominator != 1:
-        return float(number) if _digits(number) > MOST_DIGITS else number
-    if _digits(number) >= MOST_DIGITS:
-        raise OverflowError
-    return int(number)
+def _call(name: str, *arguments: Any) -> _Operand:
+    return _Operand(bounded(FUNCTIONS[name](*arguments)))
 
 
-def _digits(number: int | Fraction) -> float:
-    return math.log10(max(abs(number.numerator), number.denominator))
+class _Expression:
+    """One method for each level of precedence, the loosest first."""
 
+    def __init__(self, written: list[str]) -> None:
+        self._tokens = deque([*written, ""])
 
-def _shown(number: Any) -> Any:
-    if isinstance(number, int):
-        return number
-    rounded = float(f"{float(number):.15g}") if isinstance(number, float) else float(number)
-    return int(rounded) if rounded.is_integer() and abs(rounded) < 1e15 else rounded
+    def whole(self) -> Any:
+        value = self._sum().value
+        if test := self._take("<", "<=", ">", ">=", "==", "!="):
+            value = OPERATORS[test](value, self._sum().value)
+        self._expect("")
+        return value
 
+    def _sum(self) -> _Operand:
+        """``200 + 10%`` is 220, as on a desk calculator. ``1 + 5% + 2%`` and ``50% + 25%`` add rates."""
+        left = self._product()
+        rate = left.percentage or left.value == 1
+        while sign := self._take("+", "-"):
+            right = self._product()
+            if right.percentage and not rate:
+                if 0 < abs(left.value) < 1:
+                    raise ToolError("Adding a percentage to a fraction is unclear. Write 0.5 * (1 + 10%) or 0.5 + 0.1.")
+                right = _apply("*", left, right)
+            left = _Operand(_apply(sign, left, right).value, left.percentage and right.percentage)
+            rate = rate and right.percentage
+        return left
 
-def _power(base: Any, exponent: Any, modulus: Any = None) -> Any:
-    if modulus is not None:
-        if _digits(Fraction(exponent)) + _digits(Fraction(modulus)) > 1300:
-            raise OverflowError
-        return pow(base, exponent, modulus)
-    if isinstance(exponent, int) and not isinstance(base, float) and _digits(base) * abs(exponent) <= MOST_DIGITS:
-        return Fraction(base) ** exponent
-    return float(base) ** float(exponent)
+    def _product(self) -> _Operand:
+        left = self._signed()
+        while True:
+            unwritten = self._tokens[0] in ("(", "√") or self._tokens[0].lower() in (*FUNCTIONS, "pi", "tau")
+            if not (operator := self._take("*", "/", "//", "mod", "x", "X", "of") or "*" * unwritten):
+                return left
+            left = _apply(operator if operator in OPERATORS else "*", left, self._signed())
 
+    def _signed(self) -> _Operand:
+        if sign := self._take("+", "-"):
+            operand = self._signed()
+            return _Operand(-operand.value, operand.percentage) if sign == "-" else operand
+        base = self._suffixed()
+        return _apply("^", base, self._signed()) if self._take("^") else base
 
-def _divide(left: Any, right: Any) -> Any:
-    return (Fraction(left) if isinstance(left, int) else left) / right
+    def _suffixed(self) -> _Operand:
+        operand = self._atom()
+        if suffix := self._take("%", "‰"):
+            return _Operand(bounded(operand.value * Fraction(1, 100 if suffix == "%" else 1000)), percentage=True)
+        if suffix := self._take("!", "°"):
+            return _call("factorial" if suffix == "!" else "radians", operand.value)
+        return operand
 
+    def _atom(self) -> _Operand:
+        if self._take("("):
+            inner = self._sum()
+            self._expect(")")
+            return inner
+        if self._take("√"):
+            return _call("sqrt", self._atom().value)
+        token = self._tokens[0]
+        if token.lstrip(".")[:1].isdecimal():
+            return _Operand(exact(self._tokens.popleft()))
+        if token.lower() in CONSTANTS:
+            return _Operand(CONSTANTS[self._tokens.popleft().lower()])
+        if token.lower() in FUNCTIONS and self._tokens[1] == "(":
+            return _call(self._tokens.popleft().lower(), *self._list())
+        raise self._unexpected()
 
-def _root(number: Any) -> Any:
-    whole = isinstance(number, int) and number >= 0 and math.isqrt(number) ** 2 == number
-    return math.isqrt(number) if whole else math.sqrt(number)
+    def _list(self) -> list[Any]:
+        """The arguments in brackets. A list among them counts as its members."""
+        self._expect("(")
+        values = []
+        while True:
+            values += self._list() if self._at_list() else [self._sum().value]
+            if not self._take(",") or self._tokens[0] == ")":
+                self._expect(")")
+                return values
 
+    def _at_list(self) -> bool:
+        """Whether brackets open here that hold a whole argument."""
+        depth = 0
+        for index, token in enumerate(self._tokens):
+            if index and not depth:
+                return token in (",", ")")
+            depth += (token == "(") - (token == ")")
+            if not index and not depth:
+                break
+        return False
 
-def _round(number: Any, places: int = 0) -> Any:
-    """Halves go away from zero, as they do at school."""
-    scale = Fraction(_power(10, places))
-    return (-1 if number < 0 else 1) * math.floor(abs(Fraction(number)) * scale + Fraction(1, 2)) / scale
+    def _take(self, *wanted: str) -> str:
+        return self._tokens.popleft() if self._tokens[0] in wanted else ""
 
+    def _expect(self, token: str) -> None:
+        if self._tokens[0] != token:
+            raise self._unexpected()
+        self._tokens.popleft()
 
-def _counting(function: Callable[..., int]) -> Callable[..., int]:
-    def guarded(*numbers: int) -> int:
-        if numbers and numbers[-1] > MOST_DIGITS:
-            raise OverflowError
-        if len(numbers) == 2 and numbers[0] > 0 and numbers[1] * math.log10(numbers[0]) > 10 * MOST_DIGITS:
-            raise OverflowError
-        return function(*numbers)
-
-    return guarded
-
-
-def _lcm(*numbers: int) -> int:
-    result = 1
-    for number in numbers:
-        result = _bounded(math.lcm(result, number))
-    return result
-
-
-_CONSTANTS = {"pi": math.pi, "e": math.e, "tau": math.tau}
-_OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: _divide,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: operator.mod,
-    ast.Pow: _power,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-}
-_FROM_MATH = "sin cos tan asin acos atan atan2 sinh cosh tanh exp log log2 log10 cbrt hypot degrees radians floor ceil"
-_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    **{name: getattr(math, name) for name in _FROM_MATH.split()},
-    **{name: _counting(getattr(math, name)) for name in ("factorial", "comb", "perm")},
-    "abs": abs,
-    "int": int,
-    "ln": math.log,
-    "gcd": math.gcd,
-    "lcm": _lcm,
-    "mod": operator.mod,
-    "pow": _power,
-    "sqrt": _root,
-    "round": _round,
-    "min": lambda *numbers: min(numbers),
-    "max": lambda *numbers: max(numbers),
-    "sum": lambda *numbers: sum(numbers),
-    "mean": lambda *numbers: _divide(sum(numbers), len(numbers)),
-    "median": lambda *numbers: statistics.median(numbers),
-}
+    def _unexpected(self) -> ToolError:
+        token = self._tokens[0]
+        if token == ",":
+            return ToolError("Give one expression, with no commas in numbers: 1234.5, not 1.234,5.")
+        if token[:1].isalpha() and token.lower() not in CONSTANTS | FUNCTIONS:
+            return ToolError(f"Unknown name {token!r}. Use numbers, pi, e and functions such as sqrt, log, sin, round.")
+        return ToolError(NOT_AN_EXPRESSION)
