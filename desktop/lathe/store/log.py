@@ -1,4 +1,4 @@
-"""The log of every call."""
+"""The audit log of every tool call, and its retention."""
 
 import csv
 import datetime
@@ -8,6 +8,7 @@ import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -15,12 +16,15 @@ from lathe.core.escaping import printable
 from lathe.core.events import Approval, Event, ToolResult
 from lathe.core.messages import Call
 from lathe.core.results import Result
-from lathe.store.database import Database
+from lathe.store.database import Database, StoreError
+from lathe.store.erasure import finish_erasing
 from lathe.system.masking import masked
 
 Outcome = Literal["ok", "failed", "denied", "unfinished"]
 LONGEST_RESULT = 100_000
 """In characters. The chat keeps the whole."""
+UNSAVED_DAYS = 90
+"""How long the calls of an unsaved chat are kept. Those of a saved chat are erased with it."""
 PAGE = 200
 LOGGED = Call | Approval | ToolResult
 
@@ -68,8 +72,11 @@ class CallLog:
     """``redact`` masks keys, both as entries are written and as they are read."""
 
     def __init__(self, database: Database, redact: Callable[[str], str] = str) -> None:
+        self._database = database
         self._query = database.query
         self._redact = redact
+        with suppress(StoreError):  # it is tried again at the next start
+            self.expire()
 
     def note(self, chat_id: str, event: Event) -> None:
         """Given every event of every chat, saved or not."""
@@ -92,23 +99,33 @@ class CallLog:
 
     def entries(self, wanted: Filter | None = None) -> Iterator[LogEntry]:
         """The newest first, read as they are needed."""
-        wanted = wanted or Filter()
-        optional = {"tool = ?": wanted.tool, "chat = ?": wanted.chat, f"{_OUTCOME} = ?": wanted.outcome}
-        tests: list[tuple[str, Any]] = [(test, value) for test, value in optional.items() if value is not None]
-        if wanted.since:
-            tests.append(("at >= ?", wanted.since.timestamp()))
-        anywhere = " || ' ' || ".join(f"coalesce({column}, '')" for column in _SEARCHED)
-        for word in printable(wanted.search).split():
-            as_stored = json.dumps(word, ensure_ascii=False)[1:-1]
-            tests.append((f"instr(lower({anywhere}), lower(?))", as_stored))
-        sql = (
-            f"SELECT calls.*, title, {_OUTCOME} AS outcome FROM calls LEFT JOIN chats ON chats.id = chat "
-            f"WHERE {''.join(f'{test} AND ' for test, _ in tests)}number < ? ORDER BY number DESC LIMIT {PAGE}"
-        )
+        where, values = _selection(wanted or Filter())
+        sql = f"SELECT calls.*, title, {_OUTCOME} AS outcome {where} AND number < ? ORDER BY number DESC LIMIT {PAGE}"
         before = 2**63 - 1
-        while rows := self._query(sql, [*(value for _, value in tests), before]):
+        while rows := self._query(sql, [*values, before]):
             yield from map(self._entry, rows)
             before = rows[-1]["number"]
+
+    def count(self, wanted: Filter) -> int:
+        where, values = _selection(wanted)
+        return int(self._query(f"SELECT count(*) {where}", values)[0][0])
+
+    def erase(self, wanted: Filter) -> int:
+        """Erase those entries for good, and return how many. A saved chat keeps its own copy of its calls."""
+        where, values = _selection(wanted)
+        erased = self._query(f"DELETE FROM calls WHERE number IN (SELECT number {where}) RETURNING 1", values)
+        finish_erasing(self._database)
+        return len(erased)
+
+    def expire(self) -> None:
+        """Apply the retention period, and finish erasing the chats that have been purged."""
+        old, cutoff = (
+            "FROM calls WHERE at < ? AND chat NOT IN (SELECT id FROM chats)",
+            time.time() - UNSAVED_DAYS * 86400,
+        )
+        if self._query(f"SELECT 1 {old} LIMIT 1", (cutoff,)):  # so that most starts wait for no other writer
+            self._query(f"DELETE {old}", (cutoff,))
+        finish_erasing(self._database)
 
     def tool_names(self) -> list[str]:
         return [row["tool"] for row in self._query("SELECT DISTINCT tool FROM calls ORDER BY tool")]
@@ -151,6 +168,20 @@ class CallLog:
             result=result and Result.from_json(result),
             seconds=row["seconds"],
         )
+
+
+def _selection(wanted: Filter) -> tuple[str, list[Any]]:
+    """The FROM and WHERE clauses, and their parameters."""
+    optional = {"tool = ?": wanted.tool, "chat = ?": wanted.chat, f"{_OUTCOME} = ?": wanted.outcome}
+    tests: list[tuple[str, Any]] = [(test, value) for test, value in optional.items() if value is not None]
+    if wanted.since:
+        tests.append(("at >= ?", wanted.since.timestamp()))
+    anywhere = " || ' ' || ".join(f"coalesce({column}, '')" for column in _SEARCHED)
+    for word in printable(wanted.search).split():
+        as_stored = json.dumps(word, ensure_ascii=False)[1:-1]
+        tests.append((f"instr(lower({anywhere}), lower(?))", as_stored))
+    where = " AND ".join(test for test, _ in tests) or "TRUE"
+    return f"FROM calls LEFT JOIN chats ON chats.id = chat WHERE {where}", [value for _, value in tests]
 
 
 def to_json_list(entries: Iterable[LogEntry]) -> str:

@@ -1,4 +1,4 @@
-"""The Log page: every call, with filters and export."""
+"""The Log page: every call, with filters, export and erasing."""
 
 import datetime
 import json
@@ -13,13 +13,24 @@ from lathe.app import App
 from lathe.core.approval import one_line
 from lathe.core.errors import LatheError
 from lathe.core.escaping import revealed
-from lathe.store.log import PAGE, Filter, LogEntry, Outcome, to_csv, to_json_list
+from lathe.store.log import PAGE, UNSAVED_DAYS, Filter, LogEntry, Outcome, to_csv, to_json_list
 from lathe.system.atomic import write_atomically
 from lathe.system.threads import in_thread
 from lathe.ui.control.rule_dialog import choice_box
 from lathe.ui.icons import icon
 from lathe.ui.theme import Tone
-from lathe.ui.widgets import Button, CodeView, EmptyState, IconButton, Page, perform, pick_save_path, row, spawn
+from lathe.ui.widgets import (
+    Button,
+    CodeView,
+    EmptyState,
+    IconButton,
+    Page,
+    confirm,
+    perform,
+    pick_save_path,
+    row,
+    spawn,
+)
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -65,6 +76,7 @@ class LogPage(Page):
         self.buttons.addWidget(IconButton("refresh", "Refresh", self.refresh))
         self.buttons.addWidget(Button("Export JSON", lambda: self._export("json"), icon="download"))
         self.buttons.addWidget(Button("Export CSV", lambda: self._export("csv"), icon="download"))
+        self.buttons.addWidget(IconButton("delete", "Erase these calls", self._erase))
         self.body.addWidget(self._search)
         self.body.addLayout(row(*filters))
         self.body.addWidget(self._table, 3)
@@ -122,6 +134,19 @@ class LogPage(Page):
     def _show_details(self, index: QModelIndex) -> None:
         if index.isValid():
             self._details.set_text(revealed(_details(self._model.entries[index.row()])))
+
+    async def _erase(self) -> None:
+        """What the filters show."""
+        log, wanted = self._app.log, self._filter()
+        if not (count := await in_thread(lambda: log.count(wanted))):
+            return
+        text = (
+            "This cannot be undone. A chat still shows its own calls until you delete it.\n\n"
+            f"The log keeps a chat's calls until the chat is erased, and other calls for {UNSAVED_DAYS} days."
+        )
+        if await confirm(self, f"Erase {count:,} of the log's calls?", text, "Erase", danger=True):
+            await in_thread(lambda: log.erase(wanted))
+            await self.refresh()
 
     async def _export(self, kind: str) -> None:
         """What the filters show, oldest first."""
