@@ -34,10 +34,13 @@ def main() -> None:
         runpy.run_module(sys.argv[0], run_name="__main__")
         return
     from lathe.cli import FrontEnds, cli
+    from lathe.system.crash_log import CrashLog
+    from lathe.system.paths import Paths
 
     if sys.platform == "win32":
         _prepare_windows()
-    cli(prog_name="lathe", obj=FrontEnds(_open_window, _api_server))
+    with CrashLog(Paths.find()).recording():
+        cli(prog_name="lathe", obj=FrontEnds(_open_window, _api_server))
 
 
 if __name__ == "__main__":

@@ -9,13 +9,14 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Literal
 
 import lathe
 from lathe.app import App
-from lathe.core.errors import LatheError
+from lathe.core.errors import LatheError, describe
+from lathe.system.crash_log import CrashLog
 from lathe.system.threads import in_thread
 
 State = Literal["ok", "note", "problem"]
@@ -31,7 +32,7 @@ class Finding:
 
 
 async def examine(app: App) -> list[Finding]:
-    checks = (_versions, _back_end, _keychain, _sandbox, _folders, _settings)
+    checks = (_versions, _back_end, _keychain, _sandbox, _folders, _settings, _crash_log)
     found = [
         finding for group in await asyncio.gather(*(_off_loop(check, app) for check in checks)) for finding in group
     ]
@@ -50,15 +51,27 @@ def report(findings: list[Finding]) -> str:
 
 
 async def _off_loop(check: Callable[[App], Iterator[Finding]], app: App) -> list[Finding]:
-    return await in_thread(partial(list, check(app)))
+    """The doctor is run when things are broken, so a check that fails is itself a finding."""
+    try:
+        return await in_thread(partial(list, check(app)))
+    except Exception as error:
+        subject = check.__name__.replace("_", " ").strip().capitalize()
+        return [Finding(subject, "It cannot be checked.", "problem", describe(error))]
+
+
+def _version_of(package: str) -> str:
+    try:
+        return version(package)
+    except PackageNotFoundError:
+        return "missing"
 
 
 def _versions(app: App) -> Iterator[Finding]:
     parts = {
         "Lathe": lathe.__version__,
         "Python": platform.python_version(),
-        "llama-cpp-python": version("llama-cpp-python"),
-        "Qt": version("pyside6"),
+        "llama-cpp-python": _version_of("llama-cpp-python"),
+        "Qt": _version_of("pyside6"),
         "SQLite": sqlite3.sqlite_version,
     }
     yield Finding("Versions", ", ".join(f"{name} {number}" for name, number in parts.items()))
@@ -66,10 +79,10 @@ def _versions(app: App) -> Iterator[Finding]:
 
 
 def _back_end(app: App) -> Iterator[Finding]:
-    from lathe.engine.llama import backends
-    from lathe.engine.llama.devices import devices, gpus
-
     try:
+        from lathe.engine.llama import backends
+        from lathe.engine.llama.devices import devices, gpus
+
         for problem in backends.choose():
             yield Finding("Back end", "One is not in use.", "note", problem)
         found = devices()
@@ -131,6 +144,15 @@ def _settings(app: App) -> Iterator[Finding]:
         app.settings.load()
     except LatheError as error:
         yield Finding("Settings", str(error), "problem", "Correct that line. No tool runs until then.")
+
+
+def _crash_log(app: App) -> Iterator[Finding]:
+    log = CrashLog(app.paths)
+    if log.has_unseen_crash():
+        advice = "Lathe has crashed. This file says where, and holds no keys or chat text."
+        yield Finding("Crash log", str(log.path), "note", advice)
+    else:
+        yield Finding("Crash log", str(log.path))
 
 
 async def _stored(app: App) -> Finding:

@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from types import TracebackType
 from typing import Any
 
@@ -14,6 +15,9 @@ from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHan
 from PySide6.QtWidgets import QApplication
 
 from lathe.app import App
+from lathe.core.errors import LatheError
+from lathe.system.crash_log import CrashLog
+from lathe.system.threads import in_thread
 from lathe.ui import icons, theme
 from lathe.ui.collector import Collector
 from lathe.ui.instance import Instance
@@ -85,6 +89,12 @@ async def _start(window: MainWindow, instance: Instance) -> None:
     instance.listen(window.come_forward)
     await window.start()
     gc.freeze()  # what has been imported lives for good, and walking it would stall the window
+    with suppress(LatheError):  # the window has already said why it cannot start
+        await in_thread(lambda: window.app.log)  # opening it erases what has expired, which can take a while
+    if (crashes := CrashLog(window.app.paths)).has_unseen_crash():
+        from lathe.ui.doctor import offer_crash_log
+
+        await offer_crash_log(crashes, window)
 
 
 def _report_faults_in(window: MainWindow) -> None:
