@@ -57,5 +57,8 @@ from .system.addresses import reach as reach
 from .system.processes import start_process as start_process
 from .system.relaunch import module_command as module_command
 from .system.threads import in_thread as in_thread
+from .tables.api import describe_table as describe_table
+from .tables.api import select_rows as select_rows
+from .tables.api import table_schema as table_schema
 
 __version__: str
