@@ -53,7 +53,8 @@ class _Source:
             if not self._has(call("~~*", tested, other) if is_like(test) else equal):
                 refs = (column.name for it in walk(tested) if (column := self._query.column_of(it)))
                 name = next(refs, None) or expression_sql(self._database, tested)
-                yield f"No row has {name} {'like' if is_like(test) else '='} {literal(text)}. {self._hint(tested, text)}"
+                sign = "like" if is_like(test) else "="
+                yield f"No row has {name} {sign} {literal(text)}. {self._hint(tested, text)}"
 
     def _hint(self, tested: Node, text: str) -> str:
         wanted = text.strip("%").casefold()

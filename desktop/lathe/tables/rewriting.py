@@ -172,7 +172,7 @@ class RewrittenQuery:
         texts = [(other, text.strip()) for other in others if (text := text_of(other)) is not None]
         is_equality = node["type"] in ("COMPARE_EQUAL", "COMPARE_NOTEQUAL", "COMPARE_IN", "COMPARE_NOT_IN")
         if is_like(node):
-            return
+            return None
         if node["type"] in ("COMPARE_EQUAL", "COMPARE_NOTEQUAL") and kind and [text for _, text in texts] == [""]:
             test = "OPERATOR_IS_NULL" if node["type"] == "COMPARE_EQUAL" else "OPERATOR_IS_NOT_NULL"
             return become(node, {"class": "OPERATOR", "type": test, "children": [tested]})

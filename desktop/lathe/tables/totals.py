@@ -102,8 +102,8 @@ class _Sums:
                     matched += not (at == 2 and values[:3] == [1, 2, 3])  # rows that are numbered
         return matched
 
-    def _skipped(self, values: list[Any], places: list[int]) -> Decimal:
-        return sum((values[at] or 0 for at in places[-500:]), Decimal(0))
+    def _skipped(self, values: list[Any], places: list[int]) -> Any:
+        return sum(values[at] or 0 for at in places[-500:])
 
     def _is_ordinary(self, at: int) -> bool:
         """A row with a date of its own, or that repeats the labels of others, and lacks nothing, is a record."""
