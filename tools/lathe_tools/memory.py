@@ -1,6 +1,6 @@
 """The memory tools: saving, searching and deleting notes that last across chats."""
 
-from lathe import Memory, ToolError, matching_words
+from lathe import Memory, TextRanker, ToolError
 
 MOST_RECALLED = 20
 
@@ -14,11 +14,9 @@ def remember(memory: Memory, key: str, value: str) -> str:
 def recall(memory: Memory, query: str = "") -> dict[str, str] | str:
     """Look up saved facts."""
     notes = memory.all()
-    scores = {
-        key: 2 * len(matching_words(query, key)) + len(matching_words(query, value)) for key, value in notes.items()
-    }
-    found = [key for key in notes if scores[key] or query.strip(" *").casefold() in f"{key} {notes[key]}".casefold()]
-    found.sort(key=lambda key: -scores[key])
+    keys, literal = list(notes), query.strip(" *").casefold()
+    ranked = [keys[match.row] for match in TextRanker(notes.items(), weights=(2, 1)).rank(query)]
+    found = list(dict.fromkeys([*ranked, *(key for key in keys if literal in f"{key} {notes[key]}".casefold())]))
     return {key: notes[key] for key in found[:MOST_RECALLED]} or f"Nothing found. {_keys(notes)}"
 
 
