@@ -1,9 +1,9 @@
-"""A short list of models that were trained to call tools, and which of them to recommend."""
+"""A short list of models that were trained to call tools, which of them to recommend, and one for embeddings."""
 
 import tomllib
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Literal
+from typing import Any, Literal
 
 from lathe.library.download_plan import DownloadPlan
 from lathe.library.model_fit import GB, Fit, Machine
@@ -41,8 +41,16 @@ class Listing:
 
 
 def catalogue() -> list[Listing]:
-    text = (files("lathe_resources") / "catalogue.toml").read_text(encoding="utf-8")
-    return [Listing(**each) for each in tomllib.loads(text)["models"]]
+    return [Listing(**each) for each in _read()["models"]]
+
+
+def embedding_listing() -> Listing:
+    """The embedding model that is offered for search."""
+    return Listing(**_read()["embedding"])
+
+
+def _read() -> dict[str, Any]:
+    return tomllib.loads((files("lathe_resources") / "catalogue.toml").read_text(encoding="utf-8"))
 
 
 def caution_for(repo: str) -> str:
