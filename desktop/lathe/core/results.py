@@ -3,7 +3,9 @@
 import base64
 import json
 from dataclasses import asdict, dataclass
-from typing import Any, ClassVar, get_args
+from typing import Any, ClassVar, Literal, get_args
+
+ChartKind = Literal["bar", "line", "scatter"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,9 +16,14 @@ class Html:
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """Rows of data. With a ``chart``, they are drawn: the first column along the axis, the numbers against it."""
+
     type: ClassVar[str] = "table"
     columns: list[str]
     rows: list[list[Any]]
+    more_rows: int = 0
+    """How many were cut from the end."""
+    chart: ChartKind | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,10 +86,17 @@ class Result:
     def to_json(self) -> dict[str, Any]:
         data: dict[str, Any] = {"ok": self.ok, **({"output": self.output} if self.ok else {"error": self.error})}
         if self.views:
-            data["views"] = [{"type": view.type, **asdict(view)} for view in self.views]
+            data["views"] = list(map(_view_json, self.views))
         return data
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Result":
         views = [dict(view) for view in data.get("views", ())]
         return cls(data.get("output"), data.get("error"), tuple(_VIEWS[v.pop("type")](**v) for v in views))
+
+
+def _view_json(view: View) -> dict[str, Any]:
+    """A plain table is only its columns and rows."""
+    return {"type": view.type} | {
+        key: it for key, it in asdict(view).items() if it or key not in ("more_rows", "chart")
+    }

@@ -1,27 +1,40 @@
-"""The public functions over a file of tables. Each blocks, and raises ``ToolError`` if the file cannot be read."""
+"""The public functions over a file of tables.
+
+Each blocks while the query process works, ends when ``cancelled`` is set, and raises ``ToolError`` if the file cannot
+be read.
+"""
 
 import threading
 from pathlib import Path
+from typing import Any
 
-from lathe.tables.database import open_database
-from lathe.tables.profile import describe, profile
-from lathe.tables.query import run_query
+from lathe.core.results import Table
 from lathe.tables.results import QueryResult
-from lathe.tables.schema import TableSchema
+from lathe.tables.schema import ColumnSchema, TableSchema
+from lathe.tables.worker import run_task
 
 
 def describe_table(path: Path | str, cancelled: threading.Event | None = None) -> str:
     """For a model: each table's SQL name, row count, columns and first rows, and what was left out or in doubt."""
-    return describe(open_database(Path(path).resolve()))
+    return str(run_task("describe", path, cancelled))
 
 
 def table_schema(path: Path | str, cancelled: threading.Event | None = None) -> list[TableSchema]:
     """One for each sheet or table in the file."""
-    return profile(open_database(Path(path).resolve()))
+    return [
+        TableSchema(**table | {"columns": tuple(map(_column, table["columns"])), "notes": tuple(table["notes"])})
+        for table in run_task("schema", path, cancelled)
+    ]
 
 
 def select_rows(
     path: Path | str, sql: str, cancelled: threading.Event | None = None, most_rows: int = 1000
 ) -> QueryResult:
     """The result of one SELECT, which can read nothing but this file."""
-    return run_query(open_database(Path(path).resolve()), sql, most_rows)
+    found = run_task("select", path, cancelled, sql=sql, most_rows=most_rows)
+    return QueryResult(Table(**found["table"]), tuple(found["notes"]))
+
+
+def _column(fields: dict[str, Any]) -> ColumnSchema:
+    tuples: dict[str, Any] = {key: tuple(fields[key]) for key in ("notes", "values", "span")}
+    return ColumnSchema(**fields | tuples)

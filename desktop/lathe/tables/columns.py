@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from decimal import Decimal
-from itertools import pairwise
 from typing import Any
 
 from lathe.tables.dates import parse_date
@@ -145,11 +144,11 @@ def _dates(cells: Sequence[Cell], candidates: list[Any], counts: Counter[Any], p
 
 
 def _likelier_order(readings: list[dict[str, date]]) -> str:
-    """The one that keeps the dates in sequence or, failing that, puts them all on one day of the month."""
+    """The one that makes every date the first of a month, or keeps them in sequence, or keeps them closest."""
 
-    def score(order: str) -> tuple[int, int]:
+    def score(order: str) -> tuple[bool, bool, int]:
         days = [it[order].toordinal() for it in readings]
-        rises = sum(one < other for one, other in pairwise(days))
-        return max(rises, len(days) - 1 - rises) == len(days) - 1, len({it[order].day for it in readings}) == 1
+        in_sequence = days in (sorted(days), sorted(days, reverse=True))
+        return all(it[order].day == 1 for it in readings), in_sequence, min(days) - max(days)
 
     return max(("day", "month"), key=score)

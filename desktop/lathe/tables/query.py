@@ -23,9 +23,7 @@ def run_query(database: TableDatabase, sql: str, most_rows: int) -> QueryResult:
         raise ToolError(f"{error}\n{_outline(database.tables)}") from None
     try:
         sql = to_sql(database, query.tree)
-        with database.cursor() as cursor:
-            rows = cursor.execute(sql).fetchmany(most_rows + 1)
-            names = [column[0] for column in cursor.description]
+        names, rows = database.fetch_named(sql, most_rows + 1)
         count = len(rows) if len(rows) <= most_rows else database.fetch(f"select count(*) from ({sql})")[0][0]
         notes = explain_misses(database, query)
     except duckdb.OutOfMemoryException:
@@ -37,7 +35,8 @@ def run_query(database: TableDatabase, sql: str, most_rows: int) -> QueryResult:
     notes += query.notes
     notes += [note for table in query.tables for note in table.notes]
     notes += [f"{column.name}: {note}" for column in query.columns.values() for note in column.notes]
-    return QueryResult(Table(names, [list(map(json_value, row)) for row in rows[:most_rows]]), count, tuple(notes))
+    kept = [list(map(json_value, row)) for row in rows[:most_rows]]
+    return QueryResult(Table(names, kept, more_rows=count - len(kept)), tuple(notes))
 
 
 def _advice(error: str, database: TableDatabase, query: RewrittenQuery) -> str:

@@ -19,15 +19,14 @@ LONGEST_CELL_TOLD = 300
 class QueryResult:
     table: Table
     """Its cells are JSON values. A date is text in ISO form."""
-    row_count: int
-    """Of the whole result, which may be more than ``table`` holds."""
     notes: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
         """One row as labelled values, or more as lines under a header, and then the notes."""
         names, rows = self.table.columns, self.table.rows
-        if len(rows) == 1:
+        count = len(rows) + self.table.more_rows
+        if count == 1:
             lines = [f"{name}: {_told(value)}" for name, value in zip(names, rows[0], strict=True)]
         elif rows:
             lines, room = [" | ".join(names)], MOST_CHARACTERS_TOLD
@@ -35,10 +34,8 @@ class QueryResult:
                 if room > 0:
                     lines.append(" | ".join(map(_told, row)))
                     room -= len(lines[-1])
-            if len(lines) - 1 < self.row_count:
-                lines.append(
-                    f"[The first {len(lines) - 1} of {self.row_count:,} rows. For a total or a count, use SQL.]"
-                )
+            if len(lines) - 1 < count:
+                lines.append(f"[The first {len(lines) - 1} of {count:,} rows. For a total or a count, use SQL.]")
         else:
             lines = ["No rows."]
         return "\n".join([*lines, *(f"Note: {note}." for note in self.notes)])

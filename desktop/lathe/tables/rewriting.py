@@ -4,12 +4,13 @@ import calendar
 import re
 from contextlib import suppress
 from datetime import datetime
+from pathlib import PurePath
 
 from lathe.core.errors import ToolError
 from lathe.tables.database import TableDatabase
 from lathe.tables.dates import month_number, parse_date
 from lathe.tables.dialects import DATE_FORMATS, MACROS, PREFIX
-from lathe.tables.schema import ColumnSchema, TableSchema, name_key, quoted
+from lathe.tables.schema import ColumnSchema, TableSchema, is_table, name_key, quoted
 from lathe.tables.syntax import (
     Node,
     become,
@@ -86,6 +87,9 @@ class RewrittenQuery:
             if found := next(filter(same, tables), None):
                 return found
         if len(tables) == 1:
+            file = PurePath(f"{schema}.{name}".lstrip("."))
+            if is_table(file) and name_key(file.stem) not in name_key(self._database.path.stem + tables[0].name):
+                self.notes.append(f"This is from {self._database.path.name}, the path given, not from {file.name}")
             return tables[0]
         wanted = self._mentioned()
         fitting = [it for it in tables if wanted <= {key for column in it.columns for key in _keys(column)}]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Literal
 
-ColumnType = Literal["text", "integer", "number", "date", "timestamp", "time", "boolean"]
+ColumnType = Literal["text", "integer", "number", "date", "timestamp", "boolean"]
 
 DELIMITED = (".csv", ".tsv", ".tab")
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")

@@ -1,0 +1,86 @@
+"""A sum over a million-row CSV file: Lathe's time as a ratio to DuckDB's own, in the same run.
+
+    python -m benchmarks.tables [--rows N] [--runs N]
+
+Each pair is interleaved. "New process" counts starting Python and importing DuckDB on both sides. "New file" is the
+first query of a file in a process that is running. "Again" is a second query of it.
+"""
+
+import argparse
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from datetime import date, timedelta
+from pathlib import Path
+
+import duckdb
+
+from lathe import select_rows
+from lathe.tables.worker import close_query_processes
+
+SUM = "SELECT SUM(amount) FROM {}"
+GROUPED = "SELECT region, SUM(amount * quantity) FROM {} WHERE product = 'Item 7' GROUP BY region"
+
+
+def write_sales(path: Path, rows: int) -> float:
+    """Returns the true sum."""
+    chance, cents = random.Random(1), 0
+    with path.open("w", encoding="utf-8") as file:
+        file.write("id,date,region,product,quantity,amount\n")
+        for at in range(rows):
+            cents += (price := chance.randrange(100, 100_000))
+            day = date(2022, 1, 1) + timedelta(at * 1000 // rows)
+            region = chance.choice(["North", "South", "East", "West"])
+            file.write(
+                f"{at + 1},{day},{region},Item {chance.randrange(200)},{chance.randint(1, 20)},{price / 100:.2f}\n"
+            )
+    return cents / 100
+
+
+def seconds(work) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--runs", type=int, default=7)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "sales.csv"
+        total = write_sales(path, options.rows)
+        assert select_rows(path, SUM.format("sales")).table.rows == [[total]]
+
+        def ours(sql):
+            return lambda: select_rows(path, sql.format("sales"))
+
+        def theirs(sql):
+            return lambda: duckdb.connect().execute(sql.format(f"'{path}'")).fetchall()
+
+        script = "import duckdb, sys; duckdb.connect().execute(sys.argv[1]).fetchall()"
+        command = [sys.executable, "-c", script, SUM.format(f"'{path}'")]
+        cases = {
+            "Sum, new process": (close_query_processes, ours(SUM), lambda: subprocess.run(command, check=True)),
+            "Sum, new file": (lambda: os.utime(path), ours(SUM), theirs(SUM)),
+            "Sum, again": (lambda: None, ours(SUM), theirs(SUM)),
+            "Filtered and grouped, again": (lambda: None, ours(GROUPED), theirs(GROUPED)),
+        }
+        print(f"{options.rows:,} rows, {path.stat().st_size / 1e6:.0f} MB; medians of {options.runs} runs")
+        for name, (prepare, lathe_side, duckdb_side) in cases.items():
+            pairs = []
+            for _ in range(options.runs):
+                prepare()
+                pairs.append((seconds(lathe_side), seconds(duckdb_side)))
+            own, peer = map(statistics.median, zip(*pairs, strict=True))
+            ratio = statistics.median(one / other for one, other in pairs)
+            print(f"{name:28} Lathe {own:.2f} s   DuckDB {peer:.2f} s   ratio {ratio:.2f}")
+
+
+if __name__ == "__main__":
+    main()
