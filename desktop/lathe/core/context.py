@@ -1,5 +1,6 @@
 """A tool call's ``Context``, and the interfaces of the basic services that a tool can ask for by type."""
 
+import os
 import re
 import threading
 from collections.abc import Awaitable, Callable, Iterable, Mapping
@@ -20,17 +21,37 @@ class Workspace:
 
     root: Path
     current: Path
+    aliases: dict[Path, set[Path]] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """The paths through links by which each real path has been asked for, since rules may name those."""
 
     def resolve(self, path: str | Path) -> Path:
         """The real path meant, with ``~``, ``..`` and links followed."""
-        joined = self.current / Path(path).expanduser()
-        if is_special(joined, self.root):
-            raise ToolError(f"{path} is a network, device or stream path. Give an ordinary one.")
-        return joined.resolve()
+        joined = self._joined(path)
+        found, written = joined.resolve(), Path(os.path.normpath(joined))
+        if found != written:
+            self.aliases.setdefault(found, set()).add(written)
+        return found
+
+    def locate(self, path: str | Path) -> Path:
+        """Like ``resolve``, but a link at the very end is meant itself, as when it is moved or deleted."""
+        joined = self._joined(path)
+        return self.resolve(joined) if joined.name in ("", "..") else self.resolve(joined.parent) / joined.name
 
     def name(self, path: Path) -> str:
         """A short way to write a resolved path, which ``resolve`` reads back."""
         return path.relative_to(self.current).as_posix() if path.is_relative_to(self.current) else str(path)
+
+    def _joined(self, path: str | Path) -> Path:
+        joined = self.current / expanded(path)
+        if is_special(joined, self.root):
+            raise ToolError(f"{path} is a network, device or stream path. Give an ordinary one.")
+        return joined
+
+
+def expanded(path: str | Path) -> Path:
+    """With a leading ``~`` as the home folder. A name such as ``~notes.txt`` is only a name."""
+    path = Path(path)
+    return path.expanduser() if path.parts[:1] == ("~",) else path
 
 
 def is_special(path: PurePath, workspace: PurePath) -> bool:
@@ -50,6 +71,18 @@ class Files(Protocol):
         """Replace or create a file atomically, with any missing parents, keeping its mode."""
 
     def make_dir(self, path: Path) -> None: ...
+
+    def move(self, source: Path, target: Path) -> None:
+        """Move a file, link or folder to the new name ``target``, which must be free. Missing parents are made.
+
+        Declare ``Write(path, follow=False)`` for both. A folder that holds something protected is refused.
+        """
+
+    def copy(self, source: Path, target: Path) -> None:
+        """Like ``move``, but the source stays, and needs only ``Read``. Dates are kept, and links stay links."""
+
+    def delete(self, path: Path) -> None:
+        """Delete a file, link or folder, which is kept for undo. Declare ``Write(path, follow=False)``."""
 
 
 @service
@@ -145,6 +178,8 @@ class CallScope:
     """The files and folders that may never be written. May be slow."""
     extend: Callable[[float], None] = lambda seconds: None
     """This call needs so many seconds from now, in place of the usual limit. Safe from any thread."""
+    mask: Callable[[str], str] = lambda text: text
+    """Hide the keys that Lathe knows. Results are masked anyway; use this before cutting text or storing it."""
 
 
 def no_service(kind: Callable[..., object]) -> NoReturn:

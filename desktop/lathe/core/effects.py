@@ -16,6 +16,8 @@ class Write:
     """Creates or changes a file, or anything under a folder."""
 
     path: Path
+    follow: bool = True
+    """False if a link at ``path`` is itself what changes, as in a move or a deletion."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,7 @@ import difflib
 
 from lathe.core.errors import LatheError
 from lathe.documents.text import decode_text
-from lathe.store.file_states import Copies, FileState
-from lathe.store.journal import LARGEST_DIFFED
+from lathe.store.file_states import LARGEST_DIFFED, Copies, FileState, unchanged
 from lathe.store.undo import Change
 
 MOST_LINES = 20_000
@@ -14,10 +13,12 @@ MOST_LINES = 20_000
 def diff_of(change: Change, copies: Copies) -> str:
     """A unified diff from before the turn to after it, or a sentence if there can be none."""
     before, after = change.before, change.after
+    if change.source and unchanged(before, after):
+        return f"Moved from {change.source}"
     old, new = _lines(before, copies), _lines(after, copies)
     if old is not None and new is not None:
-        name = str(change.path)
-        if diff := "\n".join(difflib.unified_diff(old, new, name, name, lineterm="")):
+        names = str(change.source or change.path), str(change.path)
+        if diff := "\n".join(difflib.unified_diff(old, new, *names, lineterm="")):
             return diff
         if before and after and before.content != after.content:
             return "Only the line ends or the encoding changed."
@@ -40,8 +41,8 @@ def _describe(state: FileState | None, copies: Copies) -> str:
     if state is None:
         return "nothing"
     if state.kind == "file":
-        size = copies.size(state.content)
+        size = state.size if state.mtime_ns else copies.size(state.content)
         return f"{'a large file' if size is None else f'a file of {size:,} bytes'}, mode {state.mode:o}"
-    return {"folder": "a folder", "link": f"a link to {state.content}", "other": "a special or very large file"}[
+    return {"folder": "a folder", "link": f"a link to {state.content}", "other": "something that undo does not cover"}[
         state.kind
     ]

@@ -1,38 +1,64 @@
-"""Putting a turn's files back. Each is replaced in one step, so an undo that is cut short can simply be run again."""
+"""Reviewing and undoing a turn's file changes.
+
+Steps are taken back from the last to the first. Each is atomic and checks what it replaces, so an undo that is cut
+short can simply be run again.
+"""
 
 import errno
 import os
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
-
-from filelock import FileLock
+from typing import Literal
 
 from lathe.core.errors import LatheError
 from lathe.core.messages import new_id
-from lathe.store.file_states import FileState, is_link
-from lathe.store.journal import REPLACED_BY_UNDO, Author, Journal, JournalEntry
-from lathe.system.atomic import remove_abandoned_temporaries, replace_file, replacement_for
+from lathe.store.file_history import FileHistory, Position, TurnHistory, UndoStep
+from lathe.store.file_states import LARGEST_FILE, FileState, look, same, unchanged
+from lathe.store.journal import Journal
+from lathe.store.journal_entries import REPLACED_BY_UNDO, Author, JournalEntry
+from lathe.system import file_transfer
+from lathe.system.atomic import (
+    remove_abandoned_temporaries,
+    replace_file,
+    replacement_for,
+    rewrite_in_place,
+    set_details,
+)
+
+ChangeKind = Literal["created", "changed", "deleted", "moved"]
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """What a whole turn did to one path."""
+    """What a whole turn did to one file or folder."""
 
     path: Path
+    """Where the turn left it; or, if it was deleted, where it was."""
     before: FileState | None
     after: FileState | None
     undone: bool
     changed_since: bool
     """Undoing it would lose something that the turn did not write."""
+    source: Path | None = None
+    """Where it was moved from."""
+
+    @property
+    def kind(self) -> ChangeKind:
+        if self.before is None or self.after is None:
+            return "deleted" if self.before else "created"
+        return "moved" if self.source else "changed"
 
     @property
     def verb(self) -> str:
-        return "created" if self.before is None else "deleted" if self.after is None else "changed"
+        return self.kind
 
 
 class ChangedSince(LatheError):
+    """An undo stopped before it began, at files that hold later work."""
+
     def __init__(self, paths: list[Path]) -> None:
         super().__init__(f"Nothing was undone. Changed since that turn: {', '.join(map(str, paths))}")
         self.paths = paths
@@ -40,6 +66,8 @@ class ChangedSince(LatheError):
 
 @dataclass(slots=True)
 class Undone:
+    """How an undo went."""
+
     restored: list[Change] = field(default_factory=list)
     kept: list[Path] = field(default_factory=list)
     """By choice, or folders that hold other files."""
@@ -48,102 +76,312 @@ class Undone:
     """Undoing this id brings back the later changes that were overwritten."""
 
 
+def changes_of(entries: list[JournalEntry], *, undone: bool) -> list[Change]:
+    """By the journal alone, so none is marked as changed since."""
+    files = TurnHistory(entry for entry in entries if entry.undone == undone).files
+    return sorted((_change(file, undone=undone) for file in files if file.is_changed), key=lambda it: it.path)
+
+
 def review(journal: Journal, turn: str) -> list[Change]:
+    entries = settled_entries(journal, turn)
+    files = TurnHistory(entry for entry in entries if not entry.undone).files
+    pending = [_change(file, since=_has_changed_since(file)) for file in files if file.is_changed]
+    paths = {change.path for change in pending}  # a turn that was undone midway may have gone on
+    undone = [change for change in changes_of(entries, undone=True) if change.path not in paths]
+    return sorted([*pending, *undone], key=lambda change: change.path)
+
+
+def undo(
+    journal: Journal,
+    turn: str,
+    overwrite: Collection[Path] = (),
+    keep: Collection[Path] = (),
+    only: Collection[Path] | None = None,
+    *,
+    after_entry: int = 0,
+) -> Undone:
+    """Raises ``ChangedSince``, having touched nothing, unless each such file is to be overwritten or kept.
+
+    ``only`` names files, by either end of a move, or folders with all that is in them.
+    """
+    history = TurnHistory(it for it in settled_entries(journal, turn) if not it.undone and it.number > after_entry)
+    changes = {file: _change(file) for file in history.files}
+    if only is not None:
+        wanted = set(only)
+        changes = {file: change for file, change in changes.items() if not wanted.isdisjoint(_names(change))}
+    newer = {file for file in changes if file.is_changed and _has_changed_since(file)}
+    overwrite, keep = set(overwrite), set(keep)
+    if unsettled := {changes[file].path for file in newer} - overwrite - keep:
+        raise ChangedSince(sorted(unsettled))
+    run = _UndoRun(journal, changes, newer)
+    run.leave(keep)
+    lossy = any(step.is_lost for step in history.steps)  # what the turn made may be all that is left of that
+    run.take_back(history.steps, rescue_all=lossy or bool(after_entry) or journal.log.is_rescue(turn))
+    run.follow_moves(turn)
+    return run.outcome
+
+
+class _UndoRun:
+    def __init__(self, journal: Journal, changes: dict[FileHistory, Change], newer: set[FileHistory]) -> None:
+        self._journal = journal
+        self._changes = changes
+        self._shown = {file for file in changes if file.is_changed}
+        self._newer = newer
+        self._chosen = set(changes)
+        self._rescued: set[FileHistory] = set()
+        self._moves: list[tuple[JournalEntry, int]] = []
+        """Each move that was undone, and the last entry made before that."""
+        self._folders: list[tuple[FileHistory, FileState]] = []
+        self.outcome = Undone()
+
+    def leave(self, keep: set[Path]) -> None:
+        """Those files, and then any that cannot go back while they stay."""
+        for file, change in self._changes.items():
+            if change.path in keep:
+                self._give_up(file, None)
+        while blocked := [(file, other) for file in self._chosen if (other := self._blocker(file))]:
+            for file, other in blocked:
+                self._give_up(file, f"Undo the change to {other.path} too.")
+
+    def take_back(self, steps: list[UndoStep], *, rescue_all: bool) -> None:
+        if rescue_all:
+            self._rescued = {file for file in self._chosen if file.after and file.after.kind == "file" and file.edits}
+        for folder in {change.path.parent for change in self._changes.values()}:
+            if _is_direct(folder):
+                remove_abandoned_temporaries(folder)
+        for step in reversed(steps):
+            if step.file in self._chosen:
+                try:
+                    self._take_back(step)
+                except (OSError, LatheError) as error:
+                    in_use = getattr(error, "errno", None) == errno.ENOTEMPTY and step.before is None
+                    self._give_up(step.file, None if in_use else getattr(error, "strerror", None) or str(error))
+        for file, state in reversed(self._folders):
+            with suppress(OSError):
+                if file in self._chosen and same(_look(file.path), state):
+                    set_details(file.path, state.mode, state.mtime_ns)
+        restored = (change for file, change in self._changes.items() if file in self._chosen and file in self._shown)
+        self.outcome.restored = sorted(restored, key=lambda change: change.path)
+
+    def follow_moves(self, turn: str) -> None:
+        """Entries that remain go along with a folder that has been moved back."""
+        log, rescue = self._journal.log, self.outcome.rescue
+        if not self._moves:
+            return
+        for entry in (it for it in log.entries(turn) if not it.undone):
+            self._relocate(entry, [move for move, _ in self._moves if move.number < entry.number])
+        for entry in log.entries(rescue) if rescue else ():
+            self._relocate(entry, [move for move, last in self._moves if entry.number <= last])
+
+    def _relocate(self, entry: JournalEntry, moves: list[JournalEntry]) -> None:
+        paths = [entry.path, entry.source]
+        for move in moves:
+            assert move.source
+            paths = [
+                move.source / it.relative_to(move.path) if it and it.is_relative_to(move.path) else it for it in paths
+            ]
+        if paths[0] and paths != [entry.path, entry.source]:
+            self._journal.log.set_paths(replace(entry, path=paths[0], source=paths[1]))
+
+    def _blocker(self, file: FileHistory) -> FileHistory | None:
+        folder, name = file.origin
+        others = [it for it in (*file.and_folders(), *folder.and_folders()) if it.steps and not it.is_present]
+        if file.before and (occupant := _occupant((folder, name))):
+            others.append(occupant)
+        return next((other for other in others if other not in self._chosen and other.is_changed), None)
+
+    def _give_up(self, file: FileHistory, cause: str | None) -> None:
+        """With no cause, it was left on purpose."""
+        self._chosen.discard(file)
+        path = self._changes[file].path
+        if cause is None or file not in self._shown or any(step.is_lost for step in file.steps):
+            pending = (entry for step in file.steps for entry in step.entries)
+            self._journal.log.mark(pending, "kept")
+        if file in self._shown:
+            if cause is None:
+                self.outcome.kept.append(path)
+            else:
+                self.outcome.failed[path] = cause
+
+    def _take_back(self, step: UndoStep) -> None:
+        file = step.file
+        if step.moved_from:
+            self._move_back(step, step.moved_from)
+        elif step.trashed:
+            self._bring_back(step, step.trashed)
+        else:
+            self._put_back(step)
+            self._journal.log.mark(step.entries, "undone")
+        file.steps.pop()
+
+    def _move_back(self, step: UndoStep, position: Position) -> None:
+        file, log = step.file, self._journal.log
+        path, home = file.path, position[0].path / position[1]
+        there = _look(path) is not None
+        only_a_stopover = file.before is None or any(it.moved_from for it in file.steps[:-1])
+        if not there and not only_a_stopover and not same(_look(home, step.before), step.before):
+            raise LatheError("It is no longer where the turn put it.")
+        if only_a_stopover and (not there or file_transfer.is_taken(home, path)):
+            log.mark(step.entries, "undone")
+            return
+        if there:
+            cleared = file_transfer.is_taken(home, path) and self._clear_for(file, home)
+            _make_parent(home)
+            with log.operation() as operation:
+                log.mark(step.entries, "undone", operation)
+                file_transfer.move(path, home)
+            if cleared:
+                log.add(self._rescuer(), [JournalEntry(home, step.after, step.after, source=path)])
+            elif file in self._rescued or (step.after and step.after.kind == "folder"):
+                self._moves.append((step.entries[0], log.last_number()))
+        else:
+            log.mark(step.entries, "undone")
+        file.move_to(position)
+
+    def _bring_back(self, step: UndoStep, trashed: Path) -> None:
+        file, log = step.file, self._journal.log
+        if not os.path.lexists(trashed):
+            raise LatheError(f"It is no longer in the trash, at {trashed}.")
+        cleared = _look(file.path) is not None and self._clear_for(file, file.path)
+        _make_parent(file.path)
+        with log.operation() as operation:
+            log.mark(step.entries, "undone", operation)
+            file_transfer.move(trashed, file.path)
+        if cleared or file in self._rescued:
+            log.add(self._rescuer(), [JournalEntry(file.path, None, look(file.path))])
+        self._journal.trash.tidy(trashed.parent)
+
+    def _clear_for(self, file: FileHistory, path: Path) -> bool:
+        if file not in self._newer:
+            raise LatheError(f"Something else is now at {path}.")
+        self._journal.delete(self._rescuer(), path)
+        return True
+
+    def _put_back(self, step: UndoStep) -> None:
+        file, path, before = step.file, step.file.path, step.before
+        now = _look(path, before, step.after)
+        if unchanged(now, before):
+            return
+        if step.is_lost:
+            raise LatheError("Undo had no copy of it, since it is too large or is not covered.")
+        if not _is_expected(now, step) and file not in self._newer:
+            raise LatheError("It has changed since.")
+        # Nothing goes until its replacement is known to be whole.
+        data = (
+            self._journal.copies.read(before.content) if before and before.kind == "file" and before.content else None
+        )
+        if file in self._newer and not (now and now.kind == "folder" and same(now, step.after)):
+            self._rescued.add(file)
+        if file in self._rescued:
+            now = self._rescue(path, now, before)
+        if now and (before is None or (now.kind == "folder") != (before.kind == "folder")):
+            path.rmdir() if now.kind == "folder" else path.unlink()
+        if before:
+            _make_parent(path)
+            _restore(path, before, data, now)
+            if before.kind == "folder":
+                self._folders.append((file, before))
+
+    def _rescue(self, path: Path, now: FileState | None, coming: FileState | None) -> FileState | None:
+        """Keep what is about to be overwritten. Returns what is then left at the path."""
+        journal = self._journal
+        if now and now.kind == "file" and now.size <= LARGEST_FILE and coming:
+            now = now._replace(content=journal.copies.keep(path.read_bytes(), durable=True))
+        elif now and not (now.kind == "folder" and same(now, coming)):
+            journal.delete(self._rescuer(), path)
+            now = None
+        if (now or coming) and _is_direct(path.parent):
+            journal.log.add(self._rescuer(), [JournalEntry(path, now, coming)])
+        return now
+
+    def _rescuer(self) -> Author:
+        self.outcome.rescue = self.outcome.rescue or new_id()
+        return Author(self.outcome.rescue, REPLACED_BY_UNDO)
+
+
+def settled_entries(journal: Journal, turn: str) -> list[JournalEntry]:
     if turn in journal.recover():
         raise LatheError("That turn is still running a program. Wait for it, or stop it.")
-    return [_change(journal, path, steps) for path, steps in journal.steps(turn).items()]
+    return journal.log.entries(turn)
 
 
-def undo(journal: Journal, turn: str, overwrite: Collection[Path] = (), keep: Collection[Path] = ()) -> Undone:
-    """Raises ``ChangedSince``, having touched nothing, unless each such file is to be overwritten or kept."""
-    with FileLock(journal.folder / "undo.lock"):
-        changes = [change for change in review(journal, turn) if not change.undone]
-        settled = {*overwrite, *keep}
-        if unsettled := [it.path for it in changes if it.changed_since and it.path not in settled]:
-            raise ChangedSince(unsettled)
-        outcome = Undone(kept=[change.path for change in changes if change.path in keep])
-        changes = [change for change in changes if change.path not in keep]
-        for change in (change for change in changes if change.changed_since):
-            outcome.rescue = outcome.rescue or new_id()
-            step = JournalEntry(_look(journal, change.path, keep=True), change.before)
-            journal.note(Author(outcome.rescue, REPLACED_BY_UNDO), change.path, step)
-        for folder in {change.path.parent for change in changes if _reachable(change.path)}:
-            remove_abandoned_temporaries(folder)
-        for action, ordered in ((_clear, changes[::-1]), (_restore, changes), (_restore_mode, changes[::-1])):
-            for change in (it for it in ordered if it.path not in outcome.failed):
-                try:
-                    action(journal, change)
-                except (OSError, LatheError) as error:
-                    if isinstance(error, OSError) and error.errno == errno.ENOTEMPTY and change.before is None:
-                        outcome.kept.append(change.path)
-                    else:
-                        outcome.failed[change.path] = getattr(error, "strerror", None) or str(error)
-        left = {*outcome.kept, *outcome.failed}
-        outcome.restored = [change for change in changes if change.path not in left]
-        journal.mark(turn, (change.path for change in outcome.restored), "undone")
-        journal.mark(turn, outcome.kept, "kept")
-        return outcome
+def _change(file: FileHistory, *, undone: bool = False, since: bool = False) -> Change:
+    folder, name = file.origin
+    if file.before and file.is_moved:
+        path, source = (file.path, folder.path / name) if file.after else (folder.path / name, None)
+    else:
+        path, source = file.path, None
+    return Change(path, file.before, file.after, undone, since, source)
 
 
-def _change(journal: Journal, path: Path, steps: list[JournalEntry]) -> Change:
-    before, after, undone = steps[0].before, steps[-1].after, steps[-1].undone
-    now = None if undone else _look(journal, path)
-    if undone or now == before:
-        return Change(path, before, after, undone, False)
-    # Any state on the way counts, since a crash may have come between the journal and the write.
-    known = [_essence(step.after) for step in steps]
-    if before and any(state and state.kind != before.kind for state in known):
-        known.append(None)  # an undo that was cut short may have cleared the way
-    if before and before.kind == "folder":
-        known.append(_essence(before))
-    meddled = any(_essence(a.after) != _essence(b.before) for a, b in pairwise(steps))
-    return Change(path, before, after, False, meddled or any(it.unsure for it in steps) or _essence(now) not in known)
+def _names(change: Change) -> Iterator[Path]:
+    for path in filter(None, (change.path, change.source)):
+        yield from (path, *path.parents)
 
 
-def _essence(state: FileState | None) -> FileState | None:
-    return state and state._replace(mode=0)
+def _occupant(position: Position) -> FileHistory | None:
+    """What the turn left there."""
+    file = position[0].children.get(position[1])
+    return file if file and file.steps and file.after else None
 
 
-def _reachable(path: Path) -> bool:
-    """False if a link has taken the place of a folder on the way, and would lead the write elsewhere."""
-    return os.path.realpath(path.parent) == str(path.parent)
+def _has_changed_since(file: FileHistory) -> bool:
+    folder, name = file.origin
+    left_its_name = file.before and (file.is_moved or not file.is_present)
+    if left_its_name and folder.is_present and not _occupant((folder, name)) and _look(home := folder.path / name):
+        if not os.path.lexists(file.path) and file.after:
+            return False  # someone has moved it back
+        if not file.after or file_transfer.is_taken(home, file.path):
+            return True
+    edits = file.edits
+    if file.is_present and edits:
+        now = _look(file.path, edits[-1].before, file.after)
+        if edits[-1].trashed:
+            if now:
+                return True
+        elif len(edits) == 1 and unchanged(now, file.before):
+            return False
+        elif not _is_expected(now, edits[-1]):
+            return True
+    meddled = any(not same(earlier.after, later.before) for earlier, later in pairwise(edits))
+    return meddled or any(entry.unsure for step in edits for entry in step.entries)
 
 
-def _look(journal: Journal, path: Path, *, keep: bool = False) -> FileState | None:
-    if not _reachable(path):
-        return None
-    return journal.copies.look(path, durable=True) if keep else journal.copies.look(path, keep_up_to=-1)
+def _is_expected(now: FileState | None, step: UndoStep) -> bool:
+    """An undo that was cut short may have cleared the way, or have put it back and not said so."""
+    before, after = step.before, step.after
+    cleared = now is None and before is not None and after is not None and before.kind != after.kind
+    return cleared or same(now, after) or same(now, before)
 
 
-def _clear(journal: Journal, change: Change) -> None:
-    """Remove what cannot be replaced in one step."""
-    path, before = change.path, change.before
-    if not (_reachable(path) and os.path.lexists(path)):
-        return
-    is_folder = path.is_dir() and not is_link(path.lstat())
-    if before is None or is_folder != (before.kind == "folder"):
-        if before and before.kind == "file":
-            journal.copies.read(before.content)  # nothing goes until its replacement is known to be whole
-        path.rmdir() if is_folder else path.unlink()
+def _is_direct(folder: Path) -> bool:
+    """False if a link has replaced a folder on the way, and would lead a write elsewhere."""
+    return os.path.realpath(folder) == str(folder)
 
 
-def _restore(journal: Journal, change: Change) -> None:
-    path, before = change.path, change.before
-    if before is None or _look(journal, path) == before:
-        return
-    if not _reachable(path):
+def _look(path: Path, *like: FileState | None) -> FileState | None:
+    return look(path, *like) if _is_direct(path.parent) else None
+
+
+def _make_parent(path: Path) -> None:
+    if not _is_direct(path.parent):
         raise LatheError("A folder on the way to it is now a link.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    if before.kind == "folder":
+
+
+def _restore(path: Path, state: FileState, data: bytes | None, now: FileState | None) -> None:
+    if state.kind == "folder":
         path.mkdir(exist_ok=True)
-        path.chmod(before.mode | 0o700)  # until its files are back
-    elif before.kind == "link":
+        path.chmod(state.mode | 0o700)  # until its files are back
+    elif state.kind == "link":
         with replacement_for(path) as temporary:
-            temporary.symlink_to(before.content)
+            temporary.symlink_to(state.content)
+    elif data is None or same(now, state):
+        if not same(now, state):
+            raise LatheError("Undo had no copy of it, since it is too large.")
+        set_details(path, state.mode, state.mtime_ns)
+    elif now and now.kind == "file" and now.inode == state.inode and path.lstat().st_nlink > 1:
+        rewrite_in_place(path, data)
+        set_details(path, state.mode, state.mtime_ns)
     else:
-        replace_file(path, journal.copies.read(before.content), before.mode)
-
-
-def _restore_mode(journal: Journal, change: Change) -> None:
-    if change.before and change.before.kind == "folder":
-        change.path.chmod(change.before.mode)
+        replace_file(path, data, state.mode, mtime_ns=state.mtime_ns)

@@ -2,11 +2,15 @@
 
 import asyncio
 import json
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
+from lathe.core.errors import ToolError
 from lathe.core.results import Result
+from lathe.system.keychain import LONGEST_KEY, MASK
 
 Redact = Callable[[str], str]
 HOLD_SECONDS = 0.3
@@ -23,6 +27,52 @@ def masked_result(result: Result, redact: Redact) -> Result:
     data = result.to_json()
     clean = masked(data, redact)
     return result if clean is data else Result.from_json(clean)
+
+
+def with_keys_restored(path: Path, data: bytes, redact: Redact) -> bytes:
+    """New content for a file that was read with its keys masked, with each key back where its mask stands.
+
+    A mask counts as a key's if the text before it on its line is as it was. Any other new mask is refused.
+    """
+    if MASK.encode() in data:
+        codec = "latin-1"  # which keeps every byte
+    elif wide := [name for name in ("utf-16-le", "utf-32-le") if MASK.encode(name).rstrip(b"\0") in data]:
+        codec = wide[0] if data.index(MASK.encode(wide[0]).rstrip(b"\0")) % 2 == 0 else wide[0].replace("le", "be")
+    else:
+        return data
+    old = path.read_bytes().decode(codec, "replace") if path.is_file() else ""
+    meant: dict[str, list[str]] = {}
+    for line in old.split("\n"):
+        if MASK in (shown := redact(line)):
+            meant.setdefault(_up_to_last_mask(shown), []).append(line.removesuffix(shown.rpartition(MASK)[2]))
+    lines = data.decode(codec).split("\n")
+    masks = [(number, _up_to_last_mask(line)) for number, line in enumerate(lines) if MASK in line]
+    counts = Counter(start for _, start in masks)
+    for start, originals in meant.items():
+        if len(set(originals)) == 1:
+            meant[start] = originals[:1] * counts[start]
+    for number, start in masks:
+        if len(meant.get(start, ())) != counts[start]:
+            raise ToolError(
+                f"Not written: {MASK} on line {number + 1} stands for a key, and saving it would lose that key. "
+                "Leave the lines that hold keys as they are, or copy the file rather than retype it."
+            )
+        counts[start] -= 1
+        lines[number] = meant[start].pop(0) + lines[number].removeprefix(start)
+    return "\n".join(lines).encode(codec)
+
+
+def safe_cut(text: str, at: int, redact: Redact) -> int:
+    """The first position from ``at`` on that is not inside a key."""
+    first = max(at - LONGEST_KEY, 0)
+    near = text[first : at + LONGEST_KEY]
+    whole = redact(near)
+    cuts = range(at - first, len(near)) if whole != near else (at - first,)
+    return first + next((cut for cut in cuts if redact(near[:cut]) + redact(near[cut:]) == whole), len(near))
+
+
+def _up_to_last_mask(line: str) -> str:
+    return line[: line.rindex(MASK) + len(MASK)]
 
 
 def _mask_strings(value: Any, redact: Redact) -> Any:

@@ -26,8 +26,13 @@ class Limits(Section):
     """The most that a call with its own ``timeout`` argument may ask for."""
     max_concurrent_calls: int = Field(5, ge=1)
     undo_megabytes: int = Field(200, ge=0)
-    undo_files: int = Field(20_000, ge=0)
-    """Undo covers what a program does only in a workspace within both of these."""
+    """How much of a workspace is copied before a program runs, the smallest files first."""
+    undo_files: int = Field(100_000, ge=0)
+    """Undo covers what a program does only in a workspace of at most so many files and folders."""
+    journal_megabytes: int = Field(2000, ge=1)
+    """The cap on the copies that undo keeps."""
+    trash_megabytes: int = Field(100_000, ge=0)
+    """The cap on the deleted files that undo keeps."""
 
 
 class Provider(Section):

@@ -13,7 +13,10 @@ import pytest
 from lathe.app import App
 from lathe.core.events import Notice
 from lathe.store.database import Database
-from lathe.store.journal import DAY, Author, Journal
+from lathe.store.journal import Journal
+from lathe.store.journal_entries import Author
+from lathe.store.retention import DAY
+from lathe.store.snapshots import Snapshot
 from lathe.store.tree import Tree
 from lathe.store.undo import ChangedSince, undo
 from tests.agent.permissions.helpers import Person, allow, new_chat, set_rules, turn
@@ -21,6 +24,7 @@ from tests.support.chats import of_type
 from tests.support.scripted import ScriptedModel, call
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="uses modes, links and fork")
+CHANGING = ("os.rename", "os.remove", "os.rmdir", "os.mkdir", "os.link", "os.symlink", "os.chmod")
 
 
 def picture(folder):
@@ -101,11 +105,10 @@ async def test_undo_covers_a_command_that_was_stopped(app, workspace, sandboxed)
     assert not list(workspace.iterdir())
 
 
-@pytest.mark.parametrize("limit", ["undo_megabytes = 1", "undo_files = 1"])
-async def test_above_the_size_limit_the_question_or_a_notice_says_so_beforehand(app, workspace, sandboxed, limit):
+async def test_above_the_limit_on_files_the_question_or_a_notice_says_so_beforehand(app, workspace, sandboxed):
     for name in "ab":
-        (workspace / name).write_bytes(b"x" * 600_000)
-    app.paths.settings.write_text(f"[limits]\n{limit}")
+        (workspace / name).touch()
+    app.paths.settings.write_text("[limits]\nundo_files = 1")
     chat, person = new_chat(app), Person("chat")
     events = await turn(chat, call("run_command", name="touch", arguments=["c"]), person=person)
     assert "Undo will not cover this call" in person.questions[0].warnings[0] and not of_type(events, Notice)
@@ -176,7 +179,6 @@ async def test_a_write_that_cannot_be_journalled_or_is_read_only_does_not_happen
     (workspace / "locked").chmod(0o444)
     chat = new_chat(app)
     assert "read-only" in (await chat.run_tool("write_file", {"path": "locked", "content": ""}, Person())).error
-    (app.paths.data / "journal").rename(app.paths.data / "gone")
     (app.paths.data / "journal").touch()
     assert "Cannot write" in (await chat.run_tool("write_file", {"path": "a", "content": ""}, Person())).error
     assert {path.read_text() for path in workspace.iterdir()} == {"old"}
@@ -193,12 +195,13 @@ async def test_the_journal_forgets_turns_after_thirty_days(app, workspace, monke
 
 
 def killed_at(moment, work):
-    """Does ``work`` in a child that gets SIGKILL at its nth operation on a file. Returns whether it got that far."""
+    """Does ``work`` in a child that gets SIGKILL at its nth change to the disk. Returns whether it got that far."""
     if (child := os.fork()) == 0:
         operations = itertools.count()
 
-        def count(event, _):
-            if event.startswith(("os.", "open")) and event != "os.kill" and next(operations) == moment:
+        def count(event, arguments):
+            writes = event in CHANGING or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR))
+            if writes and not str(arguments[0]).endswith("operations") and next(operations) == moment:
                 os.kill(os.getpid(), signal.SIGKILL)
 
         try:
@@ -219,11 +222,14 @@ def edit_and_undo(folder, arm):
     journal.write(author, folder / "picture", b"first")
     journal.write(author, folder / "picture", b"second")
     journal.write(author, folder / "new" / "b", b"first")
-    lock = journal.open_snapshot(author, Tree(folder), journal.picture(Tree(folder)))
+    journal.copy(author, folder / "docs", folder / "new" / "copy")
+    journal.move(author, folder / "new", folder / "moved")
+    journal.delete(author, folder / "docs" / "a.txt")
+    journal.snapshots.open(snapshot := Snapshot(author, Tree(folder), budget=10), 100)
     (folder / "docs" / "empty").rmdir()
     (folder / "run.sh").rename(folder / "docs" / "empty")
     (folder / "link").unlink()
-    journal.close_snapshot(lock)
+    journal.snapshots.close(snapshot)
     undo(journal, folder.name)
 
 

@@ -90,15 +90,16 @@ class CallLock:
             await lock.wait(self._tell)
 
     async def _acquire(self) -> None:
-        services, watched = self._services, any(map(_is_watched, self._effects))
-        paths = [services.workspace.root] * watched + [it.path for it in self._effects if isinstance(it, Write)]
+        services = self._services
+        watched = [it for it in self._effects if isinstance(it, Run) and it.writes]
+        paths = [services.workspace.root] * bool(watched) + [it.path for it in self._effects if isinstance(it, Write)]
         if not (paths and self._started):
             return
         lock = self._held.enter_context(services.locks.request(paths, self._holder))
         await lock.wait(self._tell)
         await services.journal.recover()
         if watched:
-            await self._held.enter_async_context(services.journal.watching(self._tell))
+            await self._held.enter_async_context(services.journal.watching(watched[0], self._tell))
         self._lock = lock
 
     async def _acquire_again(self, stamps: dict[Path, tuple[int, int]]) -> None:

@@ -1,6 +1,7 @@
 """The tool call executor: plan, schedule, judge by the rules, ask for approval, lock, run, and mask the result."""
 
 import asyncio
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,11 +10,11 @@ from typing import Any, Literal
 
 from lathe.agent.permissions.call_lock import CallLock
 from lathe.agent.permissions.call_scheduler import ScheduledCall
+from lathe.agent.permissions.checked_files import CheckedFiles
 from lathe.agent.permissions.gate_services import GateServices
 from lathe.agent.permissions.patterns import port_of
 from lathe.agent.permissions.policy import CHANGED, Policy, Verdict
 from lathe.agent.permissions.prepared_call import (
-    CheckedFiles,
     PreparedCall,
     made_real,
     question_for,
@@ -53,6 +54,7 @@ class CallExecutor:
         """What a person was told when asked."""
         self._stamps: dict[Path, tuple[int, int]] | None = None
         """The files to be written, as they were when a person approved."""
+        self._next_extension = 0.0
         self._progress = ProgressStream(lambda text: services.record(Progress(call.id, text)), services.redact)
         self._scope = CallScope(
             self._progress.write,
@@ -61,6 +63,7 @@ class CallExecutor:
             hidden=lambda: self._policy.hidden(),
             read_only=lambda: self._policy.read_only(),
             extend=lambda seconds: self._timeout.extend(seconds),
+            mask=services.redact,
         )
 
     async def finish(self, reply_ended: asyncio.Event | None) -> ToolResult:
@@ -120,7 +123,7 @@ class CallExecutor:
 
     async def _prepare(self, call: Call) -> PreparedCall:
         services = self._services
-        context = services.context(self._scope, CheckedFiles(services, self._writing))
+        context = services.context(self._scope, CheckedFiles(services, self))
         async with CallTimeout(services.permissions.limits).running():
             plan = await self._tool.plan(call.arguments, context)
         return PreparedCall(call, plan, tuple(made_real(effect, services.workspace.current) for effect in plan.effects))
@@ -234,13 +237,27 @@ class CallExecutor:
         return any(_covers(approved, effect) and self._policy.judge(approved) == verdict for approved in self._approved)
 
     @contextmanager
-    def _writing(self, path: Path) -> Iterator[None]:
+    def writing(self, *paths: Path) -> Iterator[None]:
         if self._scope.cancelled.is_set() or self._scheduled.stage != "running":
             raise ToolError("The call is not running, so it may not write.")
-        if not self._allowed(Write(path)):
-            raise Denied(f"This call was not allowed to write {path}.")
-        with self._lock.writing(path):
+        for path in paths:
+            if not self._allowed(Write(path)):
+                raise Denied(f"This call was not allowed to write {path}.")
+        with self._lock.writing(*paths):
             yield
+
+    def may_read(self, path: Path) -> bool:
+        return self._allowed(Read(path))
+
+    def is_protected(self, effect: Read | Write) -> bool:
+        return self._policy.restricts(effect) and not self._allowed(effect)
+
+    def tick(self) -> None:
+        if self._scope.cancelled.is_set():
+            raise ToolError("The call was stopped.")
+        if time.monotonic() > self._next_extension:
+            self._next_extension = time.monotonic() + 1
+            self._timeout.extend(self._services.permissions.limits.timeout_seconds)
 
     def _note_web(self, effects: tuple[Effect, ...]) -> None:
         if any(isinstance(effect, Reach) or (isinstance(effect, Run) and effect.network) for effect in effects):

@@ -1,8 +1,9 @@
 """The gate's dependencies: permissions, the undo journal, write locks and the approver."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
 from lathe.agent.permissions.policy import Policy
@@ -12,6 +13,7 @@ from lathe.core.effects import Run
 from lathe.core.events import Event
 from lathe.core.rules import Grant, Rule
 from lathe.core.tools import Tool
+from lathe.system.file_transfer import Tick
 from lathe.system.masking import Redact
 from lathe.system.path_locks import PathLocks
 from lathe.system.settings import Limits
@@ -38,8 +40,21 @@ class Permissions(Protocol):
     def accept_definition(self, tool: Tool) -> None: ...
 
 
-class Undoable(Files, Protocol):
-    """The turn's journal."""
+class Undoable(Protocol):
+    """The turn's journal. It checks nothing, and its paths are real."""
+
+    def write(self, path: Path, data: bytes) -> None: ...
+
+    def make_dir(self, path: Path) -> None: ...
+
+    def move(self, source: Path, target: Path, tick: Tick) -> None: ...
+
+    def copy(self, source: Path, target: Path, tick: Tick) -> None: ...
+
+    def delete(self, path: Path) -> None: ...
+
+    async def take_back(self, paths: Collection[Path]) -> None:
+        """Remove what the latest program put at these paths."""
 
     async def recover(self) -> None:
         """Journal what a killed process left unrecorded, before later changes can be taken for its own."""
@@ -47,8 +62,8 @@ class Undoable(Files, Protocol):
     async def gaps(self, run: Run) -> list[str]:
         """Sentences on what undo would not cover if this ran now."""
 
-    def watching(self, warn: Callable[[str], None]) -> AbstractAsyncContextManager[None]:
-        """Journal whatever happens in the workspace meanwhile, or ``warn`` that it is too big."""
+    def watching(self, run: Run, warn: Callable[[str], None]) -> AbstractAsyncContextManager[None]:
+        """Journal whatever happens in the workspace meanwhile, and ``warn`` of what cannot be."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -88,6 +88,11 @@ class Policy:
             return Verdict("allow", "the caller's own function")
         return self._always_asks(effect) or self._weigh(effect, matching)
 
+    def restricts(self, effect: Read | Write) -> bool:
+        """Whether a protected path, or an ask or deny rule that has a path, covers it."""
+        narrowing = (it for it in self._entries if it.rule.action != "allow" and it.rule.path)
+        return bool(self._refusal(effect, [])) or any(self._rank(it, effect) is not None for it in narrowing)
+
     def hidden(self) -> list[Path]:
         """What a program must not see."""
         return [*(path for path in self.protected.paths if os.path.lexists(path)), *self._denied_paths((None, "read"))]

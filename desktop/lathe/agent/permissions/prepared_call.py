@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from lathe.agent.permissions.policy import CHANGED, Policy, path_of
 from lathe.agent.permissions.rule_proposals import propose
 from lathe.agent.permissions.timeout import CallTimeout
 from lathe.core.approval import Question
+from lathe.core.context import expanded
 from lathe.core.effects import Effect, Read, Run, Write
 from lathe.core.errors import LatheError, ToolError
 from lathe.core.messages import Call
@@ -42,12 +42,14 @@ class PreparedCall:
 def stamps_of(effects: Iterable[Effect]) -> dict[Path, tuple[int, int]]:
     """Changes when a file that is to be written does."""
     written = [effect.path for effect in effects if isinstance(effect, Write) and effect.path.is_file()]
-    return {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in written}
+    return {path: (path.lstat().st_mtime_ns, path.lstat().st_size) for path in written}
 
 
 def made_real(effect: Effect, folder: Path) -> Effect:
     if isinstance(effect, Read | Write):
-        return replace(effect, path=real(folder / Path(effect.path).expanduser()))
+        path = folder / expanded(effect.path)
+        itself = isinstance(effect, Write) and not effect.follow and path.name != ".."
+        return replace(effect, path=real(path.parent) / path.name if itself else real(path))
     if isinstance(effect, Run):
         return replace(effect, command=tuple(effect.command), folder=real(folder / effect.folder))
     return effect
@@ -86,22 +88,3 @@ def with_changes_told(result: Result, written: Call, ran: Call) -> Result:
     if result.error is not None:
         return replace(result, error=f"{result.error}\n{note}")
     return replace(result, output=f"{result.text}\n{note}")
-
-
-@dataclass(frozen=True, slots=True)
-class CheckedFiles:
-    """The journal as a tool gets it: each write is checked and locked at the last moment."""
-
-    services: GateServices
-    writing: Callable[[Path], AbstractContextManager[None]]
-
-    def write(self, path: Path, data: bytes) -> None:
-        with self.writing(target := self._real(path)):
-            self.services.journal.write(target, data)
-
-    def make_dir(self, path: Path) -> None:
-        with self.writing(target := self._real(path)):
-            self.services.journal.make_dir(target)
-
-    def _real(self, path: Path) -> Path:
-        return real(self.services.workspace.current / path)

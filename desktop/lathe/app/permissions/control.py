@@ -1,15 +1,16 @@
 """The permissions service: rules, presets, approvals, change review and undo."""
 
-from collections.abc import Callable, Collection, Sequence
+import os
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from lathe.agent.permissions.gate import Gate
 from lathe.agent.permissions.gate_services import GateServices
 from lathe.agent.permissions.policy import Verdict
-from lathe.agent.permissions.prepared_call import CheckedFiles, made_real
+from lathe.agent.permissions.prepared_call import made_real
 from lathe.agent.permissions.protected_paths import ProtectedPaths
 from lathe.agent.validation import check_arguments
 from lathe.app import App
@@ -17,7 +18,7 @@ from lathe.app.chats.chat import Chat
 from lathe.app.permissions.chat_permissions import ChatPermissions
 from lathe.app.permissions.turn_journal import TurnJournal, to_the_end
 from lathe.core.approval import Approver, nobody
-from lathe.core.context import CallScope
+from lathe.core.context import CallScope, Files
 from lathe.core.effects import Effect
 from lathe.core.errors import Denied, LatheError
 from lathe.core.events import Event
@@ -26,10 +27,14 @@ from lathe.core.signal import Signal
 from lathe.core.tools import Tool
 from lathe.store.diffs import diff_of
 from lathe.store.grants import GrantStore
-from lathe.store.journal import Author, Journal, PastTurn
-from lathe.store.undo import Change, Undone, review, undo
+from lathe.store.journal import Journal
+from lathe.store.journal_entries import Author, PastTurn
+from lathe.store.undo import Change, Undone, changes_of, review, settled_entries, undo
 from lathe.system.path_locks import PathLocks
 from lathe.system.threads import in_thread
+
+MOST_LOCKED = 200
+"""An undo of more paths than this locks the folder that holds them all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +51,15 @@ PRESETS = {
         (Rule("allow", effect="write", path="./**"), Rule("allow", effect="run", path="./**")),
     ),
 }
+
+
+def _refuse(*_: object) -> Any:
+    raise Denied("Nothing may run while a call is only being tried.")
+
+
+class _NoFiles:
+    def __getattr__(self, name: str) -> Any:
+        return _refuse
 
 
 class Control:
@@ -82,15 +96,12 @@ class Control:
     ) -> list[tuple[Effect | None, Verdict]]:
         """What the gate would say of each effect, in a new chat that works in ``folder``. Nothing runs."""
 
-        def refuse(_: object) -> Any:
-            raise Denied("Nothing may run while a call is only being tried.")
-
         check_arguments(tool.definition, arguments)
         chat = self._app.chats.new(saved=False, workspace=str(folder))
         try:
             services = self.gate(chat, "", nobody, lambda event: None).services
-            scope = CallScope(lambda text: None, lambda effect: False, refuse)
-            plan = await tool.plan(arguments, services.context(scope, CheckedFiles(services, refuse)))
+            scope = CallScope(lambda text: None, lambda effect: False, _refuse)
+            plan = await tool.plan(arguments, services.context(scope, cast(Files, _NoFiles())))
         finally:
             await self._app.chats.release(chat)
         policy = services.permissions.policy(tool)
@@ -121,31 +132,64 @@ class Control:
         self.grants.revoke_all()
 
     def changed_files(self, turn_id: str) -> list[Path]:
-        """What the turn changed and has not had undone. A folder counts only if nothing in it does."""
-        self.journal.recover()  # has work to do only once, after a crash
-        paths = [path for path, steps in self.journal.steps(turn_id).items() if not steps[-1].undone]
-        parents = {path.parent for path in paths}
-        return [path for path in paths if path not in parents]
+        """What the turn changed and has not had undone. A folder counts only if nothing in it does.
+
+        It reads only the database. If a kill cut the turn short, one path stands for it until ``review`` has looked.
+        """
+        paths = _innermost(changes_of(self.journal.log.entries(turn_id), undone=False))
+        return paths or [path for turn, path in self.journal.unsettled().items() if turn == turn_id]
+
+    def undone_files(self, turn_ids: Iterable[str]) -> dict[str, list[Path]]:
+        """For each of these turns that has been undone, wholly or in part, the files that were put back."""
+        log = self.journal.log
+        undone = {turn: changes_of(log.entries(turn), undone=True) for turn in log.with_undone(turn_ids)}
+        return {turn: _innermost(changes) for turn, changes in undone.items() if changes}
 
     async def undoable_turns(self, limit: int) -> list[PastTurn]:
         """The latest first."""
-        await in_thread(self.journal.recover)
-        return list(islice((turn for turn in self.journal.open_turns() if self.changed_files(turn.id)), limit))
+
+        def find() -> list[PastTurn]:
+            self.journal.recover()
+            return list(islice((turn for turn in self.journal.log.open_turns() if self.changed_files(turn.id)), limit))
+
+        return await in_thread(find)
 
     async def review(self, turn_id: str) -> list[Change]:
         return await in_thread(lambda: review(self.journal, turn_id))
 
     async def diff(self, change: Change) -> str:
-        return await in_thread(lambda: diff_of(change, self.journal.copies))
+        return await in_thread(lambda: self._app.keychain.redact(diff_of(change, self.journal.copies)))
 
-    async def undo(self, turn_id: str, overwrite: Collection[Path] = (), keep: Collection[Path] = ()) -> Undone:
-        """Raises ``ChangedSince`` for files that have changed since, unless told to ``overwrite`` or ``keep`` them.
+    async def undo(
+        self,
+        turn_id: str,
+        overwrite: Collection[Path] = (),
+        keep: Collection[Path] = (),
+        only: Collection[Path] | None = None,
+    ) -> Undone:
+        """Undo a turn's changes, or ``only`` those to some files and folders. It waits for calls that write them.
 
-        It waits for any call that is changing the same files.
+        Raises ``ChangedSince`` for files that have changed since, unless told to ``overwrite`` or ``keep`` them.
         """
-        paths = [change.path for change in await self.review(turn_id)]
-        with self.locks.request(paths, "an undo") as lock:
+        with self.locks.request(await in_thread(lambda: self._paths_to_lock(turn_id)), "an undo") as lock:
             await lock.wait(self.undo_waits.emit)
-            outcome = await to_the_end(lambda: undo(self.journal, turn_id, set(overwrite), set(keep)))
+            outcome = await to_the_end(lambda: undo(self.journal, turn_id, overwrite, keep, only))
         self.undone.emit(turn_id)
         return outcome
+
+    async def forget_changes(self) -> None:
+        """Erase the journal's copies and deleted files, so that nothing so far can be undone."""
+        await in_thread(self.journal.recover)
+        await in_thread(self.journal.retention.forget_all)
+
+    def _paths_to_lock(self, turn_id: str) -> set[Path]:
+        paths = {path for it in settled_entries(self.journal, turn_id) for path in (it.path, it.source) if path}
+        if len(paths) <= MOST_LOCKED:
+            return paths
+        disks = {path.anchor for path in paths}
+        return {Path(os.path.commonpath([path for path in paths if path.anchor == disk])) for disk in disks}
+
+
+def _innermost(changes: list[Change]) -> list[Path]:
+    parents = {change.path.parent for change in changes}
+    return list(dict.fromkeys(it.path for it in changes if it.source or it.path not in parents))

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lathe.core.context import Context, Workspace
+from lathe.core.context import Context, Files
 from lathe.core.errors import ToolError
 from lathe.core.services import SERVICES
 from lathe.plugins.host.channel import Channel
@@ -28,10 +28,11 @@ class _ServedCall:
         if protocol is None or method is None:
             raise ToolError(f"Lathe has no service {service} with a method {name}.")
         workspace = self.context.workspace
+        resolve = workspace.locate if protocol is Files else workspace.resolve  # it may move or delete a link
         values = {
             key: partial(self._call_back, data)
             if key in method.callbacks
-            else _resolved(method.read(key, data, workspace), workspace)
+            else _resolved(method.read(key, data, workspace), resolve)
             for key, data in method.bind(**arguments).items()
         }
         function = getattr(self.context.scope if protocol is ScopeQueries else self.context.get(protocol), name)
@@ -81,8 +82,8 @@ class ContextServer:
         return self._calls[key]
 
 
-def _resolved(value: Any, workspace: Workspace) -> Any:
+def _resolved(value: Any, resolve: Callable[[Path], Path]) -> Any:
     """A path, or each in a sequence, as the real one that rules are matched against."""
     if type(value) in (list, tuple):
-        return type(value)(_resolved(item, workspace) for item in value)
-    return workspace.resolve(value) if isinstance(value, Path) else value
+        return type(value)(_resolved(item, resolve) for item in value)
+    return resolve(value) if isinstance(value, Path) else value

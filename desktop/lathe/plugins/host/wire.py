@@ -21,6 +21,8 @@ def effect_to_json(effect: Effect) -> dict[str, Any]:
 
 def effect_from_json(data: dict[str, Any], workspace: Workspace) -> Effect:
     effect: Effect = TypeAdapter(_EFFECTS[data["kind"]]).validate_python(data["fields"])
+    if isinstance(effect, Write) and not effect.follow:
+        return replace(effect, path=workspace.locate(effect.path))
     return replace(effect, path=workspace.resolve(effect.path)) if isinstance(effect, Read | Write) else effect
 
 

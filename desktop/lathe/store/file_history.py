@@ -1,0 +1,137 @@
+"""A turn's journal entries, gathered by file, and followed through moves of each file and of its folders."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lathe.store.file_states import FileState, same, unchanged
+from lathe.store.journal_entries import JournalEntry
+
+Position = tuple["FileHistory", str]
+"""A folder, wherever that goes, and a name in it."""
+
+
+@dataclass(eq=False, slots=True)
+class UndoStep:
+    """One entry, or a run of writes to one file, which is undone in one go."""
+
+    file: "FileHistory"
+    entries: list[JournalEntry]
+    moved_from: Position | None = None
+
+    @property
+    def before(self) -> FileState | None:
+        return self.entries[0].before
+
+    @property
+    def after(self) -> FileState | None:
+        return self.entries[-1].after
+
+    @property
+    def trashed(self) -> Path | None:
+        return self.entries[0].trashed
+
+    @property
+    def is_lost(self) -> bool:
+        """What it replaced was neither copied nor kept."""
+        before = self.before
+        if before is None or self.moved_from or self.trashed or same(before, self.after):
+            return False
+        return before.kind == "other" or (before.kind == "file" and not before.content)
+
+    def absorbs(self, entry: JournalEntry) -> bool:
+        if self.moved_from or entry.trashed or entry.source or self.is_lost:
+            return False
+        return all(it and it.kind == "file" for it in (self.after, entry.after)) and same(self.after, entry.before)
+
+
+@dataclass(eq=False, slots=True)
+class FileHistory:
+    """One file or folder, as a node in a tree of all that the turn touched."""
+
+    folder: "FileHistory | None"
+    name: str
+    children: dict[str, "FileHistory"] = field(default_factory=dict)
+    steps: list[UndoStep] = field(default_factory=list)
+
+    @property
+    def path(self) -> Path:
+        return Path(*reversed([it.name for it in self.and_folders()]))
+
+    @property
+    def origin(self) -> Position:
+        """Where it was before the turn moved it."""
+        assert self.folder
+        return next((step.moved_from for step in self.steps if step.moved_from), (self.folder, self.name))
+
+    @property
+    def edits(self) -> list[UndoStep]:
+        return [step for step in self.steps if not step.moved_from]
+
+    @property
+    def before(self) -> FileState | None:
+        return (self.edits or self.steps)[0].before
+
+    @property
+    def after(self) -> FileState | None:
+        return (self.edits or self.steps)[-1].after
+
+    @property
+    def is_moved(self) -> bool:
+        return self.origin != (self.folder, self.name)
+
+    @property
+    def is_changed(self) -> bool:
+        """Whether it ended up different."""
+        return not unchanged(self.before, self.after) or (self.is_moved and self.before is not None)
+
+    @property
+    def is_present(self) -> bool:
+        """Whether its path still means it: it has not been displaced, or deleted as or within a whole folder."""
+        return all(it.folder is None or it.folder.children.get(it.name) is it for it in self.and_folders())
+
+    def and_folders(self) -> Iterator["FileHistory"]:
+        node: FileHistory | None = self
+        while node:
+            yield node
+            node = node.folder
+
+    def detach(self) -> None:
+        if self.folder and self.folder.children.get(self.name) is self:
+            del self.folder.children[self.name]
+
+    def move_to(self, position: Position) -> None:
+        self.detach()
+        self.folder, self.name = position
+        self.folder.children[self.name] = self
+
+
+class TurnHistory:
+    """Each file's history, and all of their steps in order."""
+
+    def __init__(self, entries: Iterable[JournalEntry]) -> None:
+        self._root = FileHistory(None, "")
+        self.steps: list[UndoStep] = []
+        for entry in entries:
+            self._add(entry)
+        self.files = list(dict.fromkeys(step.file for step in self.steps))
+
+    def _add(self, entry: JournalEntry) -> None:
+        file = self._at(entry.source or entry.path)
+        if file.steps and file.steps[-1].absorbs(entry):
+            file.steps[-1].entries.append(entry)
+            return
+        step = UndoStep(file, [entry])
+        file.steps.append(step)
+        self.steps.append(step)
+        if entry.source:
+            step.moved_from = (self._at(entry.source.parent), entry.source.name)
+            file.move_to((self._at(entry.path.parent), entry.path.name))
+        elif entry.trashed and entry.before and entry.before.kind == "folder":
+            file.detach()
+
+    def _at(self, path: Path) -> FileHistory:
+        node = self._root
+        for name in path.parts:
+            node = node.children.get(name) or node.children.setdefault(name, FileHistory(node, name))
+        return node

@@ -1,0 +1,88 @@
+"""Walking a folder tree by name, with each listing cached until its folder changes."""
+
+import os
+import stat
+import time
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+SETTLED_NS = 2 * 10**9
+"""What changed more recently could change again without its times moving."""
+MOST_CACHED = 50_000
+MOST_NOTES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """The names in one folder."""
+
+    path: str
+    folders: list[str]
+    links: list[str]
+    files: list[str]
+    """All else."""
+    _notes: dict[Hashable, Any] = field(default_factory=dict)
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.folders, *self.links, *self.files]
+
+    def noted(self, key: Hashable, work_out: Callable[["Listing"], T]) -> T:
+        """A conclusion from the names alone, which is worked out once."""
+        note: T | None = self._notes.get(key)
+        if note is None:
+            if len(self._notes) >= MOST_NOTES:
+                self._notes.clear()
+            note = self._notes[key] = work_out(self)
+        return note
+
+
+_cache: dict[str, tuple[tuple[int, ...], Listing]] = {}
+
+
+def walk(root: Path) -> Iterator[tuple[Listing, list[str]]]:
+    """Breadth first, following no link. Remove a name from the list to stay out of that folder."""
+    waiting = deque([str(root)])
+    while waiting:
+        if listing := _listing(waiting.popleft()):
+            inner = list(listing.folders)
+            yield listing, inner
+            prefix = listing.path.rstrip(os.sep) + os.sep
+            waiting.extend(prefix + name for name in inner)
+
+
+def is_link(info: os.stat_result) -> bool:
+    """A Windows junction counts."""
+    junction = 0xA0000003
+    return stat.S_ISLNK(info.st_mode) or getattr(info, "st_reparse_tag", 0) == junction
+
+
+def is_settled(info: os.stat_result) -> bool:
+    return time.time_ns() - max(info.st_ctime_ns, info.st_mtime_ns * (os.name == "nt")) > SETTLED_NS
+
+
+def _listing(path: str) -> Listing | None:
+    try:
+        info = os.lstat(path)
+        stamp = (info.st_dev, info.st_ino, info.st_mtime_ns, info.st_ctime_ns)
+        if (cached := _cache.get(path)) and cached[0] == stamp:
+            return cached[1]
+        if is_link(info):
+            return None
+        settled, listing = is_settled(info), Listing(path, [], [], [])
+        with os.scandir(path) as entries:
+            for entry in entries:
+                names = listing.links if entry.is_symlink() else listing.folders if entry.is_dir() else listing.files
+                names.append(entry.name)
+    except OSError:
+        return None
+    if settled:
+        if len(_cache) >= MOST_CACHED:
+            _cache.clear()
+        _cache[path] = stamp, listing
+    return listing
