@@ -114,8 +114,8 @@ async def test_moves_and_deletions_undo_across_file_systems(app, workspace, othe
     ("script", "cause"),
     [
         ("mv run.sh picture", "already exists"),
-        ("cp run.sh link", "already exists"),
-        ("mv docs docs/inner", "inside itself"),
+        ("cp run.sh picture", "already exists"),
+        ("mv docs/empty docs/empty/inner", "inside itself"),
         ("rm nothing", "does not exist"),
         ("rm .", "workspace"),
         ("rm docs", "rules protect"),
@@ -129,7 +129,7 @@ async def test_a_refusal_names_its_cause_and_changes_nothing(app, workspace, scr
     (workspace / "keys").mkdir()
     (workspace / "keys" / "a.key").touch()
     before = fill(workspace)
-    set_rules(app, allow(), *([deny(path="a.txt"), deny(effect="write", path="safe/*.key")] * ("link" not in script)))
+    set_rules(app, allow(), deny(path="a.txt"), deny(effect="write", path="safe/*.key"))
     turn_id, (error,) = await attempt(app, script)
     assert cause in error and picture(workspace) == before and not app.control.changed_files(turn_id)
 
