@@ -14,6 +14,13 @@ class Section:
     place: str = ""
     """Where a person would look: "page 3", "Sheet1, rows 2-40" or a heading. Empty if there is nothing to say."""
 
+    @property
+    def marked(self) -> str:
+        """The text under its place, unless it starts with the heading that is its place."""
+        if not self.place or self.text.partition("\n")[0].lstrip("#").strip() == self.place:
+            return self.text
+        return f"[{self.place.capitalize() if self.page else self.place}]\n{self.text}"
+
 
 @dataclass(frozen=True, slots=True)
 class Extract:
@@ -24,20 +31,14 @@ class Extract:
     """Sentences on what was left out."""
     scanned: tuple[int, ...] = ()
     """The pages of a PDF that are pictures with no text."""
+    pages: int = 0
+    """How many pages or slides the whole document has."""
 
     @property
     def text(self) -> str:
         """All of it, with markers such as ``[Page 3]``, and then the omissions."""
-        alone = len(self.sections) == 1 and self.sections[0].page == 1 and not self.scanned
-        parts = [section.text if alone else marked(section) for section in self.sections]
+        parts = [section.text if self.pages == 1 else section.marked for section in self.sections]
         return "\n\n".join([*parts, *(f"[{omission}]" for omission in self.omissions)])
-
-
-def marked(section: Section) -> str:
-    """A section's text under its place, unless it starts with the heading that is its place."""
-    if not section.place or section.text.partition("\n")[0].lstrip("# ") == section.place:
-        return section.text
-    return f"[{section.place.capitalize() if section.page else section.place}]\n{section.text}"
 
 
 def number_ranges(numbers: Iterable[int]) -> str:

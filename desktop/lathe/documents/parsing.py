@@ -1,6 +1,5 @@
 """The main program of the parser's process: runs a format's parser on each file that it is sent."""
 
-import importlib
 import json
 import os
 import queue
@@ -11,23 +10,12 @@ from dataclasses import asdict
 from typing import Any
 
 from lathe.core.errors import ToolError
-from lathe.documents.kinds import format_of
-from lathe.documents.model import Extract
+from lathe.documents.formats.dispatch import parse, pictures
 
-
-def parse(data: bytes, name: str) -> Extract:
-    kind = format_of(data, name)
-    assert kind
-    read: Callable[[bytes, str], Extract] = importlib.import_module(f"lathe.documents.formats.{kind.parser}").read
-    try:
-        return read(data, name)
-    except ToolError:
-        raise
-    except Exception as error:  # each library has its own errors for a damaged file, and few are documented
-        raise ToolError(f"{name} cannot be read as {kind.called}: {str(error)[:200] or type(error).__name__}") from None
-
-
-TASKS: dict[str, Callable[..., object]] = {"extract": lambda data, name: asdict(parse(data, name))}
+TASKS: dict[str, Callable[..., object]] = {
+    "extract": lambda **request: asdict(parse(**request)),
+    "pictures": lambda **request: [asdict(picture) for picture in pictures(**request)],
+}
 
 
 def _receive(requests: "queue.SimpleQueue[dict[str, Any]]") -> None:

@@ -36,7 +36,7 @@ class Outline:
 
     def table(self, rows: Iterable[Sequence[str]]) -> None:
         if lines := [table_row(row) for row in rows if any(map(str.strip, row))]:
-            self._lines.append("\n".join(["", *lines, ""] if self._lines else [*lines, ""]))
+            self._lines.append("\n".join([*lines, ""]))
 
     def include(self, other: Extract, label: str) -> None:
         """Add a document inside this one, such as a mail's attachment."""
@@ -44,10 +44,11 @@ class Outline:
         self._sections += [Section(it.text, None, f"{label}, {it.place}".removesuffix(", ")) for it in other.sections]
         self.omissions += [f"{label}: {omission}" for omission in other.omissions]
 
-    def finish(self) -> Extract:
+    def finish(self, pages: int = 0, scanned: Sequence[int] = ()) -> Extract:
         self.start("")
         counts = [f"{count} {thing}{'s' * (count > 1)}" for thing, count in self.left_out.items() if count]
-        return Extract(tuple(self._sections), (*self.omissions, *[f"Not shown: {', '.join(counts)}."] * bool(counts)))
+        omissions = [*self.omissions, *[f"Not shown: {', '.join(counts)}."] * bool(counts)]
+        return Extract(tuple(self._sections), tuple(omissions), tuple(scanned), pages)
 
 
 def one_line(text: str) -> str:
@@ -56,4 +57,4 @@ def one_line(text: str) -> str:
 
 def table_row(cells: Sequence[str]) -> str:
     """An empty cell keeps its place, so that each value stays under its column."""
-    return " | ".join(one_line(cell).replace("|", "\\|") for cell in cells).strip()
+    return one_line(" | ".join(cell.replace("|", "\\|") for cell in cells))
