@@ -10,11 +10,12 @@ from typing import Any, Self, TypedDict, Unpack
 
 from lathe.agent.hooks import Hooks
 from lathe.app import App
+from lathe.app.chats.attachments import load_attachments
 from lathe.app.chats.run_spec import RunSpec, TurnOptions
 from lathe.core.approval import Approver, nobody
 from lathe.core.errors import Denied, LatheError
 from lathe.core.events import Event, Prompt, Trace, Transient
-from lathe.core.messages import Call, Text
+from lathe.core.messages import Attachment, Call, Text
 from lathe.core.model import LanguageModel, ToolChoice
 from lathe.core.results import Result
 from lathe.core.tools import Tool
@@ -24,6 +25,7 @@ class ChainArguments(TypedDict, total=False):
     """The keyword arguments of ``chain``; see docs/python.md."""
 
     system: str
+    attachments: Iterable[str | os.PathLike[str] | Attachment]
     tools: Iterable[Any]
     before_call: Callable[[Tool, Call], Any]
     after_call: Callable[[Tool, Call, Result], Any]
@@ -65,6 +67,8 @@ class AsyncModel:
         """One prompt through the tool loop. Nothing runs until the reply is read."""
         if unknown := arguments.keys() - ChainArguments.__annotations__.keys():
             raise TypeError(f"chain() takes no {min(unknown)!r}. Sampling settings go in options={{...}}.")
+        if isinstance(arguments.get("attachments"), str | os.PathLike):
+            raise TypeError("attachments takes a list, such as attachments=[path].")
         if arguments.get("max_steps", 1) < 1:
             raise ValueError("max_steps must be at least 1.")
         return AsyncReply(self, prompt, arguments)
@@ -134,6 +138,7 @@ class AsyncReply:
             return
         self._seen = []
         try:
+            self._prompt = replace(self._prompt, files=await load_attachments(self._arguments.get("attachments", ())))
             async with aclosing(self._model._run(self._prompt, self._arguments)) as events:
                 async for event in events:
                     self._seen.append(event)
