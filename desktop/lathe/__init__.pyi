@@ -43,7 +43,9 @@ from .core.tools import Tool as Tool
 from .core.words import matching_words as matching_words
 from .documents.model import Extract as Extract
 from .documents.model import Section as Section
+from .documents.reader import can_extract as can_extract
 from .documents.reader import extract as extract
+from .documents.reader import is_document as is_document
 from .documents.reader import pdf_text as pdf_text
 from .documents.reader import read_document as read_document
 from .documents.text import TextFile as TextFile
