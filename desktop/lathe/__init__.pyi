@@ -41,6 +41,8 @@ from .core.rules import Rule as Rule
 from .core.tools import Definition as Definition
 from .core.tools import Tool as Tool
 from .core.words import matching_words as matching_words
+from .documents.lines import read_lines as read_lines
+from .documents.lines import text_blocks as text_blocks
 from .documents.model import Extract as Extract
 from .documents.model import Section as Section
 from .documents.reader import can_extract as can_extract
