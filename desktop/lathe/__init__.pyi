@@ -51,6 +51,7 @@ from .documents.reader import is_document as is_document
 from .documents.reader import pdf_text as pdf_text
 from .documents.reader import read_document as read_document
 from .documents.text import TextFile as TextFile
+from .documents.text import TextTooLarge as TextTooLarge
 from .documents.text import decode_text as decode_text
 from .documents.text import read_text_file as read_text_file
 from .documents.writer import docx_bytes as docx_bytes
