@@ -1,3 +1,4 @@
+from .app.chats.attachments import load_attachment as load_attachment
 from .app.sdk.async_api import AsyncModel as AsyncModel
 from .app.sdk.async_api import AsyncReply as AsyncReply
 from .app.sdk.async_api import PendingCall as PendingCall
