@@ -26,6 +26,7 @@ from .core.errors import LatheError as LatheError
 from .core.errors import ModelError as ModelError
 from .core.errors import ToolError as ToolError
 from .core.messages import Call as Call
+from .core.messages import Document as Document
 from .core.messages import Picture as Picture
 from .core.model import Named as Named
 from .core.passages import Passage as Passage
