@@ -14,7 +14,10 @@ from lathe_tools._pictures import Pictures
 
 @tool(effects=lambda context: [Run(("python",), context.workspace.current)], preview=lambda code: Code(code, "python"))
 async def run_python(context: Context, code: str) -> Result:
-    """Run Python code and get what it prints. Variables are not kept between calls."""
+    """Run Python code and get what it prints. Variables are not kept between calls.
+
+    Has numpy, duckdb (CSV, Parquet, JSON), python_calamine (reads sheets) and xlsxwriter. No pandas or matplotlib.
+    """
     interpreter = [Path(sys.prefix), Path(sys.base_prefix), Path(sys.executable), Path(__file__).parent]
     if sys.platform == "darwin":  # an app bundle keeps its data beside its libraries
         interpreter.append(Path(sys.prefix).parent / "Resources")

@@ -24,6 +24,7 @@ class Table:
     more_rows: int = 0
     """How many were cut from the end."""
     chart: ChartKind | None = None
+    caption: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,5 +99,5 @@ class Result:
 def _view_json(view: View) -> dict[str, Any]:
     """A plain table is only its columns and rows."""
     return {"type": view.type} | {
-        key: it for key, it in asdict(view).items() if it or key not in ("more_rows", "chart")
+        key: it for key, it in asdict(view).items() if it or key not in ("more_rows", "chart", "caption")
     }

@@ -32,7 +32,8 @@ def select_rows(
 ) -> QueryResult:
     """The result of one SELECT, which can read nothing but this file."""
     found = run_task("select", path, cancelled, sql=sql, most_rows=most_rows)
-    return QueryResult(Table(**found["table"]), tuple(found["notes"]))
+    caption = "\n".join(f"Note: {note}." for note in found["notes"])
+    return QueryResult(Table(**found["table"], caption=caption), tuple(found["notes"]))
 
 
 def _column(fields: dict[str, Any]) -> ColumnSchema:

@@ -10,6 +10,7 @@ from lathe.core.results import Code, Diff, File, Html, Image, Result, Table, Vie
 from lathe.ui.views.files import FileView, ImageView
 from lathe.ui.views.html import HtmlView
 from lathe.ui.views.table import TableView
+from lathe.ui.views.table_panel import TablePanel
 from lathe.ui.views.tree import JsonTree
 from lathe.ui.widgets import CodeView, column, holding
 
@@ -21,7 +22,7 @@ def view_widget(view: View) -> QWidget:
         case Html():
             return HtmlView(view.html)
         case Table():
-            return TableView(view)
+            return TablePanel(view) if view.chart else TableView(view)
         case Image():
             return ImageView(view)
         case File():
@@ -44,7 +45,7 @@ def result_views(result: Result) -> tuple[View, ...]:
 def result_view(result: Result) -> QWidget:
     """The whole result: its output, unless a view already shows the same, and then its views."""
     views = result_views(result)
-    widgets = [view_widget(view) for view in views]
+    widgets = [TablePanel(view) if isinstance(view, Table) else view_widget(view) for view in views]
     if not result.ok or not any(isinstance(view, Html | Table | File) for view in views):
         structured = result.ok and result.output and isinstance(result.output, dict | list)
         widgets.insert(0, JsonTree(result.output) if structured else CodeView(result.error or result.text, wrap=True))

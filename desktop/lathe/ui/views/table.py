@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QTableView
 
 from lathe.core.escaping import printable
 from lathe.core.results import Table
+from lathe.ui.views.chart_data import is_number
 from lathe.ui.widgets.labels import tip
 
 MOST_ROWS_SHOWN = 10
@@ -21,15 +22,12 @@ def cell_text(value: Any) -> str:
     return printable(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
 
 
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
-
-
 class _Rows(QAbstractTableModel):
     def __init__(self, table: Table, parent: QTableView) -> None:
         super().__init__(parent)
         self._columns = table.columns
         self._rows = list(table.rows)
+        self._money = {at for at in range(len(table.columns)) if _has_cents([_cell(row, at) for row in table.rows])}
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else len(self._rows)
@@ -43,11 +41,13 @@ class _Rows(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         value = _cell(self._rows[index.row()], index.column())
+        if role == Role.DisplayRole and is_number(value) and index.column() in self._money:
+            return f"{value:.2f}"
         if role == Role.DisplayRole:
             return "" if value is None else cell_text(value)
         if role == Role.ToolTipRole and len(text := cell_text(value)) > 30:
             return tip(text[:2000])
-        if role == Role.TextAlignmentRole and _is_number(value):
+        if role == Role.TextAlignmentRole and is_number(value):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         return None
 
@@ -56,7 +56,7 @@ class _Rows(QAbstractTableModel):
 
         def key(row: list[Any]) -> tuple[int, Any]:
             value = _cell(row, column)
-            return (0, 0) if value is None else (1, value) if _is_number(value) else (2, cell_text(value).casefold())
+            return (0, 0) if value is None else (1, value) if is_number(value) else (2, cell_text(value).casefold())
 
         if column >= 0:
             self.beginResetModel()
@@ -66,6 +66,12 @@ class _Rows(QAbstractTableModel):
 
 def _cell(row: list[Any], column: int) -> Any:
     return row[column] if column < len(row) else None
+
+
+def _has_cents(cells: list[Any]) -> bool:
+    """Then 12.5 and 3 are shown as 12.50 and 3.00, and the column lines up."""
+    floats = [cell for cell in cells if isinstance(cell, float)]
+    return all(cell == round(cell, 2) for cell in floats) and any(cell != round(cell, 1) for cell in floats)
 
 
 class TableView(QTableView):
