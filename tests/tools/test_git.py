@@ -113,3 +113,19 @@ async def test_an_ordinary_new_repository_is_left_alone(user, workspace):
     result = await user.shell("git init -q -b main && git remote add origin https://example.org/a.git && echo made")
     assert result.output == "made"
     assert git("remote") == "origin\n"
+
+
+@pytest.mark.parametrize("arguments", [["."], ["-A"], ["--", "."]])
+@pytest.mark.parametrize("ignored", ["", ".env\nprivate\n"])
+async def test_add_leaves_out_what_the_rules_deny_and_says_so(user, repository, settings, arguments, ignored):
+    (repository / "private").mkdir()
+    (repository / "private" / "tracked").touch()
+    git("add", "private")
+    git("commit", "-qm", "Second")
+    (repository / ".git" / "info" / "exclude").write_text(ignored)
+    (repository / ".env").write_text("secret")
+    settings("".join(f'[[rules]]\naction = "deny"\npath = "{name}"\n' for name in (".env", "private")))
+    await user.call("git", command="add")
+    assert not git("diff", "--cached", "--name-only")
+    assert "rules hide" in await user.output("git", command="add", arguments=arguments)
+    assert git("diff", "--cached", "--name-only") == "a.txt\n"

@@ -1,11 +1,13 @@
 """Git, held to running nothing but itself: a repository's configuration can name programs for many of its steps."""
 
 import os
+import re
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
-from lathe import Context, Finished, Run, ToolError
+from lathe import Context, Finished, Run, ToolError, in_thread
 
 Command = Literal["status", "log", "diff", "show", "branch", "checkout", "add", "commit"]
 
@@ -58,13 +60,42 @@ async def run_git(run: Run, context: Context) -> Finished:
     environment = {**_ENVIRONMENT, "GIT_CONFIG_COUNT": str(len(settings))}
     for number, (key, value) in enumerate(settings.items()):
         environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-    return await context.programs.run(
+    denied = await in_thread(lambda: _denied(context)) if run.writes else []
+    if command == "add":
+        arguments = _leaving_out(denied, arguments, run.folder)
+    finished = await context.programs.run(
         replace(run, command=("git", command, *_ADDED.get(command, ()), *arguments)),
         environment=environment,
         readable=identity,
         changes_repository=run.writes,
         on_output=context.progress,
     )
+    if denied and (command == "add" or (finished.exit_code and any(it.name in finished.output for it in denied))):
+        note = "The user's rules hide some files from git, so those cannot be added or committed."
+        return replace(finished, output=f"{finished.output}[{note}]\n")
+    return finished
+
+
+def _denied(context: Context) -> list[Path]:
+    return [path for path in context.scope.hidden() if context.workspace.root in path.parents]
+
+
+def _leaving_out(denied: list[Path], arguments: list[str], folder: Path) -> list[str]:
+    """In the sandbox, git would fail on a hidden file, and would take a hidden folder's files for deleted."""
+    options = list(takewhile(lambda word: word.startswith("-") and word != "--", arguments))
+    if not denied or any(word.startswith("--pathspec-from-file") for word in options):
+        return arguments
+    if set(arguments[len(options) :]) <= {"--"}:
+        if not any(re.fullmatch(r"--all|--update|-[a-zA-Z]*[Au][a-zA-Z]*", word) for word in options):
+            return arguments  # it adds nothing, whereas exclusions alone would add everything
+        arguments = [*arguments, ":/"]
+    patterns = []
+    for path in denied:
+        above, name = re.findall(r"^((?:\.\./)*)(.*)", Path(os.path.relpath(path, folder)).as_posix(), re.DOTALL)[0]
+        # With each character escaped, git does not take it for an ignored file that was asked for by name.
+        literal = above + re.sub("[^/]", r"\\\g<0>", name)
+        patterns += [f":(exclude){literal}", f":(exclude){literal}/*"]
+    return [*arguments, *patterns]
 
 
 def _only_lists(arguments: list[str]) -> bool:

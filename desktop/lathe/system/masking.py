@@ -40,12 +40,13 @@ def with_keys_restored(path: Path, data: bytes, redact: Redact) -> bytes:
         codec = wide[0] if data.index(MASK.encode(wide[0]).rstrip(b"\0")) % 2 == 0 else wide[0].replace("le", "be")
     else:
         return data
-    old = path.read_bytes().decode(codec, "replace") if path.is_file() else ""
+    bom = "\ufeff".encode("utf-8" if codec == "latin-1" else codec)
+    old = path.read_bytes().removeprefix(bom).decode(codec, "replace") if path.is_file() else ""
     meant: dict[str, list[str]] = {}
     for line in old.split("\n"):
         if MASK in (shown := redact(line)):
             meant.setdefault(_up_to_last_mask(shown), []).append(line.removesuffix(shown.rpartition(MASK)[2]))
-    lines = data.decode(codec).split("\n")
+    lines = data.removeprefix(bom).decode(codec).split("\n")
     masks = [(number, _up_to_last_mask(line)) for number, line in enumerate(lines) if MASK in line]
     counts = Counter(start for _, start in masks)
     for start, originals in meant.items():
@@ -59,7 +60,7 @@ def with_keys_restored(path: Path, data: bytes, redact: Redact) -> bytes:
             )
         counts[start] -= 1
         lines[number] = meant[start].pop(0) + lines[number].removeprefix(start)
-    return "\n".join(lines).encode(codec)
+    return bom * data.startswith(bom) + "\n".join(lines).encode(codec)
 
 
 def safe_cut(text: str, at: int, redact: Redact) -> int:

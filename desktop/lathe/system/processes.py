@@ -17,6 +17,8 @@ import psutil
 
 from lathe.core.context import Finished
 from lathe.core.errors import ToolError
+from lathe.system.keychain import LONGEST_KEY
+from lathe.system.masking import Redact, safe_cut
 from lathe.system.threads import in_thread
 
 LONGEST_OUTPUT = 100_000
@@ -86,11 +88,15 @@ async def run_process(
     environment: Mapping[str, str] | None = None,
     timeout: float | None = None,
     on_output: Callable[[str], None] = lambda text: None,
+    redact: Redact = lambda text: text,
 ) -> Finished:
-    """Run a program to its end. Cancelling ends it too. ``on_output`` is called from another thread."""
+    """Run a program to its end. Cancelling ends it too. ``on_output`` is called from another thread.
+
+    Long output is never cut inside what ``redact`` would mask.
+    """
     process = start_process(command, folder=folder, environment=environment)
     # Threads, because the window's event loop cannot watch child processes on every platform.
-    output = _Output(process, on_output)
+    output = _Output(process, on_output, redact)
     output.start()
     code = None
     try:
@@ -113,18 +119,22 @@ def _wait_until_gone(killed: list[psutil.Process], output: threading.Thread) -> 
 
 
 class _Output(threading.Thread):
-    def __init__(self, process: "subprocess.Popen[bytes]", show: Callable[[str], None]) -> None:
+    def __init__(self, process: "subprocess.Popen[bytes]", show: Callable[[str], None], redact: Redact) -> None:
         super().__init__(daemon=True)
         self._process = process
         self._show = show
+        self._redact = redact
         self._start = self._end = ""
         self._length = 0
 
     @property
     def text(self) -> str:
-        dropped = self._length - len(self._start) - len(self._end)
+        end, extra = self._end, len(self._end) - LONGEST_OUTPUT // 2
+        if extra > 0:
+            end = end[safe_cut(end, extra, self._redact) :]
+        dropped = self._length - len(self._start) - len(end)
         gap = f"\n[{dropped:,} characters left out]\n" if dropped else ""
-        return (self._start + gap + self._end).replace("\r\n", "\n")
+        return (self._start + gap + end).replace("\r\n", "\n")
 
     def run(self) -> None:
         assert self._process.stdout
@@ -137,9 +147,11 @@ class _Output(threading.Thread):
 
     def _add(self, text: str) -> None:
         half = LONGEST_OUTPUT // 2
-        room = half - len(self._start)
+        room = max(half - len(self._start), 0)
+        if 0 < room <= len(text):
+            room = safe_cut(self._start + text, half, self._redact) - len(self._start)
         self._start += text[:room]
-        self._end = (self._end + text[room:])[-half:]
+        self._end = (self._end + text[room:])[-half - LONGEST_KEY :]
         self._length += len(text)
         if text[:room]:
             self._show(text[:room])

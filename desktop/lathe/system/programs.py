@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from lathe.core.context import CallScope, Finished, Workspace
+from lathe.core.context import CallScope, Finished, Workspace, expanded
 from lathe.core.effects import Run
 from lathe.core.errors import ToolError
 from lathe.system import sandbox
@@ -23,6 +23,8 @@ _PLAIN_OUTPUT = {"TERM": "dumb", "NO_COLOR": "1", "PAGER": "cat", "PYTHONUNBUFFE
 
 @dataclass(frozen=True)
 class SandboxedPrograms:
+    """The ``Programs`` service: finds programs outside the workspace, and runs them confined."""
+
     workspace: Workspace
     scope: CallScope
     usual_seconds: float
@@ -30,7 +32,7 @@ class SandboxedPrograms:
 
     def find(self, name: str) -> Path | None:
         if os.sep in name or "/" in name:
-            candidates = [self.workspace.current / Path(name).expanduser()]
+            candidates = [self.workspace.current / expanded(name)]
         else:
             candidates = [folder / name for folder in self._search_path]
         # Before Python 3.12, shutil.which does not add Windows's endings to a name that has a folder.
@@ -69,7 +71,12 @@ class SandboxedPrograms:
             self.scope.extend(seconds)  # so that the program is stopped first, and the model gets its output so far
             try:
                 finished = await run_process(
-                    command, folder=run.folder, environment=variables, timeout=seconds, on_output=on_output
+                    command,
+                    folder=run.folder,
+                    environment=variables,
+                    timeout=seconds,
+                    on_output=on_output,
+                    redact=self.scope.mask,
                 )
                 self.scope.extend(self.usual_seconds)
             finally:

@@ -186,6 +186,13 @@ def test_what_an_allowed_prefix_covers(judge, prefix, line, covered):
 @pytest.mark.parametrize(
     ("prefix", "line", "denied"),
     [
+        ("rm", "find . -exec rm {} ;", True),
+        ("rm", "find . -name rm", False),
+        ("rm", "uv run rm a", True),
+        ("rm", "git -c alias.x=!rm x", True),
+        ("rm", "tar --to-command=rm -xf a", True),
+        ("rm", "flock lock rm a", True),
+        ("rm", "git commit -m rm", False),
         ("git push", "/usr/bin/git push origin", True),
         ("git push", "git -C . --no-pager push", True),
         ("git push", "env A=1 git push", True),

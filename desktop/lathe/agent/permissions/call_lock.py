@@ -11,6 +11,9 @@ from lathe.agent.permissions.timeout import CallTimeout
 from lathe.core.effects import Effect, Run, Write
 from lathe.core.errors import ToolError
 from lathe.system.path_locks import PathLock
+from lathe.system.threads import in_thread
+
+MOST_NAMED = 10
 
 
 class CallLock:
@@ -19,10 +22,19 @@ class CallLock:
     It is never held while the call waits for a person or for another lock, so it cannot deadlock.
     """
 
-    def __init__(self, services: GateServices, timeout: CallTimeout, tell: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        services: GateServices,
+        timeout: CallTimeout,
+        tell: Callable[[str], None],
+        unwritable: Callable[[], set[Path]],
+    ) -> None:
         self._services = services
         self._timeout = timeout
         self._tell = tell
+        self._unwritable = unwritable
+        self.taken_back = ""
+        """A sentence on what the call's program made against the rules."""
         self._loop = asyncio.get_running_loop()
         self._holder = f"the chat “{services.title}”" if services.title else "another chat"
         self._effects: list[Effect] = []
@@ -99,8 +111,29 @@ class CallLock:
         await lock.wait(self._tell)
         await services.journal.recover()
         if watched:
+            await self._held.enter_async_context(self._taking_back_what_is_denied())
             await self._held.enter_async_context(services.journal.watching(watched[0], self._tell))
         self._lock = lock
+
+    @asynccontextmanager
+    async def _taking_back_what_is_denied(self) -> AsyncIterator[None]:
+        """A sandbox can lock only what exists, so it cannot stop a program from making a file with a denied name."""
+
+        def inodes() -> dict[Path, int]:
+            return {path: path.lstat().st_ino for path in self._unwritable()}
+
+        before = await in_thread(inodes)
+        try:
+            yield
+        finally:
+            after, known = await in_thread(inodes), set(before.values())
+            if made := sorted(path for path, inode in after.items() if path not in before and inode not in known):
+                await self._services.journal.take_back(made)
+                names = ", ".join(map(self._services.workspace.name, made[:MOST_NAMED])) + "…" * (
+                    len(made) > MOST_NAMED
+                )
+                self.taken_back = f"Taken back, since the user's rules forbid writing there: {names}"
+                self._tell(self.taken_back)
 
     async def _acquire_again(self, stamps: dict[Path, tuple[int, int]]) -> None:
         await self._acquire()

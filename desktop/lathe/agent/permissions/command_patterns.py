@@ -8,6 +8,7 @@ Command = Sequence[str]
 _RUNS_ANYTHING = re.compile(
     r"(ba|da|z|k|c|tc|fi)?sh|cmd|powershell|pwsh|busybox|(python|pypy|ruby|perl|php|lua)[0-9.]*w?|py|node|deno|bun"
     r"|[gmn]?awk|rscript|osascript|env|sudo|doas|xargs|nice|nohup|time|timeout|watch|stdbuf|setsid|npx|uvx"
+    r"|parallel|flock|ionice|chrt|taskset|strace|ltrace|su|runuser|pkexec|chroot|unshare|script|caffeinate|bunx|pipx"
 )
 _LONG_OPTIONS = (
     *("--output", "--output-directory", "--output-document", "--output-dir", "--out-dir", "--target-directory"),
@@ -68,14 +69,14 @@ def starts_with(command: Command, prefix: Command) -> bool:
 
 def amounts_to(command: Command, prefix: Command) -> bool:
     """Whether ``command`` is ``prefix`` in another spelling: by full path, with options between, or via a launcher."""
-    readings = [command]
-    if runs_anything(command):
-        readings.append([word for argument in command for word in re.split(r"""[\s;&|()`'"]+""", argument) if word])
+    readings, launches = [command], _may_launch(command)
+    if launches:
+        readings.append([word for argument in command for word in re.split(r"""[\s;&|()`'"=!]+""", argument) if word])
     name = program(prefix[0])
     return any(
         program(words[start]) == name and _has_arguments(words[start + 1 :], prefix[1:])
         for words in readings
-        for start in range(len(words) if runs_anything(command) else min(1, len(words)))
+        for start in range(len(words) if launches else min(1, len(words)))
     )
 
 
@@ -107,6 +108,14 @@ def narrow_prefix(command: Command) -> tuple[str, ...]:
     vague = any(word.startswith("-") or word in ("run", "exec") for word in command[1:length])
     whole = vague or runs_anything(command) or risky_option(command, length)
     return tuple(command if whole else command[:length])
+
+
+def _may_launch(command: Command) -> bool:
+    """As ``sh -c``, ``find -exec`` and ``uv run`` do."""
+    if not command:
+        return False
+    through_a_manager = program(command[0]) in _WITH_SUBCOMMANDS and not {"run", "exec", "x"}.isdisjoint(command[1:3])
+    return runs_anything(command) or through_a_manager or risky_option(command, 1) is not None
 
 
 def _starts_any(option: str) -> bool:

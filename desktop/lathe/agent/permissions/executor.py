@@ -16,10 +16,12 @@ from lathe.agent.permissions.patterns import port_of
 from lathe.agent.permissions.policy import CHANGED, Policy, Verdict
 from lathe.agent.permissions.prepared_call import (
     PreparedCall,
+    holds_a_key,
     made_real,
     question_for,
     stamps_of,
     with_changes_told,
+    with_note,
 )
 from lathe.agent.permissions.rule_proposals import propose
 from lathe.agent.permissions.timeout import CallTimeout
@@ -34,6 +36,7 @@ from lathe.core.results import Result
 from lathe.core.rules import Grant
 from lathe.core.tools import Tool
 from lathe.system.masking import ProgressStream, masked, masked_result
+from lathe.system.threads import in_thread
 
 
 class CallExecutor:
@@ -72,7 +75,7 @@ class CallExecutor:
             self._services.permissions.note_definition(self._tool, self._call.id)
             self._policy = self._services.permissions.policy(self._tool)
             self._timeout = CallTimeout(self._services.permissions.limits)
-            self._lock = CallLock(self._services, self._timeout, self._warn)
+            self._lock = CallLock(self._services, self._timeout, self._warn, lambda: self._policy.unwritable())
             try:
                 result = await self._run(await self._admit(reply_ended))
             finally:
@@ -86,18 +89,22 @@ class CallExecutor:
             self._scope.cancelled.set()
             await asyncio.sleep(0)  # the tool's last words are still on their way
             self._progress.close()
-        result = with_changes_told(result, self._written, self._call)
+        result = with_changes_told(result, self._masked(self._written), self._masked(self._call))
         return ToolResult(self._call.id, masked_result(result, self._services.redact), seconds)
 
     async def _admit(self, reply_ended: asyncio.Event | None) -> PreparedCall:
         prepared = await self._schedule()
         early = not self._tool.trusted and all(isinstance(effect, Read) for effect in prepared.effects)
-        if reply_ended and not (early and self._policy.judge_all(prepared.effects).action == "allow"):
+        if (
+            reply_ended
+            and not reply_ended.is_set()
+            and not (early and (await self._verdict(prepared.effects)).action == "allow")
+        ):
             await reply_ended.wait()
-        verdict = self._judge(prepared.effects)
+        verdict = await self._judge(prepared.effects)
         if verdict.action == "ask":
             await self._scheduled.wait_to_ask()
-            verdict = self._judge(prepared.effects)  # an earlier answer may have settled it
+            verdict = await self._judge(prepared.effects)  # an earlier answer may have settled it
         by = verdict.by
         if verdict.action == "ask":
             prepared, by = await self._negotiate(prepared)
@@ -128,10 +135,15 @@ class CallExecutor:
             plan = await self._tool.plan(call.arguments, context)
         return PreparedCall(call, plan, tuple(made_real(effect, services.workspace.current) for effect in plan.effects))
 
-    def _judge(self, effects: tuple[Effect, ...]) -> Verdict:
+    async def _verdict(self, effects: tuple[Effect, ...]) -> Verdict:
+        """Off the loop, since it may look for links, or probe the sandbox."""
+        policy = self._policy
+        return await in_thread(lambda: policy.judge_all(effects)) if effects else policy.judge(None)
+
+    async def _judge(self, effects: tuple[Effect, ...]) -> Verdict:
         """By the rules as they are now. Web content read since the model wrote this call cannot have steered it."""
         self._policy = replace(self._services.permissions.policy(self._tool), read_web=self._policy.read_web)
-        verdict = self._policy.judge_all(effects)
+        verdict = await self._verdict(effects)
         if verdict.action == "deny":
             self._announce("deny", verdict.by)
             raise Denied(f"The call was denied. {verdict.why}")
@@ -150,22 +162,23 @@ class CallExecutor:
             return replace(question, waiting=self._scheduled.asking_behind, revise=revise)
 
         async def revise(arguments: dict[str, Any]) -> Question:
+            arguments = self._unmasked(arguments)
             check_arguments(self._tool.definition, arguments)
             candidate = await self._prepare(replace(self._call, arguments=arguments))
-            if (verdict := self._policy.judge_all(candidate.effects)).action == "deny":
+            if (verdict := await self._verdict(candidate.effects)).action == "deny":
                 raise Denied(f"That would be denied. {verdict.why}")
             return await present(candidate)
 
         while True:
             decision = await self._ask(await present(prepared))
-            if decision.arguments not in (None, self._call.arguments):
-                self._call = replace(self._call, arguments=decision.arguments or {})
+            if decision.arguments is not None and self._unmasked(decision.arguments) != self._call.arguments:
+                self._call = replace(self._call, arguments=self._unmasked(decision.arguments))
                 try:
                     prepared = await self._schedule()
                 except ToolError:
                     self._announce("deny", f"{decision.by}, whose changed arguments were wrong")
                     raise
-            if self._judge(prepared.effects).action == "ask" and prepared.effects != shown.effects:
+            if (await self._judge(prepared.effects)).action == "ask" and prepared.effects != shown.effects:
                 await self._scheduled.wait_to_ask()
                 continue
             by = decision.by + (", after its definition changed" if self._policy.changed else "")
@@ -188,8 +201,8 @@ class CallExecutor:
     def _keep(self, decision: Decision, effects: tuple[Effect, ...]) -> None:
         permissions, policy = self._services.permissions, self._policy
         self._approved += effects
-        rules, choices = propose(policy, effects)
-        if decision.choice != "once" and decision.choice in choices:
+        rules, choices = propose(policy, effects) if decision.choice != "once" else ((), ())
+        if decision.choice in choices and not holds_a_key(rules, self._services.redact):
             rules = rules if decision.rules is None else decision.rules
             if decision.choice == "always":
                 permissions.save(rules)
@@ -210,18 +223,19 @@ class CallExecutor:
             self._note_web(prepared.effects)
             try:
                 async with self._timeout.running():
-                    return await prepared.plan.run()
+                    result = await prepared.plan.run()
             finally:
                 self._scope.cancelled.set()
+        return with_note(result, self._lock.taken_back) if self._lock.taken_back else result
 
     async def _require(self, effect: Effect) -> None:
         effects = (made_real(effect, self._services.workspace.current),)
-        if self._judge(effects).action == "ask" and not self._allowed(effects[0]):
+        if (await self._judge(effects)).action == "ask" and not self._allowed(effects[0]):
             async with self._lock.let_go(effects[0]):
                 question = await question_for(self._call, effects, lambda: None, self._policy, self._services)
                 warnings = ("The call, already under way, now needs this too.", *question.warnings)
                 decision = await self._ask(replace(question, warnings=warnings))
-                self._judge(effects)
+                await self._judge(effects)
                 self._keep(decision, effects)
                 self._announce("allow", decision.by)
         elif not self._lock.covers(effects[0]):
@@ -262,6 +276,16 @@ class CallExecutor:
     def _note_web(self, effects: tuple[Effect, ...]) -> None:
         if any(isinstance(effect, Reach) or (isinstance(effect, Run) and effect.network) for effect in effects):
             self._services.permissions.note_web()
+
+    def _masked(self, call: Call) -> Call:
+        return replace(call, arguments=masked(call.arguments, self._services.redact))
+
+    def _unmasked(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        """A person edits arguments with their keys masked. Those that were left alone keep their keys."""
+        shown = self._masked(self._call).arguments
+        return arguments | {
+            key: it for key, it in self._call.arguments.items() if key in arguments and arguments[key] == shown.get(key)
+        }
 
     def _warn(self, text: str) -> None:
         if text not in self._warned:

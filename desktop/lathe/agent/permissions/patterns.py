@@ -6,11 +6,12 @@ import re
 import socket
 import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from lathe.core.context import expanded
 from lathe.core.effects import Reach
 from lathe.core.rules import split_host
 
@@ -33,8 +34,8 @@ def real(path: Path) -> Path:
 
 
 def parts_of(path: Path) -> Parts:
-    """In the form that the file system compares."""
-    parts = _folded(path.parts)
+    """In the form in which paths are compared."""
+    parts = folded(path.parts)
     if sys.platform == "darwin" and parts[1:4] == ("system", "volumes", "data"):  # a firmlink, which nothing resolves
         return (parts[0], *parts[4:])
     return parts
@@ -51,30 +52,31 @@ class PathPattern:
     starts anywhere if it begins with ``**``.
     """
 
-    def __init__(self, text: str, workspace: Path, *, wide: bool) -> None:
-        given = Path(text).expanduser().parts
+    def __init__(self, given: Parts, workspace: Path, *, wide: bool) -> None:
         plain = next((index for index, part in enumerate(given) if has_wildcard(part)), len(given))
-        base = workspace.joinpath(*given[:plain])
-        self.base = real(base) if wide else _real_outside(base, workspace)
-        self._start = () if wide and given[:1] == ("**",) else parts_of(self.base)
-        head, self._tail = list(_folded(given[plain:])), ["**"] if wide or plain == len(given) else []
+        self.base = _followed(workspace, given[:plain], inside_too=wide)
+        self.start = () if wide and given[:1] == ("**",) else parts_of(self.base)
+        head, self._tail = list(folded(given[plain:])), ["**"] if wide or plain == len(given) else []
         while head and not head[-1].strip("*"):
             self._tail.insert(0, head.pop())
         self._head = head
+        self.literal: str = max(re.split("[*?]", "*".join(head)), key=len)
+        """Text that every match holds, after ``start``."""
+        self.key = (self.start, head, self._tail)
 
     def depth(self, path: Parts) -> int | None:
         """How far down ``path`` the pattern names it, which is how specific it is; ``None`` if it does not match."""
-        if not inside(path, self._start):
+        if not inside(path, self.start):
             return None
-        ends = _advance(self._head, path, {len(self._start)})
+        ends = _advance(self._head, path, {len(self.start)})
         return max((end for end in ends if len(path) in _advance(self._tail, path, {end})), default=None)
 
 
 def path_patterns(text: str, workspace: Path, *, wide: bool) -> list[PathPattern]:
     """A bare name such as ``.env`` restricts at any depth in the workspace."""
-    path = Path(text)
-    bare = wide and path.name == text.rstrip("/\\") and path.name not in ("~", "..", "**")
-    return [PathPattern(each, workspace, wide=wide) for each in ([text, f"*/**/{text}"] if bare else [text])]
+    given = expanded(text).parts
+    bare = wide and given == (text.rstrip("/\\"),) and given[0] not in ("..", "**")
+    return [PathPattern(each, workspace, wide=wide) for each in ([given, ("*", "**", *given)] if bare else [given])]
 
 
 def host_rank(pattern: str, reach: Reach) -> int | None:
@@ -108,18 +110,23 @@ def _advance(segments: Sequence[str], path: Parts, positions: set[int]) -> set[i
     return positions
 
 
-def _real_outside(path: Path, workspace: Path) -> Path:
-    """Follows no link inside the workspace, where a program could plant one to stretch an allow rule."""
-    followed = Path(path.anchor)
-    for part in path.parts[1:]:
-        followed = (
-            Path(os.path.normpath(followed / part)) if followed.is_relative_to(workspace) else real(followed / part)
-        )
-    return followed
+def _followed(workspace: Path, parts: Parts, *, inside_too: bool) -> Path:
+    """An allow rule follows no link inside the workspace, where a program could plant one to stretch it."""
+    path = workspace
+    for part in parts:
+        step = path / part
+        if part == "..":
+            step = path.parent
+        elif (inside_too or not path.is_relative_to(workspace)) and (os.name == "nt" or os.path.islink(step)):  # noqa: PTH114 (never raises)
+            step = real(step)
+        path = step
+    return path
 
 
-def _folded(parts: Parts) -> Parts:
-    return tuple(unicodedata.normalize("NFC", part).casefold() for part in parts) if IGNORES_CASE else parts
+def folded(names: Iterable[str]) -> Parts:
+    """Composed, so that a name matches however its accents are stored, and without case where the disk has none."""
+    composed = [name if name.isascii() else unicodedata.normalize("NFC", name) for name in names]
+    return tuple(map(str.casefold, composed) if IGNORES_CASE else composed)
 
 
 def _canonical(host: str) -> str:

@@ -1,13 +1,15 @@
 """The permission policy: evaluates allow, ask and deny rules against the effects of a call. Judging changes nothing."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from lathe.agent.permissions import command_patterns
+from lathe.agent.permissions.path_index import OtherNames, PathIndex, with_hard_links
 from lathe.agent.permissions.patterns import (
+    Parts,
     PathPattern,
     host_rank,
     inside,
@@ -17,9 +19,11 @@ from lathe.agent.permissions.patterns import (
     path_patterns,
 )
 from lathe.agent.permissions.protected_paths import ProtectedPaths
+from lathe.core.context import expanded
 from lathe.core.effects import Effect, Foreign, Reach, Read, Run, Write
 from lathe.core.rules import Action, Grant, Kind, Rule
 from lathe.core.tools import Tool
+from lathe.system.file_transfer import TRASH_NAME
 
 KINDS: dict[type, Kind] = {Read: "read", Write: "write", Reach: "reach", Run: "run", Foreign: "plugin"}
 CHANGED = "This tool's definition has changed since it was last allowed."
@@ -29,6 +33,8 @@ Rank = tuple[int, ...]
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """What the policy says of an effect."""
+
     action: Action
     by: str = "default"
     """The rule or default that decided."""
@@ -36,7 +42,7 @@ class Verdict:
     """A sentence for the person or the model, where ``by`` does not say enough."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _RuleMatcher:
     rule: Rule
     by: str
@@ -47,10 +53,6 @@ class _RuleMatcher:
     def patterns(self) -> list[PathPattern]:
         path = self.rule.path
         return path_patterns(path, self.workspace, wide=self.rule.action != "allow") if path else []
-
-    def depth(self, path: Path) -> int | None:
-        depths = (pattern.depth(parts_of(path)) for pattern in self.patterns)
-        return max((depth for depth in depths if depth is not None), default=None)
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ class Policy:
     """The chat has read web content, which may be steering the model."""
     changed: bool = False
     """The tool's definition is not the one that was last allowed."""
+    aliases: Mapping[Path, set[Path]] = field(default_factory=dict)
+    """How real paths have been written, where that was through a link."""
 
     def judge_all(self, effects: Iterable[Effect]) -> Verdict:
         """A call passes only if all its effects do."""
@@ -78,11 +82,11 @@ class Policy:
         """``None`` stands for a call with no effects."""
         if self.tool.name in self.disabled or self.tool.group in self.disabled:
             return Verdict("deny", "switched off", "This tool is switched off in the settings.")
-        ranked = [(rank, entry) for entry in self._entries if (rank := self._rank(entry, effect)) is not None]
-        matching = [entry for _, entry in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
+        names = self._names(effect)
+        matching = self._matching(effect, names)
         if denial := next((entry for entry in matching if entry.rule.action == "deny"), None):
             return Verdict("deny", denial.by, f"The user's rules forbid it ({denial.rule}).")
-        if refusal := self._refusal(effect, matching):
+        if refusal := self._refusal(names, matching):
             return refusal
         if self.tool.trusted:
             return Verdict("allow", "the caller's own function")
@@ -90,15 +94,25 @@ class Policy:
 
     def restricts(self, effect: Read | Write) -> bool:
         """Whether a protected path, or an ask or deny rule that has a path, covers it."""
-        narrowing = (it for it in self._entries if it.rule.action != "allow" and it.rule.path)
-        return bool(self._refusal(effect, [])) or any(self._rank(it, effect) is not None for it in narrowing)
+        names = self._names(effect)
+        narrowing = (it.rule.action != "allow" and it.rule.path for it in self._matching(effect, names))
+        return any(narrowing) or self._refusal(names, []) is not None
 
     def hidden(self) -> list[Path]:
         """What a program must not see."""
-        return [*(path for path in self.protected.paths if os.path.lexists(path)), *self._denied_paths((None, "read"))]
+        own = [path for path in (*self.protected.paths, self.workspace / TRASH_NAME) if os.path.lexists(path)]
+        return [*own, *with_hard_links(self._denied(None, "read").named(self.workspace), self.workspace)]
 
     def read_only(self) -> list[Path]:
-        return list(self._denied_paths(("write",)))
+        return list(with_hard_links(self._denied("write").named(self.workspace), self.workspace))
+
+    def unwritable(self) -> set[Path]:
+        """What is in the workspace now under a name that may not be written."""
+        return {path for path in self._denied(None, "write").named(self.workspace) if self.workspace in path.parents}
+
+    @cached_property
+    def _workspace_parts(self) -> Parts:
+        return parts_of(self.workspace)
 
     @cached_property
     def _entries(self) -> list[_RuleMatcher]:
@@ -113,14 +127,56 @@ class Policy:
         entries = [*grants, *sorted(rules, key=lambda entry: entry.rule.action == "allow")]
         return [entry for entry in entries if _tool_rank(entry.rule, self.tool) is not None]
 
-    def _rank(self, entry: _RuleMatcher, effect: Effect | None) -> Rank | None:
-        rule = entry.rule
+    @cached_property
+    def _order(self) -> dict[_RuleMatcher, int]:
+        return {entry: number for number, entry in enumerate(self._entries)}
+
+    @cached_property
+    def _pathless(self) -> list[_RuleMatcher]:
+        return [entry for entry in self._entries if entry.rule.path is None]
+
+    @cached_property
+    def _for_any_path(self) -> list[_RuleMatcher]:
+        return [entry for entry in self._pathless if entry.rule.host is None and entry.rule.command is None]
+
+    @cached_property
+    def _allowing(self) -> PathIndex[_RuleMatcher]:
+        return _index(entry for entry in self._entries if entry.rule.action == "allow")
+
+    @cached_property
+    def _restricting(self) -> PathIndex[_RuleMatcher]:
+        return _index(entry for entry in self._entries if entry.rule.action != "allow")
+
+    @cached_property
+    def _other_names(self) -> OtherNames:
+        return OtherNames(self._restricting, self.workspace, self.protected.secrets, self.aliases)
+
+    def _denied(self, *kinds: Kind | None) -> PathIndex[_RuleMatcher]:
+        return _index(entry for entry in self._entries if entry.rule.action == "deny" and entry.rule.effect in kinds)
+
+    def _names(self, effect: Effect | None) -> list[Parts]:
+        """The effect's path, and then the other names by which a rule may restrict it."""
+        if (path := path_of(effect)) is None:
+            return []
+        parts = parts_of(path)
+        return [parts, *map(parts_of, self._other_names.of(path, parts))]
+
+    def _matching(self, effect: Effect | None, names: list[Parts]) -> list[_RuleMatcher]:
+        """The most specific first."""
+        depths = self._allowing.matching(names[0]) if names else {}
+        for name in reversed(names):
+            depths |= self._restricting.matching(name)
+        others = self._for_any_path if isinstance(effect, Read | Write) else self._pathless
+        entries = sorted([*depths, *others], key=self._order.__getitem__)
+        ranked = [(rank, it) for it in entries if (rank := self._rank(it.rule, effect, depths.get(it))) is not None]
+        return [entry for _, entry in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
+
+    def _rank(self, rule: Rule, effect: Effect | None, depth: int | None) -> Rank | None:
         if not _is_about(rule, effect):
             return None
         target: tuple[int, int | None] = (0, 0)
         if rule.path is not None:
-            path = path_of(effect)
-            target = (1, entry.depth(path) if path else None)
+            target = (1, depth)
         elif rule.host is not None:
             target = (1, host_rank(rule.host, effect) if isinstance(effect, Reach) else None)
         elif rule.command is not None:
@@ -130,19 +186,18 @@ class Policy:
             return None
         return (target[0], target[1], _tool_rank(rule, self.tool) or 0, rule.effect is not None)
 
-    def _refusal(self, effect: Effect | None, matching: list[_RuleMatcher]) -> Verdict | None:
-        if (path := path_of(effect)) is None:
-            return None
-        if self.protected.is_own(parts_of(path)):
-            return Verdict("deny", "default: Lathe's own files", "Lathe's own settings and data are off limits.")
-        credentials = self.protected.credentials_at(parts_of(path))
-        if credentials and not any(
-            entry.rule.action == "allow"
-            and Path(entry.rule.path or "").expanduser().is_absolute()
-            and inside(parts_of(entry.patterns[0].base), credentials)
-            for entry in matching
-        ):
-            return Verdict("deny", "default: credentials", "Folders that hold credentials are off limits.")
+    def _refusal(self, names: list[Parts], matching: list[_RuleMatcher]) -> Verdict | None:
+        for name in names:
+            if self.protected.is_own(name):
+                return Verdict("deny", "default: Lathe's own files", "Lathe's own settings and data are off limits.")
+            credentials = self.protected.credentials_at(name)
+            if credentials and not any(
+                entry.rule.action == "allow"
+                and expanded(entry.rule.path or "").is_absolute()
+                and inside(parts_of(entry.patterns[0].base), credentials)
+                for entry in matching
+            ):
+                return Verdict("deny", "default: credentials", "Folders that hold credentials are off limits.")
         return None
 
     def _always_asks(self, effect: Effect | None) -> Verdict | None:
@@ -162,7 +217,7 @@ class Policy:
             if not (shortfall := self._shortfall(entry, effect)):
                 return Verdict("allow", entry.by)
             why = why or shortfall
-        if effect is None or (isinstance(effect, Read) and inside(parts_of(effect.path), parts_of(self.workspace))):
+        if effect is None or (isinstance(effect, Read) and inside(parts_of(effect.path), self._workspace_parts)):
             return Verdict("allow")
         return Verdict("ask", why=why)
 
@@ -188,20 +243,9 @@ class Policy:
             return f"This chat has read web content, which can steer the model, so a broad rule ({rule}) asks again."
         return ""
 
-    def _denied_paths(self, kinds: tuple[Kind | None, ...]) -> Iterator[Path]:
-        """A wildcard is looked for only in the workspace."""
-        entries = [it for it in self._entries if it.rule.action == "deny" and it.rule.path and it.rule.effect in kinds]
 
-        def denied(path: Path) -> bool:
-            return any(entry.depth(path) is not None for entry in entries)
-
-        bases = {pattern.base for entry in entries for pattern in entry.patterns}
-        yield from (base for base in bases if denied(base) and base.exists())
-        if not all(map(denied, bases)):
-            for folder, folders, files in os.walk(self.workspace):
-                found = [path for name in (*folders, *files) if denied(path := Path(folder, name))]
-                folders[:] = set(folders) - {path.name for path in found}
-                yield from (path for path in found if path not in bases and not path.is_symlink())
+def _index(entries: Iterable[_RuleMatcher]) -> PathIndex[_RuleMatcher]:
+    return PathIndex((pattern, entry) for entry in entries for pattern in entry.patterns)
 
 
 def path_of(effect: Effect | None) -> Path | None:

@@ -12,11 +12,13 @@ from lathe.agent.permissions.rule_proposals import propose
 from lathe.agent.permissions.timeout import CallTimeout
 from lathe.core.approval import Question
 from lathe.core.context import expanded
-from lathe.core.effects import Effect, Read, Run, Write
+from lathe.core.effects import Effect, Reach, Read, Run, Write
 from lathe.core.errors import LatheError, ToolError
 from lathe.core.messages import Call
 from lathe.core.results import Result, View
+from lathe.core.rules import Rule
 from lathe.core.tools import Plan
+from lathe.system.masking import Redact, masked, masked_result
 from lathe.system.threads import in_thread
 
 LONGEST_ECHO = 2000
@@ -73,9 +75,26 @@ async def question_for(
     for effect in effects:
         if isinstance(effect, Run) and effect.writes:
             warnings += await services.journal.gaps(effect)
-    rules, choices = propose(policy, effects)
+    rules, choices = await in_thread(lambda: propose(policy, effects))
+    if holds_a_key(rules, redact := services.redact):
+        rules, choices = (), ("once", "deny")
+    call = replace(call, arguments=masked(call.arguments, redact))
+    effects = tuple(_masked_effect(effect, redact) for effect in effects)
+    preview = preview and masked_result(Result(views=(preview,)), redact).views[0]
     warned = tuple(dict.fromkeys(filter(None, warnings)))
     return Question(call, policy.tool, effects, preview, warned, rules, choices, services.title)
+
+
+def holds_a_key(rules: Iterable[Rule], redact: Redact) -> bool:
+    """Such a rule would put the key in the settings."""
+    text = json.dumps([rule.to_json() for rule in rules])
+    return redact(text) != text
+
+
+def _masked_effect(effect: Effect, redact: Redact) -> Effect:
+    if isinstance(effect, Run):
+        return replace(effect, command=tuple(map(redact, effect.command)))
+    return replace(effect, url=redact(effect.url)) if isinstance(effect, Reach) else effect
 
 
 def with_changes_told(result: Result, written: Call, ran: Call) -> Result:
@@ -85,6 +104,10 @@ def with_changes_told(result: Result, written: Call, ran: Call) -> Result:
     changes = {key: value for key, value in ran.arguments.items() if (key, value) not in written.arguments.items()}
     echo = json.dumps(changes | dict.fromkeys(written.arguments.keys() - ran.arguments.keys()), ensure_ascii=False)
     note = f"The user changed these arguments first: {echo[:LONGEST_ECHO]}{'…' * (len(echo) > LONGEST_ECHO)}"
+    return with_note(result, note)
+
+
+def with_note(result: Result, note: str) -> Result:
     if result.error is not None:
         return replace(result, error=f"{result.error}\n{note}")
     return replace(result, output=f"{result.text}\n{note}")

@@ -4,6 +4,7 @@ from functools import cached_property
 from pathlib import Path
 
 from lathe.agent.permissions.patterns import Parts, inside, parts_of, real
+from lathe.system.file_transfer import TRASH_NAME
 from lathe.system.paths import Paths
 
 CREDENTIALS = (
@@ -31,15 +32,22 @@ class ProtectedPaths:
     def paths(self) -> list[Path]:
         return [*self._own.values(), *self._credentials.values()]
 
+    @property
+    def secrets(self) -> list[Path]:
+        """Those whose hard links are protected too. The journal is not one, since it links to workspace files."""
+        return [real(self._paths.settings), real(self._paths.database), *self._credentials.values()]
+
     def is_own(self, path: Parts) -> bool:
         """Whether it is among Lathe's settings, data and plugins. The default workspace is not."""
+        if TRASH_NAME in path:
+            return True
         workspace = self._workspace
         exempt = inside(path, workspace)
         return any(inside(path, own) and not (exempt and inside(workspace, own)) for own in self._own)
 
     def credentials_at(self, path: Parts) -> Parts | None:
         """The credential folder or file that holds ``path``."""
-        return next((known for known in self._credentials if inside(path, known)), None)
+        return next((path[:end] for end in range(1, len(path) + 1) if path[:end] in self._credentials), None)
 
     @cached_property
     def _workspace(self) -> Parts:

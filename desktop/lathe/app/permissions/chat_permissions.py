@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from lathe.agent.permissions.policy import Policy
 from lathe.agent.permissions.protected_paths import ProtectedPaths
 from lathe.app import App
+from lathe.core.context import Workspace
 from lathe.core.rules import Grant, Rule
 from lathe.core.tools import Tool
 from lathe.store.grants import GrantStore
@@ -20,7 +20,7 @@ class ChatPermissions:
     app: App
     store: GrantStore
     chat_id: str
-    workspace: Path
+    workspace: Workspace
     protected: ProtectedPaths
 
     @property
@@ -31,7 +31,7 @@ class ChatPermissions:
         settings = self.app.settings.load()
         return Policy(
             tool,
-            self.workspace,
+            self.workspace.root,
             self.protected,
             _sandboxed,
             settings.rules,
@@ -39,6 +39,7 @@ class ChatPermissions:
             settings.tools.disabled,
             read_web=self.store.has_read_web(self.chat_id),
             changed=not tool.trusted and self.store.has_changed(tool),
+            aliases=self.workspace.aliases,
         )
 
     def grant(self, grants: Sequence[Grant]) -> None:

@@ -80,7 +80,7 @@ class Control:
         services = GateServices(
             title=chat.title,
             workspace=chat.workspace,
-            permissions=ChatPermissions(app, self.grants, chat.id, root, protected),
+            permissions=ChatPermissions(app, self.grants, chat.id, chat.workspace, protected),
             journal=TurnJournal(app, self.journal, Author(turn_id, chat.id), root, protected),
             locks=self.locks,
             approver=approver,
@@ -106,7 +106,8 @@ class Control:
             await self._app.chats.release(chat)
         policy = services.permissions.policy(tool)
         effects = [made_real(effect, chat.workspace.root) for effect in plan.effects]
-        return [(effect, policy.judge(effect)) for effect in effects] or [(None, policy.judge(None))]
+        judged: Sequence[Effect | None] = effects or (None,)
+        return await in_thread(lambda: [(effect, policy.judge(effect)) for effect in judged])
 
     def add_rules(self, rules: Sequence[Rule]) -> None:
         self._app.settings.edit_rules(lambda old: [*old, *(rule for rule in rules if rule not in old)])

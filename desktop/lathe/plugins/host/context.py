@@ -74,7 +74,9 @@ def remote_context(
 
     return Context(
         workspace=workspace,
-        scope=CallScope(progress, scope.allowed, scope.require, cancelled, scope.hidden, scope.read_only, scope.extend),
+        scope=CallScope(
+            progress, scope.allowed, scope.require, cancelled, scope.hidden, scope.read_only, scope.extend, scope.mask
+        ),
         files=proxy(Files),
         secrets=proxy(Secrets),
         state=state,

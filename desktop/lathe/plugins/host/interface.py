@@ -30,6 +30,8 @@ class ScopeQueries(Protocol):
 
     def extend(self, seconds: float) -> None: ...
 
+    def mask(self, text: str) -> str: ...
+
 
 class RpcMethod:
     """One method of a service, with what arrives checked against its annotations."""

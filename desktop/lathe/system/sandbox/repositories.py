@@ -7,6 +7,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
+from lathe.system.listings import Listing, walk
 from lathe.system.processes import DETACHED, scrubbed_environment
 
 _POINTERS = r"^(core\.hookspath|include\.path|includeif\..*\.path)$"
@@ -50,19 +51,25 @@ class Repositories:
 
 
 def _find(workspace: Path, known: set[Path], *, enter: bool) -> Iterator[Path]:
-    for folder, folders, files in os.walk(workspace):
-        names = {name.lower(): name for name in (*folders, *files)}
-        is_git = os.path.basename(folder).lower() == ".git"  # noqa: PTH119 (a Path for every folder is slow)
-        if is_git or ("head" in names and ("commondir" in names or {"refs", "objects"} <= names.keys())):
-            if Path(folder) not in known:
-                yield Path(folder)
-            if Path(folder) in known or not enter:
-                folders.clear()
+    for listing, inner in walk(workspace):
+        is_repository, pointer = listing.noted("repository", _signs)
+        if is_repository:
+            folder = Path(listing.path)
+            if folder not in known:
+                yield folder
+            if folder in known or not enter:
+                inner.clear()
                 continue
-        if ".git" in names:
-            pointer = Path(folder, names[".git"])
-            if (pointer.is_symlink() or not pointer.is_dir()) and pointer not in known:
-                yield pointer
+        if pointer and Path(listing.path, pointer) not in known:
+            yield Path(listing.path, pointer)
+
+
+def _signs(listing: Listing) -> tuple[bool, str | None]:
+    """Whether git would take the folder for its own, and the name of a file or link in it that points to one."""
+    names = set(map(str.lower, listing.names))
+    is_git = Path(listing.path).name.lower() == ".git"
+    pointer = next((name for name in (*listing.links, *listing.files) if name.lower() == ".git"), None)
+    return is_git or ("head" in names and ("commondir" in names or {"refs", "objects"} <= names)), pointer
 
 
 def _target(path: Path) -> Path | None:
