@@ -1,7 +1,6 @@
 """What ``settings.toml`` may hold. An unknown key is an error, so that a typo is never ignored."""
 
 from collections.abc import Mapping
-from dataclasses import fields
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -20,7 +19,7 @@ class Section(BaseModel):
 class Limits(Section):
     """``[limits]``: the caps on steps, tool timeouts, concurrent calls and undo."""
 
-    max_steps: int = Field(10, ge=1)
+    max_steps: int = Field(50, ge=1)
     timeout_seconds: float = Field(30, gt=0)
     longest_timeout_seconds: float = Field(600, gt=0)
     """The most that a call with its own ``timeout`` argument may ask for."""
@@ -49,17 +48,22 @@ class Sampling(Section):
     """The sampling parameters of a reply."""
 
     temperature: float | None = Field(None, ge=0)
-    top_p: float | None = Field(None, gt=0, le=1)
+    top_p: float | None = Field(None, ge=0, le=1)
     top_k: int | None = Field(None, ge=0)
     min_p: float | None = Field(None, ge=0, le=1)
     repeat_penalty: float | None = Field(None, gt=0)
     seed: int | None = Field(None, ge=0, lt=2**32 - 1)
     max_tokens: int | None = Field(None, ge=1)
     thinking: bool | None = None
+    presence_penalty: float | None = None
+    frequency_penalty: float | None = None
+    reasoning_effort: str | None = Field(None, pattern=r"^\w{1,32}$")
+    thinking_budget: int | None = Field(None, ge=0)
+    template_variables: dict[str, Any] | None = None
 
     @property
     def options(self) -> Options:
-        return Options(**{field.name: getattr(self, field.name) for field in fields(Options)})
+        return Options(**{name: getattr(self, name) for name in Sampling.model_fields})
 
 
 class ModelSettings(Sampling):
@@ -74,6 +78,7 @@ class ModelSettings(Sampling):
     call_format: str | None = None
     speculate: bool | None = None
     steer: bool | None = None
+    """Accepted, so that older settings files open. It does nothing."""
     disk_cache_mb: int | None = Field(None, ge=0)
 
     def for_loading(self) -> "ModelSettings":
@@ -112,6 +117,17 @@ class Web(Section):
     searxng_url: str | None = None
 
 
+class ServerSettings(Section):
+    """``[server]``: who besides this machine's own programs may reach the local API. All still need its token."""
+
+    address: str = Field("127.0.0.1", min_length=1)
+    """The address to listen on."""
+    hosts: tuple[str, ...] = ()
+    """Other names that a ``Host`` header may hold, with ``*`` as a wildcard."""
+    origins: tuple[str, ...] = ()
+    """The origins that CORS allows, with ``*`` as a wildcard."""
+
+
 class Settings(Section):
     """The schema of the whole configuration file."""
 
@@ -124,6 +140,7 @@ class Settings(Section):
     rules: tuple[Rule, ...] = ()
     tools: ToolSettings = Field(default_factory=lambda: ToolSettings.model_construct())
     web: Web = Field(default_factory=lambda: Web.model_construct())
+    server: ServerSettings = Field(default_factory=lambda: ServerSettings.model_construct())
     engine: ModelSettings = Field(default_factory=lambda: ModelSettings.model_construct())
     models: dict[str, ModelSettings] = {}
     providers: dict[str, Provider] = {}
