@@ -3,7 +3,9 @@
 import os
 import re
 import threading
+import unicodedata
 from collections.abc import Awaitable, Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import Any, NoReturn, Protocol, TypeVar, cast
@@ -45,7 +47,28 @@ class Workspace:
         joined = self.current / expanded(path)
         if is_special(joined, self.root):
             raise ToolError(f"{path} is a network, device or stream path. Give an ordinary one.")
-        return joined
+        return _as_saved(joined)
+
+
+def _as_saved(path: Path) -> Path:
+    """Each name that does not exist is replaced by the one that looks the same, if there is exactly one.
+
+    No one can type the narrow space in the name of a macOS screenshot, or see that an accent is decomposed.
+    """
+    if os.path.lexists(path):
+        return path
+    found = Path(path.anchor)
+    for name in path.relative_to(found).parts:
+        looks, alike = _looks(name), []
+        if (" " in looks or not looks.isascii()) and not os.path.lexists(found / name):
+            with suppress(OSError, ValueError):
+                alike = [child for child in found.iterdir() if _looks(child.name) == looks]
+        found = alike[0] if len(alike) == 1 else found / name
+    return found
+
+
+def _looks(name: str) -> str:
+    return re.sub(r"[\u00a0\u2000-\u200a\u202f]", " ", unicodedata.normalize("NFC", name))
 
 
 def expanded(path: str | Path) -> Path:
