@@ -3,6 +3,7 @@
 import io
 import zipfile
 
+import psutil
 from fpdf import FPDF
 from PIL import Image
 
@@ -57,6 +58,11 @@ def slow_pdf():
             f" /XObject << /X {number + 1} 0 R >> >> /Length {len(stream)} >>\nstream\n{stream}\nendstream"
         )
     return raw_pdf("/X Do", "", "", *forms)
+
+
+def parsers():
+    children = psutil.Process().children(recursive=True)
+    return [it for it in children if it.status() != psutil.STATUS_ZOMBIE and "lathe.documents.parsing" in it.cmdline()]
 
 
 def zipped(members):

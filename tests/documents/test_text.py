@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import lathe
 from lathe.documents import lines
+from lathe.plugins.mcp.importing import read_servers
 
 
 @given(st.text(st.characters(codec="utf-8", exclude_categories=["Cc"], exclude_characters="\ufeff")))
@@ -90,3 +91,10 @@ def test_a_range_read_in_blocks_is_that_slice_of_the_whole(tmp_path, monkeypatch
     else:
         with pytest.raises(lathe.ToolError, match=f"lines 1 to {len(whole)}"):
             lines.read_lines(path, start, stop)
+
+
+def test_a_list_of_mcp_servers_is_imported_in_its_own_encoding(tmp_path):
+    (path := tmp_path / "mcp.json").write_text(
+        '{"mcpServers": {"a": {"command": "x", "args": ["Документы"]}}}', "cp1251"
+    )
+    assert "Документы" in repr(read_servers(path)[0].entry)

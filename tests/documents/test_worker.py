@@ -5,12 +5,7 @@ import pytest
 
 from lathe import ToolError, extract
 from lathe.documents import worker
-from tests.documents.samples import pdf, slow_pdf
-
-
-def parsers():
-    children = psutil.Process().children(recursive=True)
-    return [it for it in children if it.status() != psutil.STATUS_ZOMBIE and "lathe.documents.parsing" in it.cmdline()]
+from tests.documents.samples import parsers, pdf, slow_pdf
 
 
 @pytest.fixture(autouse=True)

@@ -1,51 +1,11 @@
+import asyncio
 import os
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import lathe
-
-
-def pdf(text):
-    stream = f"BT /F1 12 Tf 9 9 Td ({text}) Tj ET"
-    objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
-        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
-        "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 99 99] /Contents 4 0 R /Resources << /Font << /F1 5 0 R >> >> >>",
-        f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
-        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
-    ]
-    body, table = "%PDF-1.4\n", "xref\n0 6\n0000000000 65535 f \n"
-    for number, content in enumerate(objects, 1):
-        table += f"{len(body):010} 00000 n \n"
-        body += f"{number} 0 obj\n{content}\nendobj\n"
-    return f"{body}{table}trailer\n<< /Size 6 /Root 1 0 R >>\nstartxref\n{len(body)}\n%%EOF\n".encode()
-
-
-@given(st.text(st.characters(codec="utf-8", exclude_categories=["Cc"], exclude_characters="\ufeff")))
-def test_utf8_is_never_taken_for_something_else(text):
-    assert lathe.decode_text(f"a {text}\n".encode(), "file").text == f"a {text}\n"
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("café", "cp1252"),
-        ("plain\n" * 100_000 + "café au lait\n", "cp1252"),
-        ("plain\n" * 100_000 + "a → b\n", "utf-8"),
-        ("\x1b[31mred\x1b[0m\n", "utf-8"),
-        ("1+AGE-2 ~{x~}\n", "utf-8"),
-        ("GIF89a is a format\n", "utf-8"),
-        ("MZ, BM and ID3\n", "utf-8"),
-        ("# coding: latin-1\nname = 'é'\n", "utf-8"),
-        ('<meta charset="utf-8">café au lait\n', "cp1252"),
-        ("", "utf-8"),
-    ],
-    ids=lambda value: ascii(value[-12:]),
-)
-def test_awkward_text_is_read_as_it_was_written(text, encoding):
-    assert lathe.decode_text(text.encode(encoding), "file").text == text
+from lathe_tools.files import _search
+from tests.documents.samples import parsers, pdf, picture, slow_pdf, workbook
 
 
 async def test_read_file_reads_line_ranges(user, workspace):
@@ -59,7 +19,7 @@ async def test_read_file_reads_line_ranges(user, workspace):
 
 async def test_read_file_reads_the_text_of_a_pdf(user, workspace):
     (workspace / "a.pdf").write_bytes(pdf("Total due: 42"))
-    (workspace / "scan.pdf").write_bytes(pdf(""))
+    (workspace / "scan.pdf").write_bytes(pdf([]))
     (workspace / "cut.pdf").write_bytes(pdf("Total")[:100])
     assert await user.output("read_file", path="a.pdf") == "Total due: 42"
     assert "no text" in await user.error("read_file", path="scan.pdf")
@@ -78,7 +38,9 @@ async def test_a_device_a_pipe_a_binary_or_a_huge_file_gets_a_short_answer(user,
     assert "pipe" in await user.error("write_file", path="pipe", content="x")
     assert "pipe" in await user.error("search_files", patterns=["x"], path="pipe")
     assert "folder" in await user.error("read_file", path=".")
-    assert await user.output("search_files", patterns=["x"]) == "No matches."
+    assert await user.output("search_files", patterns=["x"]) == (
+        "No matches.\n[Not searched, as no text could be read: binary, huge]"
+    )
 
 
 async def test_a_mistyped_name_gets_a_suggestion(user, workspace):
@@ -121,3 +83,115 @@ async def test_search_and_listing_do_not_reveal_what_a_read_would_refuse(user, w
     assert "Did you mean" not in await user.error("read_file", path="secrets")
     assert await user.output("search_files", patterns=["token"], path="~") == f"{user_home}/plain:1: token 4"
     assert await user.output("list_dir", path="~") == "plain"
+
+
+async def test_a_document_is_read_by_page_and_by_line(user, workspace):
+    (workspace / "a.pdf").write_bytes(pdf("One", "Two", "Three"))
+    (workspace / "a.xlsx").write_bytes(workbook(Stock=[["Fruit", "Count"], *[["Pears", n] for n in range(2, 900)]]))
+    assert await user.output("read_file", path="a.pdf", pages="2-3") == "[Page 2]\nTwo\n\n[Page 3]\nThree"
+    assert await user.output("read_file", path="a.pdf", start=-1) == "[Page 3]\nThree"
+    assert "898 rows" in await user.output("read_file", path="a.xlsx")
+    assert await user.output("read_file", path="a.xlsx", start=250, stop=251) == "[Stock]\nPears | 250\nPears | 251"
+
+
+async def test_a_picture_and_a_scan_are_shown_to_the_model(user, workspace):
+    (workspace / "a.png").write_bytes(picture())
+    (workspace / "scan.pdf").write_bytes(pdf("Cover", None))
+    assert (await user.call("read_file", path="a.png")).views == (lathe.Image.from_bytes(picture()),)
+    scan = await user.call("read_file", path="scan.pdf")
+    assert scan.output.endswith("no text to read: 2.]") and len(scan.views) == 1
+
+
+async def test_a_web_page_can_be_read_as_source_to_edit_it(user, workspace):
+    (workspace / "small.html").write_text("<p>Hi</p>")
+    (workspace / "saved.html").write_text(f"<script>{'x' * 30_000}</script>\n<p>M&uuml;ller</p>")
+    assert await user.output("read_file", path="small.html") == "<p>Hi</p>"
+    assert await user.output("read_file", path="saved.html") == "Müller"
+    assert await user.output("read_file", path="saved.html", start=2) == "<p>M&uuml;ller</p>"
+    assert await user.output("search_files", patterns=["Müller", "Hi"]) == "saved.html: Müller\nsmall.html:1: <p>Hi</p>"
+
+
+async def test_a_big_log_is_read_by_range_and_searched(user, workspace):
+    (workspace / "log").write_bytes(
+        b"nothing to report here\r\n" * 500_000 + "Herr Müller\r\nb\r\nc\r\n".encode("cp1252")
+    )
+    assert await user.output("read_file", path="log", start=-3) == "Herr Müller\nb\nc\n"
+    assert await user.output("read_file", path="log", start=500_001, stop=500_002) == "Herr Müller\nb\n"
+    assert "12.0 MB. The limit is 10 MB. Give start and stop" in await user.error("read_file", path="log")
+    assert await user.output("search_files", patterns=["Müller"]) == "log:500001: Herr Müller"
+
+
+async def test_a_slow_document_ends_with_its_call(user, workspace, settings):
+    settings("[limits]\ntimeout_seconds = 1\n")
+    (workspace / "slow.pdf").write_bytes(slow_pdf())
+    for tool, arguments in [("read_file", {}), ("search_files", {"patterns": ["a"]})]:
+        await user.error(tool, path="slow.pdf", **arguments)
+        async with asyncio.timeout(10):
+            while parsers():
+                await asyncio.sleep(0.05)
+
+
+async def test_a_name_may_start_with_a_tilde(user, workspace):
+    (workspace / "~notes.txt").write_text("mine")
+    assert await user.output("read_file", path="~notes.txt") == "mine"
+
+
+async def test_a_name_that_only_looks_the_same_is_found_and_judged_as_it_is_saved(user, workspace, settings):
+    (folder := workspace / "Donne\u0301es").mkdir()
+    for name in ("Shot 9.41\u202fAM.txt", "a\u202fb", "a\u00a0b"):
+        (folder / name).write_text("seen")
+    assert await user.output("read_file", path="Données/Shot 9.41 AM.txt") == "seen"
+    assert "does not exist" in await user.error("read_file", path="Données/a b")
+    settings(f'[[rules]]\naction = "deny"\npath = "{workspace}/**/*\\u202fAM.txt"\n')
+    assert "does not exist" not in await user.error("read_file", path="Données/Shot 9.41 AM.txt")
+
+
+async def test_search_finds_whatever_can_be_read_and_names_the_rest(user, workspace):
+    files = {
+        "a.docx": lathe.docx_bytes("# Staff\n\nHerr Müller"),
+        "b.pdf": pdf("Cover", "Herr Müller", None),
+        "c.txt": "Herr Müller".encode("cp1252"),
+        "d.txt": "Hallo\rHerr Müller".encode("utf-16-le"),
+        "e.txt": "Herr Mu\u0308ller".encode(),
+        "f.xlsx": workbook(Pay=[["Name"], ["Müller", 12]]),
+        "g.pdf": pdf("Cut")[:99],
+    }
+    for name, data in files.items():
+        (workspace / name).write_bytes(data)
+    assert (await user.output("search_files", patterns=["müller"])).splitlines() == [
+        "a.docx:2 (Staff): Herr Müller",
+        "b.pdf:2 (page 2): Herr Müller",
+        "c.txt:1: Herr Müller",
+        "d.txt:2: Herr Müller",
+        "e.txt:1: Herr Mu\u0308ller",
+        "f.xlsx:2 (Pay): Müller | 12",
+        "[Scanned pages were not searched in: b.pdf]",
+        "[Not searched, as no text could be read: g.pdf]",
+    ]
+
+
+async def test_search_gives_what_it_has_when_time_runs_short(user, workspace, monkeypatch):
+    monkeypatch.setattr(_search, "READING_SECONDS", -1)
+    (workspace / "a.pdf").write_bytes(pdf("hit"))
+    (workspace / "b.txt").write_text("hit")
+    assert (
+        await user.output("search_files", patterns=["hit"]) == "b.txt:1: hit\n[Not searched, for lack of time: a.pdf]"
+    )
+
+
+@pytest.mark.parametrize("text", ["foo(bar)", "arr[0]", "$5.00", "C:\\Users\\me", "a+b"])
+async def test_search_finds_text_that_looks_like_an_expression(user, workspace, text):
+    (workspace / "a").write_text(f"other\nx = {text}\n")
+    assert await user.output("search_files", patterns=[text]) == f"a:2: x = {text}"
+
+
+async def test_plain_matches_come_before_a_flood_of_others(user, workspace):
+    (workspace / "a").write_text("T\n" * 500 + "[TODO]\n")
+    assert (await user.output("search_files", patterns=["[TODO]"])).startswith("a:501: [TODO]\na:1: T\n")
+
+
+async def test_no_part_of_a_key_survives_the_cut_of_a_searched_line(app, user, workspace):
+    app.keychain.set("openai", key := "sk-QZJXKVWQZJXKVWQZJXKVWQZJXKVW")
+    (workspace / "a").write_text(f"hit {'.' * 176}{key} and on\n{'.' * 200}{key}{'.' * 80} hit {'.' * 200}\n")
+    found = await user.output("search_files", patterns=["hit"])
+    assert found.count("hit") == 2 and "QZJ" not in found and "KVW" not in found

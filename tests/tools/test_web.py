@@ -10,6 +10,7 @@ import pytest
 import lathe
 from lathe.system import guarded_http
 from lathe.system.addresses import is_private
+from tests.documents.samples import pdf
 
 KEY = "s3cret-key-0123456789"
 PROSE = "The lathe turns the work against a fixed tool, which is why it makes round things so well. "
@@ -167,6 +168,29 @@ async def test_read_page_gives_the_main_text(user, site, encoding, media_type, m
     text = await user.output("read_page", url=site.page("/", page.encode(encoding), Content_Type=media_type))
     assert "Turning at the café" in text and "Keep the tool sharp." in text
     assert not any(noise in text for noise in ("tracker", "Shop", "rights", "<p>"))
+
+
+@pytest.mark.parametrize("tool", ["http_get", "read_page"])
+@pytest.mark.parametrize(
+    ("text", "encoding", "meta", "header"),
+    [
+        ("Привет", "cp1251", "windows-1251", ""),
+        ("天气", "gbk", "gb2312", ""),
+        ("佐藤", "cp932", "Shift_JIS", ""),
+        ("Łódź", "iso8859-2", "iso-8859-2", ""),
+        ("5 € œuf", "iso8859-15", "iso-8859-15", ""),
+        ("5 € “net”", "cp1252", "", "; charset=ISO-8859-1"),
+    ],
+)
+async def test_a_page_is_read_in_the_charset_that_it_names(user, site, tool, text, encoding, meta, header):
+    page = f'<html><head><meta charset="{meta}"></head><body><p>{text} {PROSE}</p></body></html>'.encode(encoding)
+    assert text in await user.output(tool, url=site.page("/", page, Content_Type=f"text/html{header}"))
+
+
+@pytest.mark.parametrize("tool", ["http_get", "read_page"])
+async def test_a_document_at_a_url_gives_its_text_whatever_type_it_is_served_as(user, site, tool):
+    for data in (lathe.docx_bytes("Pears"), pdf("Pears")):
+        assert await user.output(tool, url=site.page("/get", data, Content_Type="text/html")) == "Pears"
 
 
 async def test_search_can_use_searxng(user, site, settings):

@@ -1,9 +1,10 @@
 """The web tools: web search, fetching pages and HTTP requests."""
 
+import codecs
 import json
 import re
 from typing import Annotated, Any
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode, urlsplit
 
 import lathe
 from lathe import Code, Context, Reach, Response, ToolError, in_thread, tool
@@ -11,6 +12,9 @@ from lathe import Code, Context, Reach, Response, ToolError, in_thread, tool
 MOST_RESULTS = 20
 LONGEST_ERROR = 500
 
+_SUPERSETS = {"iso8859-1": "cp1252", "ascii": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
+"""What a server means by these names, and what a browser takes them for."""
+_CUT = "\n[The rest was too large to fetch.]"
 _DUCKDUCKGO = "https://html.duckduckgo.com/html/"
 
 
@@ -18,7 +22,7 @@ _DUCKDUCKGO = "https://html.duckduckgo.com/html/"
 async def http_get(context: Context, url: str) -> str:
     """Get a URL's raw content, such as JSON from an API."""
     response = await context.http.request(url)
-    return await in_thread(lambda: _answer(response))
+    return await in_thread(lambda: _answer(response, context))
 
 
 @tool(
@@ -29,14 +33,14 @@ async def http_post(context: Context, url: str, body: Annotated[str | dict[str, 
     """Send a POST request."""
     data, headers = _serialised(body).encode(errors="replace"), {"Content-Type": _media_type(body)}
     response = await context.http.request(url, method="POST", body=data, headers=headers)
-    return await in_thread(lambda: _answer(response))
+    return await in_thread(lambda: _answer(response, context))
 
 
 @tool(effects=lambda url: [lathe.reach(url)])
 async def read_page(context: Context, url: str) -> str:
-    """Read the main text of a web page."""
+    """Read the main text of a web page, or a document at a URL."""
     response = await context.http.request(url)
-    return await in_thread(lambda: _main_text(response))
+    return await in_thread(lambda: _main_text(response, context))
 
 
 def _search_effects(context: Context, query: str, page: int) -> list[Reach]:
@@ -95,33 +99,34 @@ def _media_type(body: str | dict[str, Any]) -> str:
     return "application/json"
 
 
-def _answer(response: Response) -> str:
+def _answer(response: Response, context: Context) -> str:
     if response.status >= 400:
-        raise ToolError(f"HTTP {response.status}. {response.content[:LONGEST_ERROR].decode(errors='replace')}".strip())
-    if response.content.startswith(b"%PDF-"):
+        text = context.scope.mask(response.content[: 100 * LONGEST_ERROR].decode(errors="replace"))
+        raise ToolError(f"HTTP {response.status}. {text[:LONGEST_ERROR]}".strip())
+    name = unquote(urlsplit(response.url).path.rpartition("/")[2]) or "The answer"
+    if lathe.is_document(response.content, name):
         if response.truncated:
-            raise ToolError("The PDF is too large to fetch.")
-        return lathe.pdf_text(response.content, "The answer")
+            raise ToolError(f"{name} is too large to fetch.")
+        return lathe.extract(response.content, name, cancelled=context.scope.cancelled).text or f"{name} holds no text."
     text = _text(response) or f"HTTP {response.status}, with no content."
-    return text + "\n[The rest was too large to fetch.]" * response.truncated
+    return text + _CUT * response.truncated
 
 
 def _text(response: Response) -> str:
     try:
-        return response.content.decode(response.charset or "", "replace").removeprefix("\ufeff")
+        named = codecs.lookup(response.charset or "").name
+        return response.content.decode(_SUPERSETS.get(named, named), "replace").removeprefix("\ufeff")
     except LookupError:  # the server names no encoding that exists
-        # A body that was cut short may end in the middle of a character.
-        whole = response.content.rstrip(bytes(range(128, 256))) if response.truncated else response.content
-        return lathe.decode_text(whole, "The answer").text
+        return lathe.decode_text(response.content, "The answer").text
 
 
-def _main_text(response: Response) -> str:
-    if response.status >= 400 or "html" not in response.media_type:
-        return _answer(response)
+def _main_text(response: Response, context: Context) -> str:
+    if response.status >= 400 or "html" not in response.media_type or lathe.is_document(response.content):
+        return _answer(response, context)
     import trafilatura
 
-    page = _text(response) if response.charset else response.content
+    page = _text(response)
     text = trafilatura.extract(page, url=response.url, output_format="markdown", include_comments=False)
     if text := text or trafilatura.html2txt(page):
-        return str(text)
+        return str(text) + _CUT * response.truncated
     raise ToolError("The page has no text. It may need JavaScript.")

@@ -16,10 +16,12 @@ from lathe.documents.model import Extract, Section
 LARGEST_TEXT = 10_000_000
 """In bytes. A larger file is read by range."""
 
+_DECLARED_ONLY = ("iso8859-15", "shift_jis_2004")
+"""Web pages name these, but a guess would take them for their near twins."""
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "koi8-r"),
-    *("iso8859-2", "gb18030", "big5hkscs", "cp932", "euc_jis_2004", "cp949"),
+    *("iso8859-2", "gb18030", "big5hkscs", "cp932", "euc_jis_2004", "cp949", *_DECLARED_ONLY),
 )
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",
@@ -92,7 +94,9 @@ def guess_text(data: bytes, name: str) -> tuple[TextFile, bool]:
         data, ignore_threshold=True, max_bytes=LARGEST_TEXT, include_encodings=_ENCODINGS, compat_names=False
     )
     # A few accents score alike in several code pages, and most such files are in Windows-1252.
-    weights = {"cp1252": 1.5 if len(data.translate(None, bytes(range(128)))) > 2 else 10}
+    weights = {"cp1252": 1.5 if len(data.translate(None, bytes(range(128)))) > 2 else 10} | dict.fromkeys(
+        _DECLARED_ONLY, 0.1
+    )
     # It names no encoding for a log with colour codes, or for text that starts like a binary format.
     ranked = sorted((-it["confidence"] * weights.get(it["encoding"] or "", 1), it["encoding"] or "") for it in found)
     score, best = ranked[0]

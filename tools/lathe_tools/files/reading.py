@@ -1,12 +1,12 @@
 """Reading a file, and searching inside files."""
 
-import io
 from pathlib import Path
 from typing import Annotated
 
-from lathe import Context, Read, ResolvedPath, ToolError, read_document, tool
+import lathe
+from lathe import Context, Document, Image, Picture, Read, ResolvedPath, Result, ToolError, tool
 from lathe_tools.files._paths import HERE, must_exist
-from lathe_tools.files._search import MOST_MATCHES, search
+from lathe_tools.files._search import FileSearch
 
 
 @tool(effects=lambda path: [Read(path)])
@@ -15,18 +15,20 @@ def read_file(
     path: ResolvedPath,
     start: Annotated[int, "First line"] = 1,
     stop: Annotated[int, "Last line"] = -1,
-) -> str:
-    """Read a text file or PDF."""
+    pages: Annotated[str, "Of a PDF or slides, such as 2-4"] = "",
+) -> str | Result:
+    """Read a file: text, PDF, Word, Excel, slides, mail or a picture."""
     must_exist(path, context)
-    text = read_document(path)
-    if start in (0, 1) and stop in (0, -1):
-        return text
-    lines = io.StringIO(text).readlines()
-    first = max(start - 1 if start >= 0 else len(lines) + start, 0)
-    last = stop if stop > 0 else len(lines) + min(stop + 1, 0)
-    if first >= min(last, len(lines)):
-        raise ToolError(f"No lines from {start} to {stop}. The file has lines 1 to {len(lines)}.")
-    return "".join(lines[first:last])
+    cancelled = context.scope.cancelled
+    if start not in (0, 1) or stop not in (0, -1):
+        return lathe.read_lines(path, start, stop, pages=pages, cancelled=cancelled)
+    try:
+        parts = lathe.load_attachment(path, pages=pages, cancelled=cancelled)
+    except lathe.TextTooLarge as error:
+        raise ToolError(f"{error} Give start and stop, such as start=-100 for the end.") from None
+    text = "".join(part.text for part in parts if isinstance(part, Document))
+    views = tuple(Image(part.base64, part.media_type) for part in parts if isinstance(part, Picture))
+    return Result(text or f"{path.name} is a picture.", views=views) if views else text
 
 
 def _search_effects(path: Path) -> list[Read]:
@@ -36,7 +38,7 @@ def _search_effects(path: Path) -> list[Read]:
 
 
 @tool(effects=_search_effects)
-async def search_files(
+def search_files(
     context: Context, patterns: Annotated[list[str], "Words or regular expressions"], path: ResolvedPath = HERE
 ) -> str:
     """Find text inside files."""
@@ -45,7 +47,4 @@ async def search_files(
     must_exist(path, context)
     if not (path.is_dir() or path.is_file()):
         raise ToolError(f"{context.workspace.name(path)} is a device, pipe or socket, not a file.")
-    found = await search([pattern for pattern in patterns if pattern], path, context)
-    if len(found) > MOST_MATCHES:
-        found[MOST_MATCHES] = "[There are more. Narrow the search.]"
-    return "\n".join(found) or "No matches."
+    return FileSearch(path, context).run([pattern for pattern in patterns if pattern])
