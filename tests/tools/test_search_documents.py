@@ -8,7 +8,7 @@ import pytest
 from fpdf import FPDF
 
 from lathe.app.search import document_search
-from lathe.search import folder_search, indexer
+from lathe.search import indexer
 from lathe.search.index import FILE_NAME
 
 
@@ -34,7 +34,7 @@ def write(folder, files):
 
 
 def on_disk(home):
-    return b"".join(file.read_bytes() for file in (home / "cache" / "search").rglob("*") if file.is_file())
+    return b"".join(file.read_bytes() for file in (home / "cache" / "search").glob("*/*"))
 
 
 async def test_a_passage_comes_with_its_file_and_page(user, workspace):
@@ -147,7 +147,7 @@ async def test_a_large_folder_answers_early_and_goes_on(user, found, workspace, 
 
     monkeypatch.setattr(indexer, "extract", slow)
     monkeypatch.setattr(indexer, "BATCH_SECONDS", 0)
-    monkeypatch.setattr(folder_search, "QUICK_SECONDS", 0.2)
+    monkeypatch.setattr(indexer, "QUICK_SECONDS", 0.2)
     async with asyncio.timeout(20):
         while "apples" not in (output := await user.output("search_documents", query="apples")):
             await asyncio.sleep(0.05)

@@ -21,6 +21,8 @@ class Passage:
     """Greater is better. Comparable only within one search."""
     coverage: float
     """The share of the query's terms that it holds, from 0 to 1, with rare terms counting for more (idf-weighted)."""
+    similarity: float | None = None
+    """Its cosine with the query, if there is an embedding model. A match of meaning may have no coverage at all."""
 
 
 @dataclass(frozen=True, slots=True)

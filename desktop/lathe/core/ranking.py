@@ -22,6 +22,7 @@ class KeywordMatch:
 
     row: int
     score: float
+    """BM25, scaled so that a record of the usual length that holds each term once scores 1."""
     coverage: float
     """The idf-weighted share of the query's terms that the record holds, from 0 to 1."""
 
@@ -57,7 +58,7 @@ class Bm25:
             if any(has_word(terms, counts) for terms in self._words):
                 damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * size / usual_size)
                 score = sum(self._idf[term] * n * (SATURATION + 1) / (n + damping) for term, n in counts.items())
-                found.append(KeywordMatch(row, score, min(sum(self._idf[term] for term in counts) / whole, 1)))
+                found.append(KeywordMatch(row, score / whole, min(sum(self._idf[term] for term in counts) / whole, 1)))
         return sorted(found, key=lambda match: -match.score)
 
 

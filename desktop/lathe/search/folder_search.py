@@ -1,5 +1,7 @@
 """Searching folders: one index for each in the cache folder, refreshed at each search, and rebuilt if damaged."""
 
+from __future__ import annotations
+
 import hashlib
 import os
 import shutil
@@ -7,28 +9,32 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lathe.core.errors import Denied, ToolError
+from lathe.core.errors import Denied, LatheError, ToolError
 from lathe.core.passages import SearchResults
-from lathe.search.index import PassageIndex, StoredPassage
+from lathe.core.ranking import shortened
+from lathe.search.background_job import Progress
+from lathe.search.index import FILE_NAME, PassageIndex, StoredPassage
 from lathe.search.indexer import Indexer, ReadAccess
 from lathe.search.retrieval import retrieve
 from lathe.search.scanning import is_unchanged
 from lathe.system.atomic import write_atomically
 
-QUICK_SECONDS = 1.5
-PATIENT_SECONDS = 20.0
-"""How long a search waits for the indexing of many files, and of a few."""
+if TYPE_CHECKING:
+    from lathe.search.vectors import TextEncoder, Vector, VectorIndexer
+
+KEPT_DAYS = 30
+"""For how long an index that is not used is kept, unless the user asked for it."""
 MOST_PASSAGES = 100
 MOST_NAMED = 3
 
 _ROOT = "folder"
 _CONSENT = "agreed"
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-Progress = Callable[[int | None], None]
-"""Told how many files are still to be read, if that is known."""
 
 
 class FolderSearch:
@@ -37,6 +43,7 @@ class FolderSearch:
     def __init__(self, cache: Path) -> None:
         self._cache = cache
         self._indexers: dict[Path, Indexer] = {}
+        self._embedders: dict[Path, VectorIndexer] = {}
         self._lock = threading.Lock()
 
     def search(
@@ -46,6 +53,7 @@ class FolderSearch:
         access: ReadAccess,
         limit: int = 5,
         *,
+        encoder: TextEncoder | None = None,
         cancelled: threading.Event | None = None,
         progress: Progress | None = None,
     ) -> SearchResults:
@@ -58,20 +66,23 @@ class FolderSearch:
             raise ToolError(f"There is no folder or file at {root}.")
         if Path.home().resolve().is_relative_to(root) and not self.has_consent(root):
             return _unagreed(root, "holds all your files")
-        rebuilt = False
+        rebuilt, cancelled = False, cancelled or threading.Event()
         while True:
             try:
-                indexer = self._refresh(root, access, cancelled or threading.Event(), progress)
+                indexer = self._refresh(root, access, cancelled, progress)
                 if indexer.huge:
                     return _unagreed(root, "is very large")
-                return self._answer(query, root, access, limit, indexer)
+                notes = [] if indexer.complete else [f"{indexer.status} A later search may find more."]
+                vector = None
+                if encoder:
+                    vector, pending = self._embed(query, root, encoder, cancelled, progress)
+                    notes += pending
+                return self._answer(query, vector, root, access, limit, notes, indexer.passed_over)
             except sqlite3.DatabaseError as error:
                 if rebuilt or getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 255 not in _DAMAGED:
                     raise ToolError(f"The search index in {self._cache} cannot be used: {error}.") from None
                 rebuilt = True
-                self._stop(root)
-                for file in self._directory(root).glob("index-*"):
-                    file.unlink(missing_ok=True)
+                self._discard(root)
 
     def has_consent(self, root: Path) -> bool:
         return (self._directory(root) / _CONSENT).exists()
@@ -92,6 +103,27 @@ class FolderSearch:
         if self._directory(root).exists():
             shutil.rmtree(self._directory(root))
 
+    def erase(self, root: Path, denied: Callable[[Path], bool]) -> None:
+        """Take some files out of one index, without reading the folder."""
+        try:
+            with PassageIndex.open(self._directory(root)) as index:
+                if paths := list(filter(denied, map(Path, index.stamps()))):
+                    self._stop(root)
+                    index.erase(paths)
+        except sqlite3.DatabaseError:
+            self._discard(root)
+
+    def delete_unused(self) -> None:
+        """Also the indexes that another version of Lathe made."""
+        for root in self.indexed():
+            directory = self._directory(root)
+            with suppress(OSError):  # another process is using it, or has deleted it
+                if time.time() - directory.stat().st_mtime > KEPT_DAYS * 86400 and not self.has_consent(root):
+                    self.delete(root)
+                for file in directory.glob("index-*"):
+                    if not file.name.startswith(FILE_NAME):
+                        file.unlink()
+
     def close(self) -> None:
         for root in list(self._indexers):
             self._stop(root)
@@ -107,35 +139,59 @@ class FolderSearch:
                 if not indexer or (indexer.ended.is_set() and indexer.started <= asked):
                     indexer = Indexer(root, self._made(root), access, any_size=self.has_consent(root))
                     self._indexers[root], asked = indexer, float("-inf")
-            while not indexer.ended.wait(0.02):
-                if cancelled.is_set():
-                    raise ToolError("The search was stopped.")
-                indexer.wanted_until = time.monotonic() + 0.2
-                if progress:
-                    progress(indexer.remaining)
-                elif time.monotonic() - indexer.started > (QUICK_SECONDS if indexer.large else PATIENT_SECONDS):
-                    return indexer
+            if not indexer.wait(cancelled, progress):
+                return indexer
             if indexer.started > asked:
                 if indexer.error:
                     raise indexer.error
                 return indexer
 
-    def _answer(self, query: str, root: Path, access: ReadAccess, limit: int, indexer: Indexer) -> SearchResults:
+    def _embed(
+        self, query: str, root: Path, encoder: TextEncoder, cancelled: threading.Event, progress: Progress | None
+    ) -> tuple[Vector | None, list[str]]:
+        """The query's vector, and notes. Whatever goes wrong with the model, the search goes on by keywords."""
+        from lathe.search.vectors import VectorIndexer
+
+        with PassageIndex.open(self._made(root)) as index:
+            missing, size = index.use_embedder(encoder.model), index.size()
+        try:
+            vector = encoder.encode(shortened(query)) if size and query.strip() else None
+            if missing:
+                with self._lock:
+                    if not (job := self._embedders.get(root)) or job.ended.is_set():
+                        job = self._embedders[root] = VectorIndexer(self._directory(root), encoder, missing)
+                if not job.wait(cancelled, progress):
+                    return vector, [job.status]
+                if job.error:
+                    raise job.error
+        except LatheError as error:
+            return None, [f"Searched by words alone. {error}"]
+        return vector, []
+
+    def _answer(
+        self,
+        query: str,
+        vector: Vector | None,
+        root: Path,
+        access: ReadAccess,
+        limit: int,
+        notes: list[str],
+        passed_over: list[Path],
+    ) -> SearchResults:
         def usable(passage: StoredPassage) -> bool:
             return is_unchanged(passage.path, passage.stamp) and access.allowed(passage.path)
 
-        notes = [] if indexer.complete else [_unfinished(indexer)]
         with PassageIndex.open(self._made(root)) as index:
-            found = retrieve(index, query, limit, usable)
+            found = retrieve(index, query, limit, usable, vector)
             if leaky := {it.path for it in found if access.redact(it.text) != it.text}:  # a key that is new to Lathe
                 index.erase(leaky)
             problems = [note for path, note in index.notes() if access.allowed(path)]
         notes += problems[:MOST_NAMED]
         if len(problems) > MOST_NAMED:
             notes.append(f"{len(problems) - MOST_NAMED:,} more files could not be read in full.")
-        if passed := sorted(filter(access.allowed, indexer.passed_over[:100])):
+        if passed := sorted(filter(access.allowed, passed_over[:100])):
             names = [path.relative_to(root).as_posix() for path in passed[:MOST_NAMED]]
-            more = len(indexer.passed_over) - len(names)
+            more = len(passed_over) - len(names)
             notes.append(
                 f"Not searched (hidden, linked or not text): {', '.join(names)}{f' and {more:,} more' * bool(more)}."
             )
@@ -145,8 +201,13 @@ class FolderSearch:
         )
 
     def _stop(self, root: Path) -> None:
-        if indexer := self._indexers.pop(root, None):
-            indexer.stop()
+        for job in filter(None, (self._indexers.pop(root, None), self._embedders.pop(root, None))):
+            job.stop()
+
+    def _discard(self, root: Path) -> None:
+        self._stop(root)
+        for file in self._directory(root).glob("index-*"):
+            file.unlink(missing_ok=True)
 
     def _directory(self, root: Path) -> Path:
         return self._cache / hashlib.sha256(os.fsencode(root)).hexdigest()[:24]
@@ -162,8 +223,3 @@ class FolderSearch:
 def _unagreed(root: Path, why: str) -> SearchResults:
     advice = "Search a folder in it, or run `lathe search --index` there."
     return SearchResults(notes=(f"{root} {why}, so it is not indexed without asking. {advice}",), needs_consent=True)
-
-
-def _unfinished(indexer: Indexer) -> str:
-    count = f"{indexer.remaining:,} files are" if (indexer.remaining or 0) > 1 else "Part of it is"
-    return f"{count} not indexed yet, so a later search may find more."

@@ -1,4 +1,4 @@
-"""The full-text (inverted) index of one folder, in SQLite FTS5."""
+"""The full-text (inverted) index of one folder, in SQLite FTS5, with its passages' vectors."""
 
 import os
 import sqlite3
@@ -11,7 +11,7 @@ from pathlib import Path
 from lathe.core.words import FTS5_TOKENIZER, term_string
 from lathe.search.chunking import Chunk
 
-FILE_NAME = f"index-1-{unicodedata.unidata_version}.db"
+FILE_NAME = f"index-2-{unicodedata.unidata_version}.db"
 """Raise the number whenever passages or terms would come out differently: a row is deleted by its terms."""
 WEIGHTS = (1.0, 1.0)
 """Of a passage's title, which is its file's path and its heading, and of its text."""
@@ -19,14 +19,19 @@ WEIGHTS = (1.0, 1.0)
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS files (
-    id INTEGER PRIMARY KEY, path BLOB UNIQUE, stamp TEXT, is_table INTEGER, note TEXT, passages INTEGER
+    id INTEGER PRIMARY KEY, path BLOB UNIQUE, stamp TEXT, is_table INTEGER, note TEXT,
+    passages INTEGER, embedded INTEGER
 );
+CREATE INDEX IF NOT EXISTS files_to_embed ON files (id) WHERE embedded < passages;
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER, page INTEGER, place TEXT, title TEXT, text TEXT
 );
 CREATE INDEX IF NOT EXISTS passages_by_file ON passages (file);
 CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5(title, text, content='', tokenize="{FTS5_TOKENIZER}");
 CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(terms, row);
+CREATE TABLE IF NOT EXISTS vectors (file INTEGER, data BLOB);
+CREATE INDEX IF NOT EXISTS vectors_by_file ON vectors (file);
+CREATE TABLE IF NOT EXISTS embedder (id INTEGER PRIMARY KEY, model TEXT);
 INSERT INTO terms (terms, rank) VALUES ('hashsize', 8000000);
 PRAGMA user_version = 1;
 COMMIT;
@@ -104,7 +109,7 @@ class PassageIndex:
             for file in files:
                 self._remove(file.path)
                 facts = (os.fsencode(file.path), file.stamp, file.is_table, file.note, len(file.chunks))
-                file_id = self._db.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", facts).lastrowid
+                file_id = self._db.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, 0)", facts).lastrowid
                 for chunk in file.chunks:
                     title = f"{file.title}\n{chunk.heading}".strip()
                     row = (file_id, chunk.page, chunk.place, title, chunk.text)
@@ -146,6 +151,44 @@ class PassageIndex:
         )
         return {row: StoredPassage(row, Path(os.fsdecode(path)), *rest) for row, path, *rest in rows}
 
+    def use_embedder(self, model: str) -> int:
+        """Drop the vectors of any other model. Returns how many passages have none."""
+        if not self._embeds_with(model):
+            with self.transaction("IMMEDIATE"):
+                self._db.execute("DELETE FROM vectors")
+                self._db.execute("UPDATE files SET embedded = 0")
+                self._db.execute("REPLACE INTO embedder VALUES (1, ?)", (model,))
+        sql = "SELECT total(passages - embedded) FROM files WHERE embedded < passages"
+        return int(self._db.execute(sql).fetchone()[0])
+
+    def without_vectors(self, limit: int) -> dict[int, str]:
+        """The next texts to embed, by id. All are of one file."""
+        with self.transaction():
+            file = self._db.execute("SELECT id, embedded FROM files WHERE embedded < passages LIMIT 1").fetchone()
+            sql = "SELECT id, title || char(10) || text FROM passages WHERE file = ? ORDER BY id LIMIT ?, ?"
+            return dict(self._db.execute(sql, (*file, limit))) if file else {}
+
+    def put_vectors(self, model: str, ids: Sequence[int], data: bytes) -> bool:
+        """False if the index has gone over to another model. Left out if the passages are gone, or have vectors."""
+        with self.transaction("IMMEDIATE"):
+            if not self._embeds_with(model):
+                return False
+            file = self._db.execute(
+                "SELECT file FROM passages JOIN files ON files.id = file WHERE passages.id = ?1 "
+                "AND embedded = ?1 - (SELECT min(id) FROM passages WHERE file = files.id)",
+                (ids[0],),
+            ).fetchone()
+            if file:
+                self._db.execute("INSERT INTO vectors VALUES (?, ?)", (*file, data))
+                self._db.execute("UPDATE files SET embedded = embedded + ? WHERE id = ?", (len(ids), *file))
+            return True
+
+    def vectors(self) -> Iterator[bytes]:
+        return (data for (data,) in self._db.execute("SELECT data FROM vectors"))
+
+    def _embeds_with(self, model: str) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM embedder WHERE model = ?", (model,)).fetchone())
+
     def _remove(self, path: Path) -> None:
         if not (file := self._db.execute("SELECT id FROM files WHERE path = ?", (os.fsencode(path),)).fetchone()):
             return
@@ -155,4 +198,5 @@ class PassageIndex:
             ((row, term_string(title), term_string(text)) for row, title, text in rows),
         )
         self._db.execute("DELETE FROM passages WHERE file = ?", file)
+        self._db.execute("DELETE FROM vectors WHERE file = ?", file)
         self._db.execute("DELETE FROM files WHERE id = ?", file)

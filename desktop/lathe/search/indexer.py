@@ -1,19 +1,18 @@
 """The incremental indexer: brings one folder's index up to date, on a thread of its own."""
 
-import csv
 import os
-import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lathe.core.errors import LatheError
+from lathe.core.errors import LatheError, describe
 from lathe.documents.reader import extract
+from lathe.search.background_job import BackgroundJob
 from lathe.search.chunking import chunks_of
 from lathe.search.index import IndexedFile, PassageIndex
 from lathe.search.scanning import ScannedFile, is_unchanged, scan
-from lathe.search.table_summary import is_table, table_summary
+from lathe.tables.schema import is_table
 
 MOST_FILES = 10_000
 MOST_BYTES = 2 * 10**9
@@ -23,8 +22,9 @@ FEW_FILES = 100
 COUNTED_BYTES = 20 * 10**6
 """A larger file is mostly not text, and counts as this much."""
 BATCH_SECONDS = 0.25
-IDLE_SHARE = 2
-"""With nobody waiting, it rests so many times as long as it works. A thread at a low OS priority could hold the GIL."""
+QUICK_SECONDS = 1.5
+PATIENT_SECONDS = 20.0
+"""How long a search waits for many files, and for a few."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class ReadAccess:
     """Whether the rules have changed since ``allowed`` was made."""
 
 
-class Indexer:
+class Indexer(BackgroundJob):
     """One pass over a folder: it drops what is gone or may not be read, and reads what is new or changed."""
 
     def __init__(self, root: Path, directory: Path, access: ReadAccess, *, any_size: bool) -> None:
@@ -45,33 +45,25 @@ class Indexer:
         self._directory = directory
         self._access = access
         self._any_size = any_size
-        self._stop = threading.Event()
-        self._busy_since = self.started = time.monotonic()
-        self.wanted_until = self.started + 1
-        """Until then somebody is waiting, so it does not rest."""
-        self.ended = threading.Event()
+        self._large = False
+        self._remaining = 0
         self.complete = False
-        self.large = False
         self.huge = False
-        self.remaining: int | None = None
-        """How many files are still to be read, once that is known."""
         self.passed_over: list[Path] = []
-        self.error: Exception | None = None
-        threading.Thread(target=self._run, name="indexer", daemon=True).start()
+        super().__init__(access.expired)
 
-    def stop(self) -> None:
-        self._stop.set()
-        self.ended.wait(5)
+    @property
+    def patience(self) -> float:
+        return QUICK_SECONDS if self._large else PATIENT_SECONDS
 
-    def _run(self) -> None:
-        try:
-            if (files := self._scan()) is not None:
-                with PassageIndex.open(self._directory) as index:
-                    self._update(index, files)
-        except Exception as error:  # the search that waits for this raises it
-            self.error = error
-        finally:
-            self.ended.set()
+    @property
+    def status(self) -> str:
+        return f"{f'{self._remaining:,} files are' if self._remaining > 1 else 'Part of it is'} not indexed yet."
+
+    def _work(self) -> None:
+        if (files := self._scan()) is not None:
+            with PassageIndex.open(self._directory) as index:
+                self._update(index, files)
 
     def _scan(self) -> dict[str, ScannedFile] | None:
         files: dict[str, ScannedFile] = {}
@@ -82,7 +74,7 @@ class Indexer:
             else:
                 self.passed_over.append(file.path)
             size += min(file.size, COUNTED_BYTES)
-            self.large = count > 10 * FEW_FILES
+            self._large = count > 10 * FEW_FILES
             self.huge = not self._any_size and (count > MOST_FILES or size > MOST_BYTES)
             if self.huge or not self._carry_on():
                 return None
@@ -96,10 +88,10 @@ class Indexer:
         elif gone:
             index.remove(gone)
         pending = sorted((it for path, it in files.items() if it.stamp != stamps.get(path)), key=lambda it: it.size)
-        self.remaining, self.large = len(pending), len(pending) > FEW_FILES
+        self._remaining, self._large = len(pending), len(pending) > FEW_FILES
         for batch in self._batches(pending):
             index.put(batch)
-            self.remaining -= len(batch)
+            self._remaining -= len(batch)
         self.complete = not self._stop.is_set()
 
     def _batches(self, pending: list[ScannedFile]) -> Iterator[list[IndexedFile]]:
@@ -121,10 +113,12 @@ class Indexer:
         if not is_unchanged(path, file.stamp):
             return IndexedFile(path, "", note=f"{self._clean(path.name)} was changing, and has not been read yet.")
         try:
-            found = extract(path, cancelled=self._stop)
-            found = table_summary(found) if table else found
-        except (LatheError, csv.Error) as error:
-            return IndexedFile(path, file.stamp, note=self._clean(str(error)))
+            if table:
+                from lathe.search.table_summary import table_summary
+            found = table_summary(path) if table else extract(path, cancelled=self._stop)
+        except Exception as error:  # even a fault in a parser costs only this file
+            cause = str(error) if isinstance(error, LatheError) else f"{path.name} cannot be read: {describe(error)}"
+            return IndexedFile(path, file.stamp, note=self._clean(cause))
         sections = [replace(it, text=self._clean(it.text), place=self._clean(it.place)) for it in found.sections]
         title = str(path.relative_to(self._root)) if path != self._root else path.name
         note = f"{path.name}: {' '.join(found.omissions)}" if found.omissions else ""
@@ -132,15 +126,3 @@ class Indexer:
 
     def _clean(self, text: str) -> str:
         return self._access.redact(text).encode(errors="replace").decode()
-
-    def _carry_on(self) -> bool:
-        """Rests if it is time to, and stops if the rules have changed."""
-        worked = time.monotonic() - self._busy_since
-        if worked > 0.05:
-            rested = time.monotonic() + min(worked * IDLE_SHARE, 2)
-            while self.wanted_until < time.monotonic() < rested and not self._stop.wait(0.02):
-                pass
-            if self._access.expired():
-                self._stop.set()
-            self._busy_since = time.monotonic()
-        return not self._stop.is_set()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lathe.documents.reader import can_extract
-from lathe.search.table_summary import is_table
+from lathe.tables.schema import is_table
 
 _GENERATED = {"node_modules", "__pycache__", "site-packages"}
 
