@@ -1,14 +1,15 @@
 """The memory tools: saving, searching and deleting notes that last across chats."""
 
-from lathe import Memory, TextRanker, ToolError
+from lathe import Context, Memory, TextRanker, ToolError
 
 MOST_RECALLED = 20
 
 
-def remember(memory: Memory, key: str, value: str) -> str:
+def remember(context: Context, memory: Memory, key: str, value: str) -> str:
     """Save a fact for later chats."""
-    memory.put(key, value)
-    return "Saved."
+    note = context.scope.mask(key), context.scope.mask(value)
+    memory.put(*note)
+    return "Saved." if note == (key, value) else "Saved, but with the API key hidden. Keys are never stored."
 
 
 def recall(memory: Memory, query: str = "") -> dict[str, str] | str:
