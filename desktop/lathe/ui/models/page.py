@@ -12,6 +12,7 @@ from lathe.library.gguf_header import GgufFacts, read_facts
 from lathe.library.index import LibraryEntry
 from lathe.library.model_fit import Machine
 from lathe.system.threads import in_thread
+from lathe.ui.models.document_search import EmbedderCard, IndexesCard
 from lathe.ui.models.installed import InstalledCard
 from lathe.ui.models.listing import ListingCard
 from lathe.ui.models.parts import add_file, ask_for_token, order_tabs
@@ -50,6 +51,10 @@ class ModelsPage(Page):
         self.body.addLayout(row(self._hardware, Label("Fit at a context of", tone="muted"), self._context))
         self.body.addLayout(column(*self._listings))
 
+        self._embedder, self._indexes = EmbedderCard(app, self), IndexesCard(app, self)
+        self.add_section("For searching your documents")
+        self.body.addLayout(column(self._embedder, self._indexes))
+
         self._found = column()
         self._found_heading = Label("Found in other folders, and used in place", bold=True)
         self._found_heading.setContentsMargins(0, M, 0, 0)
@@ -62,6 +67,8 @@ class ModelsPage(Page):
 
     async def refresh(self) -> None:
         try:
+            self._embedder.refresh()
+            self._indexes.refresh()
             await self._app.models.local()
             await self._show()
             self._machine = await self._app.models.machine()
