@@ -29,6 +29,8 @@ SETTINGS = {
     "GGML_NATIVE": "OFF",
     "GGML_BACKEND_DL": "ON",
     "GGML_CPU_ALL_VARIANTS": "ON",
+    "LLAMA_BUILD_MTMD": "ON",
+    "MTMD_VIDEO": "OFF",
     **{f"LLAMA_BUILD_{part}": "OFF" for part in ("APP", "COMMON", "EXAMPLES", "TESTS", "TOOLS")},
 }
 

@@ -70,16 +70,30 @@ class Outcome:
 class CountingContext(LlamaContext):
     processed = 0
 
-    def process(self, tokens, outputs=(), stop=None):
+    def process(self, tokens, outputs=(), stop=None, position=None):
         self.processed += len(tokens)
-        return super().process(tokens, outputs, stop)
+        return super().process(tokens, outputs, stop, position)
 
 
 class Rig:
-    def __init__(self, path, cache, *, cap_mb=64, key="key", costs=CHEAP_BATCHES, size=4096, tuning=TUNING, **settings):
+    def __init__(
+        self,
+        path,
+        cache,
+        *,
+        cap_mb=64,
+        key="key",
+        costs=CHEAP_BATCHES,
+        size=4096,
+        tuning=TUNING,
+        projector=None,
+        **settings,
+    ):
         self.context = CountingContext(Weights(path, None), size, tuning)
         saved = PromptCache(cache, key, cap_mb)
-        self.runner = ModelRunner("tiny", self.context, ModelSettings(threads=1, **settings), tuning, costs, saved)
+        self.runner = ModelRunner(
+            "tiny", self.context, ModelSettings(threads=1, **settings), tuning, costs, saved, projector
+        )
 
     def __enter__(self):
         return self
@@ -90,7 +104,8 @@ class Rig:
     def run(self, request):
         events = []
         self.runner.step(request, Stop(), events.append)
-        assert_state_is_right(self.runner.kv_cache)
+        if min(self.runner.kv_cache.tokens) >= 0:  # the tests of pictures have a check of their own
+            assert_state_is_right(self.runner.kv_cache)
         return Outcome(request, events)
 
     def warm(self, request):

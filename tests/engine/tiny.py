@@ -7,6 +7,8 @@ drafts are sometimes right, and makes a reply end once its call is complete.
 import gguf
 import numpy as np
 
+from tests.support.convert import describe_vision, finish
+
 WIDTH, HEADS, HEAD, FEED, WINDOW = 64, 2, 32, 64, 48
 KINDS = {
     "full": "llama",
@@ -98,10 +100,32 @@ def write_model(path, kind, *, seed=0, metadata=None):
             tensors[f"blk.{index}.{name}{'' if bare else '.weight'}"] = values
     for name, values in tensors.items():
         writer.add_tensor(name, values.astype(np.float32))
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
+    finish(writer)
+    return path
+
+
+def write_projector(path, kind, *, width=WIDTH):
+    """``gemma3`` reads a picture as 100 tokens that all see each other, and ``qwen2vl_merger`` uses M-RoPE."""
+    random, writer = np.random.default_rng(0), gguf.GGUFWriter(path, "clip")
+    sizes = {"hidden_size": WIDTH, "intermediate_size": 2 * WIDTH, "num_attention_heads": HEADS, "num_hidden_layers": 1}
+    describe_vision(writer, kind, {**sizes, "image_size": 160, "patch_size": 4, "layer_norm_eps": 1e-6}, width)
+    writer.add_vision_image_mean([0.5] * 3)
+    writer.add_vision_image_std([0.5] * 3)
+    layers = {f"v.blk.0.attn_{name}": SQUARE for name in ("q", "k", "v", "out")}
+    layers |= {"v.blk.0.ffn_up": (2 * WIDTH, WIDTH), "v.blk.0.ffn_down": (WIDTH, 2 * WIDTH)}
+    layers |= norms("v.blk.0.ln1", "v.blk.0.ln2")
+    shapes = {"v.patch_embd.weight": (WIDTH, 3, 4, 4)}
+    if kind == "gemma3":
+        shapes |= {"mm.input_projection.weight": (WIDTH, width), "mm.soft_emb_norm.weight": (WIDTH,)}
+        shapes |= {"v.position_embd.weight": (1600, WIDTH)}
+    else:
+        shapes |= {"v.patch_embd.weight.1": (WIDTH, 3, 4, 4)}
+        layers |= {"mm.0": (4 * WIDTH, 4 * WIDTH), "mm.2": (width, 4 * WIDTH)}
+    for name, shape in layers.items():
+        shapes |= {f"{name}.weight": shape, f"{name}.bias": shape[:1]}
+    for name, shape in shapes.items():
+        writer.add_tensor(name, (random.normal(size=shape) * 0.3).astype(np.float32))
+    finish(writer)
     return path
 
 

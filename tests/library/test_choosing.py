@@ -40,6 +40,8 @@ async def repo(app, hub):
     files = [
         "mmproj-Big-Q4_K_M.gguf",
         "mtp-Big-Q4_K_M.gguf",
+        "dflash-Big-Q4_K_M.gguf",
+        "dspark-Big-Q4_K_M.gguf",
         "Big-Q2_K.gguf",
         "Big-Q4_K_M.gguf",
         "Big-UD-Q5_K_XL.gguf",

@@ -8,6 +8,7 @@ import pytest
 from lathe.app import App
 from lathe.core.errors import ModelError
 from lathe.library.hub_errors import NeedsToken
+from lathe.library.names import projector_beside
 from tests.support.hub import Fault, tiny_gguf
 
 CONTENT = tiny_gguf()
@@ -234,3 +235,24 @@ async def test_offline_a_pull_says_so_and_local_models_still_work(app, hub):
     with pytest.raises(ModelError, match="Check the network"):
         await pull(app)
     assert await app.models.local() == [entry] and (await app.models.get()).name == entry.name
+
+
+async def test_even_the_first_request_asks_for_a_range(app, hub):
+    await pull(app)
+    assert hub.seen_by_storage[0].headers["range"] == "bytes=0-"
+
+
+async def test_a_projector_comes_with_its_model_or_later_and_cancelling_it_spares_the_model(app, hub, until):
+    entry, projector = await pull(app), tiny_gguf(fill=2)
+    files = {"tiny-Q4_K_M.gguf": CONTENT, "mmproj-F32.gguf": b"larger", "mmproj-F16.gguf": projector}
+    hub.publish("acme/tiny", files)
+    hub.faults = [Fault(stall_after=100_000)]
+    download = await app.models.downloads.pull("acme/tiny")
+    await until(lambda: download.received > len(CONTENT) + 50_000)
+    await app.models.downloads.cancel(download)
+    assert model_files(app) == ["tiny-Q4_K_M.gguf"]
+    assert (await pull(app)).path == entry.path
+    assert projector_beside(entry.path).read_bytes() == projector
+    assert len(hub.seen_by_storage) == 3
+    await app.models.remove(entry.name)
+    assert model_files(app) == []

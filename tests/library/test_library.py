@@ -7,6 +7,7 @@ import pytest
 
 from lathe.app import App
 from lathe.core.errors import ModelError
+from lathe.library.names import projector_beside
 from lathe.system.paths import Paths
 from lathe.system.settings import ModelSettings
 from tests.support.hub import tiny_gguf
@@ -82,7 +83,7 @@ async def test_per_model_settings_are_saved_beside_the_users_comments(app, works
     await app.models.add(write(workspace / "Qwen3.5.gguf"))
     app.paths.settings.write_text("# mine\n[engine]\nthreads = 3\n")
     app.models.configure("Qwen3.5", ModelSettings(context_size=2048, temperature=0))
-    assert (await app.models.get()).settings == ModelSettings(threads=3, context_size=2048)
+    assert (await app.models.get()).settings == ModelSettings(threads=3, context_size=2048, temperature=0)
     assert app.settings.load().for_model("Qwen3.5").temperature == 0
     app.models.configure("Qwen3.5", ModelSettings())
     assert app.paths.settings.read_text().strip() == "# mine\n[engine]\nthreads = 3"
@@ -140,3 +141,19 @@ async def test_an_index_that_cannot_be_read_is_left_as_it_is(app, workspace, tex
     with pytest.raises(ModelError, match=message):
         await app.models.add(write(workspace / "one.gguf"))
     assert index.read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("beside", "expected"),
+    [
+        (["mmproj-BF16.gguf", "mmproj-F16.gguf", "Eye-4B-UD-Q8_K_XL.gguf"], "mmproj-F16.gguf"),
+        (["mmproj-model-f16.gguf"], "mmproj-model-f16.gguf"),
+        (["mmproj-F16.gguf", "Other-Q4_K_M.gguf"], None),
+        (["mmproj-F16.gguf", "Other-Q4_K_M.gguf", "eye_4b.mmproj-Q8_0.gguf"], "eye_4b.mmproj-Q8_0.gguf"),
+        (["mmproj-Eye-9B-F16.gguf", "mmproj-F16.gguf.part"], None),
+    ],
+)
+def test_a_projector_is_found_beside_a_file_unless_it_may_be_another_models(tmp_path, beside, expected):
+    for name in ("Eye-4B-Q4_K_M.gguf", *beside):
+        write(tmp_path / name)
+    assert projector_beside(tmp_path / "Eye-4B-Q4_K_M.gguf") == (expected and tmp_path / expected)

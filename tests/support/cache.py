@@ -17,6 +17,7 @@ CACHE = Path(os.environ.get("LATHE_TEST_CACHE") or platformdirs.user_cache_path(
 GRANITE = "ibm-granite/granite-4.0-350m"
 SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SMOLLM3 = "HuggingFaceTB/SmolLM3-3B"
+SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
 
 
 def cached(name: str, make: Callable[[Path], object]) -> Path:
@@ -40,6 +41,17 @@ def model_file(repo: str = GRANITE) -> Path:
         convert(repo, path)
 
     return cached(f"{repo.partition('/')[2]}-Q8_0.gguf", make)
+
+
+def projector_file(repo: str = SMOLVLM) -> Path:
+    """Beside its ``model_file``. It takes a picture at 512 pixels, not 2,048, which is about eight times as quick."""
+
+    def make(path: Path) -> None:
+        from tests.support.convert import convert_projector
+
+        convert_projector(repo, path, longest_edge=512)
+
+    return cached(f"mmproj-{repo.partition('/')[2]}-Q8_0.gguf", make)
 
 
 def unpacked_package(name: str, release: str) -> Path:

@@ -1,7 +1,7 @@
 """Build a Q8_0 GGUF from a small safetensors checkpoint, for tests and measurements.
 
 Known to work: ibm-granite/granite-4.0-350m, HuggingFaceTB/SmolLM3-3B and the
-HuggingFaceTB/SmolLM2-*-Instruct models.
+HuggingFaceTB/SmolLM2-*-Instruct models; and HuggingFaceTB/SmolVLM-256M-Instruct, with its vision projector.
 """
 
 import json
@@ -90,24 +90,74 @@ def add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any],
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer, quiet=True)
 
 
-def convert(repo: str, out: Path) -> None:
+def checkpoint(repo: str) -> tuple[Path, dict[str, Any]]:
     folder = Path(snapshot_download(repo, allow_patterns=["*.json", "*.jinja", "model*.safetensors"]))
-    config = json.loads((folder / "config.json").read_bytes())
+    return folder, json.loads((folder / "config.json").read_bytes())
+
+
+def is_vision(name: str) -> bool:
+    return name.startswith(("model.vision_model.", "model.connector."))
+
+
+def convert(repo: str, out: Path) -> None:
+    folder, config = checkpoint(repo)
+    config = config.get("text_config", config)
     architecture, pre = FAMILIES[config["model_type"]]
     writer = gguf.GGUFWriter(out, gguf.MODEL_ARCH_NAMES[architecture])
     writer.add_name(repo.partition("/")[2])
     add_shape(writer, config)
     add_tokenizer(writer, folder, config, pre)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    q8 = gguf.GGMLQuantizationType.Q8_0
     for shard in sorted(folder.glob("model*.safetensors")):
         for stored_name, stored in read_tensors(shard):
-            for name, weight in as_llama(stored_name, stored, config).items():
-                target = names.get_name(name, try_suffixes=(".weight",))
-                if weight.ndim == 1:
-                    writer.add_tensor(target, weight)
-                else:
-                    writer.add_tensor(target, gguf.quantize(weight, q8), raw_dtype=q8)
+            if not is_vision(stored_name):
+                for name, weight in as_llama(stored_name.replace(".text_model", ""), stored, config).items():
+                    add_tensor(writer, names.get_name(name, try_suffixes=(".weight",)), weight)
+    finish(writer)
+
+
+def convert_projector(repo: str, out: Path, longest_edge: int) -> None:
+    """The vision encoder of an Idefics 3 model. A picture is cut into tiles after scaling to ``longest_edge``."""
+    folder, config = checkpoint(repo)
+    vision, pictures = config["vision_config"], json.loads((folder / "preprocessor_config.json").read_bytes())
+    writer = gguf.GGUFWriter(out, "clip")
+    describe_vision(writer, "idefics3", vision, config["text_config"]["hidden_size"])
+    writer.add_vision_image_mean(pictures["image_mean"])
+    writer.add_vision_image_std(pictures["image_std"])
+    writer.add_vision_projector_scale_factor(config["scale_factor"])
+    writer.add_vision_preproc_image_size(longest_edge)
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.MMPROJ, vision["num_hidden_layers"])
+    for name, weight in read_tensors(folder / "model.safetensors"):
+        if is_vision(name):
+            target = names.get_name(name, try_suffixes=(".weight", ".bias"))
+            add_tensor(writer, target, weight, exact=".embeddings." in name)
+    finish(writer)
+
+
+def describe_vision(writer: gguf.GGUFWriter, kind: str, vision: dict[str, Any], text_width: int) -> None:
+    writer.add_type(gguf.GGUFType.MMPROJ)
+    writer.add_clip_has_vision_encoder(True)
+    writer.add_clip_projector_type(kind)
+    writer.add_vision_projection_dim(text_width)
+    writer.add_vision_image_size(vision["image_size"])
+    writer.add_vision_patch_size(vision["patch_size"])
+    writer.add_vision_embedding_length(vision["hidden_size"])
+    writer.add_vision_feed_forward_length(vision["intermediate_size"])
+    writer.add_vision_block_count(vision["num_hidden_layers"])
+    writer.add_vision_head_count(vision["num_attention_heads"])
+    writer.add_vision_attention_layernorm_eps(vision["layer_norm_eps"])
+    writer.add_vision_use_gelu(True)
+
+
+def add_tensor(writer: gguf.GGUFWriter, name: str, weight: np.ndarray, *, exact: bool = False) -> None:
+    q8 = gguf.GGMLQuantizationType.Q8_0
+    if exact or weight.ndim == 1:
+        writer.add_tensor(name, weight)
+    else:
+        writer.add_tensor(name, gguf.quantize(weight, q8), raw_dtype=q8)
+
+
+def finish(writer: gguf.GGUFWriter) -> None:
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

@@ -5,6 +5,7 @@ from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import InitVar, dataclass, field
 from typing import Any, Literal, Protocol, runtime_checkable
 
+from lathe.core.errors import ModelError
 from lathe.core.events import ModelEvent
 from lathe.core.messages import Message
 from lathe.core.tools import Definition
@@ -69,6 +70,10 @@ class Request:
     """Limits a local model's grammar to these tools. The others stay in the prompt."""
     max_calls: int | None = None
     """A local model's reply ends after this many calls."""
+
+
+class BlindModelError(ModelError):
+    """The prompt has a picture, and the model has no vision."""
 
 
 class LanguageModel(Protocol):

@@ -26,9 +26,11 @@ REST_SECONDS = 5.0
 class LocalModel:
     """Local inference: the async ``Model`` in front of a ``ModelRunner``, which loads lazily on its own thread."""
 
-    def __init__(self, path: Path, name: str, settings: ModelSettings, cache: Path) -> None:
+    def __init__(
+        self, path: Path, name: str, settings: ModelSettings, cache: Path, projector: Path | None = None
+    ) -> None:
         self.path, self.name, self.settings = path, name, settings
-        self._cache = cache
+        self._cache, self._projector = cache, projector
         self._crashes = CrashMarker(cache, path)
         self._worker = ThreadPoolExecutor(1, "lathe-engine")
         self._runner: ModelRunner | None = None
@@ -47,7 +49,7 @@ class LocalModel:
     def memory(self) -> int | None:
         """The estimated bytes that it takes, once it is loaded."""
         runner = self._runner
-        return runner.memory if runner else None
+        return runner.memory + runner.projector.memory if runner and runner.memory else None
 
     async def load(self) -> None:
         if not self.loaded:
@@ -139,7 +141,9 @@ class LocalModel:
             loading.check()
             with self._crashes.watching():
                 if self._runner is None:
-                    self._runner = start(self.path, self.name, self.settings, self._cache, loading, self._report)
+                    self._runner = start(
+                        self.path, self.name, self.settings, self._cache, loading, self._report, self._projector
+                    )
                 return work(self._runner)
 
         return asyncio.wrap_future(self._worker.submit(job))

@@ -4,10 +4,11 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from lathe.core.errors import ContextError, ModelError
 from lathe.core.events import ModelEvent, Notice, Step, Trace
-from lathe.core.messages import Message
+from lathe.core.messages import Message, Picture
 from lathe.core.model import Request
 from lathe.engine.cache.kv_cache import KVCache, shared_length
 from lathe.engine.cache.prefill import Prefill, TokenPrompt
@@ -20,9 +21,11 @@ from lathe.engine.decoding.sampler import Sampler, recommended
 from lathe.engine.decoding.scoring import score_choices
 from lathe.engine.decoding.speculation import Drafter
 from lathe.engine.llama.context import LlamaContext, Logits
+from lathe.engine.llama.projector import Projector
 from lathe.engine.llama.threads import ThreadBalancer
 from lathe.engine.loading.placement import Tuning
 from lathe.engine.prompt.chat_codec import ChatCodec, Rendered
+from lathe.engine.prompt.picture_tokens import pictures_in
 from lathe.engine.prompt.vocabulary import Vocabulary
 from lathe.system.settings import ModelSettings
 
@@ -65,11 +68,15 @@ class ModelRunner:
         tuning: Tuning,
         costs: PassCosts,
         saved: PromptCache,
+        projector: Path | None = None,
     ) -> None:
         weights = context.weights
         self.vocabulary = Vocabulary(weights.pointer)
         template = weights.metadata("tokenizer.chat_template.tool_use") or weights.metadata("tokenizer.chat_template")
-        self._codec = ChatCodec(self.vocabulary, template, settings.call_format)
+        self.projector = Projector(projector, context)
+        self._codec = ChatCodec(self.vocabulary, template, settings.call_format, self.projector.tokens)
+        self._unseen: set[int] = set()
+        """The pictures of each chat that the user has been told are left out, hashed."""
         self.notices: list[Notice] = []
         """For the user, with the next reply."""
         self.memory: int | None = None
@@ -77,7 +84,7 @@ class ModelRunner:
         self.kv_cache = KVCache(context)
         self._name, self._settings, self._costs = name, settings, costs
         self._threads = ThreadBalancer(context, tuning, fixed=settings.threads is not None)
-        self._prefill = Prefill(self.kv_cache, saved, self._threads.adjust)
+        self._prefill = Prefill(self.kv_cache, saved, self.projector, self._threads.adjust)
         self._saved = saved
         self._side: Prefill | None = None
         self._sampling = recommended(weights)
@@ -107,7 +114,8 @@ class ModelRunner:
         while self.notices:
             emit(self.notices.pop(0))
         size = self.kv_cache.context.size
-        prompt = self._appended(request) or self._whole(request)
+        pictures = self._visible(request, name, emit)
+        prompt = replace(self._appended(request) or self._whole(request), pictures=pictures)
         self._check_room(len(prompt.tokens), name)
         self._open_turns.pop(request.chat_id, None)
         self._threads.resume()
@@ -135,13 +143,14 @@ class ModelRunner:
 
     def score(self, request: Request, choices: Sequence[str], stop: Stop) -> list[float]:
         request = replace(request, options=replace(request.options, thinking=False))
+        pictures = self._visible(request, self._name, lambda notice: None)
         rendered = self._codec.prompt(request)
         tokens = rendered.tokens + self._codec.answer_opening(request)
         starts = [self.vocabulary.tokenize(choice, joined=True) for choice in choices]
         length = len(tokens) + max(map(len, starts), default=0)
         self._check_room(length, self._name)
-        prefill = self._side_prefill() if length <= _SIDE_CONTEXT else self._prefill
-        prompt = TokenPrompt("", tokens, rendered.turn_start, rendered.turn_start)
+        prefill = self._side_prefill() if length <= _SIDE_CONTEXT and not pictures else self._prefill
+        prompt = TokenPrompt("", tokens, rendered.turn_start, rendered.turn_start, pictures)
         self._threads.resume()
         prefill.recall(prompt)
         return score_choices(prefill.kv_cache, prefill.read(prompt, stop, lambda status: None), starts)
@@ -160,10 +169,28 @@ class ModelRunner:
 
     def close(self) -> None:
         self._prefill.save_chat()
+        self.projector.close()
         if self._side:
             self._side.kv_cache.context.close()
         self.kv_cache.context.close()
         self.kv_cache.context.weights.close()
+
+    def _visible(self, request: Request, name: str, emit: Callable[[ModelEvent], None]) -> tuple[Picture, ...]:
+        """The pictures that the model can see. Any other is an error in the user's last message, or else a notice."""
+        asked = next((message.pictures for message in reversed(request.messages) if message.role == "user"), [])
+        visible = []
+        for picture in pictures_in(request):
+            try:
+                self.projector.tokens(picture)
+            except ModelError as error:
+                if picture in asked:
+                    raise type(error)(f"{name} cannot see {picture.name}. {error}") from None
+                if (key := hash((request.chat_id, picture))) not in self._unseen:
+                    self._unseen.add(key)
+                    emit(Notice(f"{name} cannot see {picture.name}, and goes on without it. {error}"))
+            else:
+                visible.append(picture)
+        return tuple(visible)
 
     def _check_room(self, length: int, name: str) -> None:
         if length >= (size := self.kv_cache.context.size):
@@ -181,7 +208,7 @@ class ModelRunner:
             with suppress(ModelError):
                 tuning = replace(main.tuning, batch_size=min(main.tuning.batch_size, _SIDE_BATCH))
                 side = LlamaContext(main.weights, _SIDE_CONTEXT, tuning)
-                self._side = Prefill(KVCache(side), self._saved, follow_threads)
+                self._side = Prefill(KVCache(side), self._saved, self.projector, follow_threads)
         return self._side or self._prefill
 
     def _decode(

@@ -35,6 +35,12 @@ class DownloadPlan:
     repo: str
     commit: str
     files: Annotated[tuple[HubFile, ...], Field(min_length=1)]
+    projector: HubFile | None = None
+    """The vision projector, if the model has one."""
+
+    @property
+    def all_files(self) -> tuple[HubFile, ...]:
+        return (*self.files, self.projector) if self.projector else self.files
 
     @property
     def name(self) -> str:
@@ -46,23 +52,26 @@ class DownloadPlan:
 
     @property
     def size(self) -> int:
-        return sum(file.size for file in self.files)
+        return sum(file.size for file in self.all_files)
 
     @property
     def id(self) -> str:
-        """The name of its folder. Other content gets another, so a download overwrites nothing."""
+        """The name of its folder. Other content gets another, so a download overwrites nothing.
+
+        The projector is no part of it, so that pulling a model that lacks one fetches only that.
+        """
         digest = hashlib.sha256("".join(file.sha256 for file in self.files).encode()).hexdigest()
         return f"{digest[:12]}-{self.name[:40].rstrip('.')}"
 
     def targets(self, models: Path) -> list[Path]:
-        return [models / self.id / file.name for file in self.files]
+        return [models / self.id / file.name for file in self.all_files]
 
     def bytes_on_disk(self, models: Path) -> int:
         return sum(_size(unfinished(target)) or _size(target) for target in self.targets(models))
 
-    def delete(self, models: Path) -> None:
+    def delete(self, models: Path, *, sparing: "DownloadPlan | None" = None) -> None:
         """Its own files only, and its folder if that leaves it empty."""
-        for target in self.targets(models):
+        for target in set(self.targets(models)) - set(sparing.targets(models) if sparing else ()):
             unfinished(target).unlink(missing_ok=True)
             target.unlink(missing_ok=True)
         with suppress(OSError):

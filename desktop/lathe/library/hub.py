@@ -126,19 +126,26 @@ def _plans(reference: Reference, info: ModelInfo) -> list[DownloadPlan]:
     files = {
         each.rfilename: HubFile(each.rfilename, each.lfs.size, each.lfs.sha256.lower())
         for each in info.siblings or ()
-        if each.lfs and names.is_model_file(PurePosixPath(each.rfilename).name)
+        if each.lfs
     }
     commit = info.sha or reference.revision or "main"
     plans = [
-        DownloadPlan(reference.repo, commit, tuple(files[part] for part in parts))
+        DownloadPlan(
+            reference.repo,
+            commit,
+            tuple(files[part] for part in parts),
+            files.get(names.choose_projector(path, files, unnamed=True) or ""),
+        )
         for path in files
-        if (parts := names.part_names(path))[0] == path and all(part in files for part in parts)
+        if names.is_model_file(PurePosixPath(path).name)
+        and (parts := names.part_names(path))[0] == path
+        and all(part in files for part in parts)
     ]
     if not plans:
         raise ModelError(
             f"{reference.repo} holds no whole GGUF model with a checksum. Look for a repository with GGUF in its name."
         )
-    return sorted(plans, key=lambda plan: plan.size)
+    return sorted(plans, key=lambda plan: sum(file.size for file in plan.files))
 
 
 def _plain(quant: str) -> str:

@@ -65,6 +65,10 @@ class Index:
     def downloads(self) -> list[Pending]:
         return list(self._read().downloads.values())
 
+    def installed(self, plan: DownloadPlan) -> DownloadPlan | None:
+        """The finished download that has this one's folder. It may lack the projector."""
+        return next((each.plan for each in self.models() if each.plan and each.plan.id == plan.id), None)
+
     def entry_for(self, plan: DownloadPlan) -> LibraryEntry | None:
         """The model that this download gave, if its files are still there."""
         entry = next((each for each in self.models() if each.plan and each.plan.id == plan.id), None)

@@ -1,6 +1,7 @@
 """What a GGUF's file name says: its quantisation, and which part of how many it is."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 _PART = re.compile(r"-(\d{5})-of-(\d{5})(?=\.gguf$)", re.IGNORECASE)
@@ -8,7 +9,9 @@ _QUANT = re.compile(
     r"(?<![a-z0-9])(?:UD-)?(?:[IT]?Q\d(?:_[a-z0-9]{1,3})*|B?FP?(?:16|32)|(?:MX|NV)FP4(?:_MOE)?)(?![a-z0-9])",
     re.IGNORECASE,
 )
-_SIDE_FILE = re.compile(r"mmproj|^(?:mtp|eagle3)-|^imatrix|\.imatrix\.", re.IGNORECASE)
+_SIDE_FILE = re.compile(r"mmproj|^(?:mtp|eagle3|dflash|dspark)-|^imatrix|\.imatrix\.", re.IGNORECASE)
+_PROJECTOR_QUANTS = ("F16", "BF16", "Q8_0")
+"""The most wanted first."""
 
 
 def is_model_file(name: str) -> bool:
@@ -25,6 +28,37 @@ def quant(name: str) -> str:
     """Such as ``Q4_K_M``, or empty."""
     found: list[str] = _QUANT.findall(stem(name))
     return found[-1].upper() if found else ""
+
+
+def base_name(name: str) -> str:
+    """Which model a file is of, whatever its quantisation and punctuation. Empty for a projector that does not say."""
+    return re.sub(r"mmproj|model|[\W_]", "", _QUANT.sub("", stem(name.rpartition("/")[2])).casefold())
+
+
+def choose_projector(model: str, files: Iterable[str], *, unnamed: bool) -> str | None:
+    """The vision projector that is named after the model, or else, if allowed, an ``unnamed`` one."""
+    ranks = {each: rank for rank, each in enumerate(_PROJECTOR_QUANTS)}
+    fitting = [
+        file
+        for file in files
+        if re.search(r"(?i)mmproj[^/]*\.gguf$", file)
+        and base_name(file) in base_name(model)
+        and (unnamed or base_name(file))
+    ]
+    return min(
+        fitting, key=lambda file: (-len(base_name(file)), ranks.get(quant(file), len(ranks)), file), default=None
+    )
+
+
+def projector_beside(model: Path) -> Path | None:
+    """One such as ``mmproj-F16.gguf`` counts only in a folder that has no other model, which it might be for."""
+    try:
+        files = [path.name for path in model.parent.iterdir()]
+    except OSError:
+        return None
+    alone = all(base_name(file) == base_name(model.name) for file in files if is_model_file(file))
+    chosen = choose_projector(model.name, files, unnamed=alone)
+    return model.parent / chosen if chosen else None
 
 
 def part_names(name: str) -> list[str]:

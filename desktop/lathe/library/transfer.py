@@ -53,7 +53,7 @@ class Transfer:
         try:
             check_space(self._plan, self._models)
             async with self._client() as client:
-                for file, target in zip(self._plan.files, self._plan.targets(self._models), strict=True):
+                for file, target in zip(self._plan.all_files, self._plan.targets(self._models), strict=True):
                     if not target.is_file():
                         await self._fetch(client, file, target)
         except OSError as error:
@@ -99,7 +99,7 @@ class Transfer:
         if output.tell() >= file.size:
             return
         url = f"{endpoint()}/{self._plan.repo}/resolve/{quote(self._plan.commit, safe='')}/{quote(file.path)}"
-        headers = {"range": f"bytes={output.tell()}-"} if output.tell() else {}
+        headers = {"range": f"bytes={output.tell()}-"}  # the hub's CDN refuses a very large file without one
         try:
             async with client.stream("GET", url, headers=headers) as response:
                 self._line_up(response, file, output)

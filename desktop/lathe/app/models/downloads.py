@@ -204,8 +204,7 @@ class Downloads:
     def _discard(self, plan: DownloadPlan) -> None:
         """Leaves the files if another process is fetching them, or has finished."""
         with suppress(Timeout), self._lock(plan):
-            if not self._index.entry_for(plan):
-                plan.delete(self._index.folder)
+            plan.delete(self._index.folder, sparing=self._index.installed(plan))
             self._index.drop_download(plan)
 
     async def _stop(self, download: Download) -> None:

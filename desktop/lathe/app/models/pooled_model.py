@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 from lathe.app.models.pool import ModelPool, PoolBusy
 from lathe.core.errors import ModelError
 from lathe.core.events import ModelEvent, Status
-from lathe.core.model import Request
+from lathe.core.model import BlindModelError, Request
 from lathe.library.gguf_header import read_facts
+from lathe.library.names import projector_beside
 from lathe.system.memory_estimate import USUAL_CONTEXT, memory_needed
 from lathe.system.settings import ModelSettings
 from lathe.system.threads import in_thread
@@ -23,12 +24,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class ChatModelSpec:
-    """The ``LoadSpec`` of a chat model: its file, and the settings that bear on loading it."""
+    """The ``LoadSpec`` of a chat model: its files, and the settings that bear on loading it."""
 
     path: Path
     settings: ModelSettings
     name: str = field(compare=False)
     cache: Path = field(compare=False)
+    projector: Path | None = None
 
     async def estimate(self) -> int:
         try:
@@ -41,17 +43,16 @@ class ChatModelSpec:
     def create(self) -> LocalModel:
         from lathe.engine.local import LocalModel
 
-        return LocalModel(self.path, self.name, self.settings, self.cache)
+        return LocalModel(self.path, self.name, self.settings, self.cache, self.projector)
 
 
 class PooledModel:
     """A handle on a local model. It holds a lease only during a call, so it stays valid however long it is kept."""
 
     def __init__(self, pool: ModelPool, path: Path, name: str, settings: ModelSettings, cache: Path) -> None:
-        self.name = name
+        self.path, self.name, self.settings = path, name, settings
         self._pool = pool
-        self._settings = settings
-        self._spec = ChatModelSpec(path, settings.for_loading(), name, cache)
+        self._spec = ChatModelSpec(path, settings.for_loading(), name, cache, projector_beside(path))
 
     async def stream(self, request: Request) -> AsyncGenerator[ModelEvent, None]:
         async with AsyncExitStack() as stack:
@@ -59,9 +60,12 @@ class PooledModel:
             if isinstance(model, Status):
                 yield model
                 model = await stack.enter_async_context(self._pool.lease(self._spec))
-            async with aclosing(model.stream(request, name=self.name, settings=self._settings)) as events:
-                async for event in events:
-                    yield event
+            async with aclosing(model.stream(request, name=self.name, settings=self.settings)) as events:
+                try:
+                    async for event in events:
+                        yield event
+                except BlindModelError as error:
+                    raise BlindModelError(f"{error} {_offer_of_sight()}") from None
 
     async def context_size(self) -> int | None:
         async with self._pool.lease(self._spec) as model:
@@ -101,3 +105,10 @@ class PooledModel:
             return await stack.enter_async_context(self._pool.lease(self._spec, wait=False))
         except PoolBusy as busy:
             return Status(str(busy))
+
+
+def _offer_of_sight() -> str:
+    from lathe.library.catalogue import catalogue
+
+    listing = next(each for each in catalogue() if each.role == "first")
+    return f"{listing.title} can see pictures: get it in Models, or with `lathe models pull {listing.reference}`."

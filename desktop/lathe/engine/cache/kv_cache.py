@@ -4,7 +4,7 @@ Full attention can be cut anywhere. Recurrent state cannot be cut at all, and a 
 still reaches. Those go back to a checkpoint instead, or else to the start: never to a state that is nearly right.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from lathe.core.errors import ModelError
 from lathe.engine.cancellation import Stop, Stopped
 from lathe.engine.llama.context import LlamaContext, Logits, Snapshot
 from lathe.engine.llama.flash_attention import flash, worth_flash
+from lathe.engine.prompt.picture_tokens import without_position
 
 MOST_CHECKPOINTS = 3
 
@@ -37,6 +38,8 @@ class KVCache:
     def __init__(self, context: LlamaContext) -> None:
         self.context = context
         self.tokens: list[int] = []
+        self._lag = 0
+        """By how much the position is behind the number of tokens."""
         self.checkpoints: dict[int, Snapshot] = {}
         self._spare: tuple[int, Snapshot] | None = None
         self._before_pass: tuple[int, Snapshot] | None = None
@@ -73,13 +76,24 @@ class KVCache:
             self._before_pass = (length, self.context.snapshot())
         self.tokens += tokens
         try:
-            return self.context.process(tokens, outputs, stop)
+            return self.context.process(tokens, outputs, stop, length - self._lag)
         except Stopped:
             self.retract(length)
             raise
         except ModelError:
             self.clear()
             raise
+
+    def add_tile(self, tokens: list[int], read: Callable[[int, int], None]) -> None:
+        """Part of a picture, which ``read`` puts in the context, given the length and position so far."""
+        self._before_pass = None
+        try:
+            read(len(self.tokens), len(self.tokens) - self._lag)
+        except ModelError:
+            self.clear()
+            raise
+        self.tokens += tokens
+        self._lag += without_position(tokens)
 
     @contextmanager
     def reading(self, count: int) -> Iterator[None]:
@@ -104,18 +118,21 @@ class KVCache:
         if not self.context.load(state):
             self.clear()
             return False
-        self.tokens, self.checkpoints = tokens, checkpoints
+        self.tokens, self.checkpoints, self._lag = tokens, checkpoints, without_position(tokens)
         return True
 
     def clear(self) -> None:
         self.context.clear()
-        self.tokens, self.checkpoints = [], {}
+        self.tokens, self.checkpoints, self._lag = [], {}, 0
         self._spare = self._before_pass = None
 
     def _go_back(self, length: int, snapshot: Snapshot | None) -> None:
         if length == len(self.tokens):
             return
-        if not (length and (snapshot is None or self.context.restore(snapshot)) and self.context.cut(length)):
+        self._lag -= without_position(self.tokens[length:])
+        if not (
+            length and (snapshot is None or self.context.restore(snapshot)) and self.context.cut(length - self._lag)
+        ):
             self.clear()
             return
         del self.tokens[length:]
@@ -128,7 +145,7 @@ class KVCache:
         if weights.recurrent:
             return len(self.tokens)
         if weights.window and (oldest := self.context.oldest()) > 0:
-            return min(len(self.tokens), oldest + weights.window)
+            return min(len(self.tokens), oldest + weights.window + self._lag)
         return 0
 
     def _snapshots(self) -> dict[int, Snapshot]:

@@ -4,12 +4,16 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from lathe.core.events import Status
+from lathe.core.messages import Picture
 from lathe.engine.cache.kv_cache import KVCache, nearest, shared_length
 from lathe.engine.cache.prompt_cache import CacheEntry, PromptCache
 from lathe.engine.cancellation import Stop
 from lathe.engine.llama.context import Logits
+from lathe.engine.llama.projector import Projector
+from lathe.engine.prompt.picture_tokens import is_picture, next_picture
 
 LEAST_SAVED = 64
 """Fewer tokens are read again faster than they are kept."""
@@ -27,6 +31,8 @@ class TokenPrompt:
     """Where the system prompt and the tool definitions end."""
     turn_end: int
     """Where the last user turn ends. The next turn may rewrite what follows."""
+    pictures: tuple[Picture, ...] = ()
+    """Those that are among the tokens."""
 
 
 def _even_pieces(tokens: list[int], most: int) -> list[list[int]]:
@@ -38,7 +44,10 @@ def _even_pieces(tokens: list[int], most: int) -> list[list[int]]:
 class Prefill:
     """Prompt processing: restores the longest cached prefix into the KV cache, and evaluates the rest in batches."""
 
-    def __init__(self, kv_cache: KVCache, saved: PromptCache, before_pass: Callable[[], None]) -> None:
+    def __init__(
+        self, kv_cache: KVCache, saved: PromptCache, projector: Projector, before_pass: Callable[[], None]
+    ) -> None:
+        self._projector = projector
         self.kv_cache = kv_cache
         self._saved = saved
         self._before_pass = before_pass
@@ -66,6 +75,12 @@ class Prefill:
         kv_cache = self.kv_cache
         start, end = len(kv_cache.tokens), len(prompt.tokens)
         for stretch in self._slices(prompt, end, lambda: end):
+            if is_picture(stretch[0]):
+                stop.check()
+                picture, index, tokens = self._projector.tile(stretch[0], prompt.pictures)
+                report(Status(f"Looking at {picture.name}", (len(kv_cache.tokens) - start) / (end - start)))
+                kv_cache.add_tile(tokens, partial(self._projector.read, picture, index))
+                continue
             with kv_cache.reading(len(stretch)):
                 for piece in _even_pieces(stretch, kv_cache.context.batch_size):
                     stop.check()
@@ -81,6 +96,8 @@ class Prefill:
         for end in (certain, likely):
             for piece in self._slices(prompt, end, self._quick_slice):
                 stop.check()
+                if is_picture(piece[0]):  # it takes long, and cannot be cut short
+                    return
                 self._process(piece, False, None)
             if len(self.kv_cache.tokens) == certain:
                 self.kv_cache.checkpoint(spare=True)
@@ -104,7 +121,10 @@ class Prefill:
                 self._saved.load(entry, notes, kv_cache)
 
     def _slices(self, prompt: TokenPrompt, end: int, size: Callable[[], int]) -> Iterator[list[int]]:
-        """The next tokens to process, pausing to keep the state at the points that later prompts will share."""
+        """The next tokens to process, pausing to keep the state at the points that later prompts will share.
+
+        A picture's tile is given by its first token alone.
+        """
         kv_cache = self.kv_cache
         prefix = self._unsaved_prefix(prompt)
         pauses = {prompt.prefix_end} if prefix else set()
@@ -120,7 +140,8 @@ class Prefill:
                 kv_cache.checkpoint()
             if done >= end:
                 return
-            yield prompt.tokens[done : min(end, done + size(), *(pause for pause in pauses if pause > done))]
+            until = min(end, done + size(), *(pause for pause in pauses if pause > done))
+            yield prompt.tokens[done : max(done + 1, next_picture(prompt.tokens, done, until))]
 
     def _unsaved_prefix(self, prompt: TokenPrompt) -> CacheEntry | None:
         entry = self._saved.prefix(prompt.tokens[: prompt.prefix_end])

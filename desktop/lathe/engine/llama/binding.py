@@ -4,6 +4,7 @@ import ctypes
 import logging
 import os
 from collections import deque
+from typing import Any
 
 from lathe.core.errors import ModelError
 from lathe.engine.llama import backends
@@ -32,7 +33,7 @@ try:
 except (ImportError, OSError, RuntimeError, AttributeError) as error:
     raise ModelError(f"llama.cpp cannot be loaded: {error}. {_remedy()}") from error
 
-__all__ = ["complaint", "ggml", "ggml_base", "llama"]
+__all__ = ["complaint", "ggml", "ggml_base", "llama", "mtmd_library"]
 
 _ERROR_LEVEL = 4
 _log = logging.getLogger("lathe.llama")
@@ -44,6 +45,17 @@ def complaint() -> str:
     reason = _errors[0] if _errors else "llama.cpp gave no reason"
     _errors.clear()
     return reason
+
+
+def mtmd_library() -> Any:
+    """The binding of llama.cpp's multimodal library, which only pictures need."""
+    os.environ["MTMD_CPP_LIB"] = str(llama._base_path)
+    try:
+        from llama_cpp import mtmd_cpp
+    except (ImportError, OSError, RuntimeError, AttributeError) as error:
+        raise ModelError(f"llama.cpp's library for pictures cannot be loaded: {error}. {_remedy()}") from error
+    mtmd_cpp.mtmd_helper_log_set(_callback, ctypes.c_void_p())
+    return mtmd_cpp
 
 
 def _on_log(level: int, text: bytes, _: object) -> None:

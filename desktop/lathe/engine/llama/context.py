@@ -72,6 +72,7 @@ class Weights:
                 "that this release cannot run, or does not fit in memory."
             )
         self.pointer = pointer
+        self.on_gpu = bool(gpu_layers)
         vocabulary, count = llama.llama_model_get_vocab(pointer), ctypes.c_int32()
         self.vocabulary_size = llama.llama_vocab_n_tokens(vocabulary)
         suppressed = llama.llama_vocab_get_suppress_tokens(vocabulary, ctypes.pointer(count))
@@ -112,7 +113,7 @@ class LlamaContext:
         pointer = llama.llama_init_from_model(weights.pointer, params)
         if not pointer:
             raise ModelError(f"A context of {size} tokens cannot be made: {complaint()}.")
-        self._pointer = pointer
+        self.pointer = pointer
         memory = llama.llama_get_memory(pointer)
         if not memory:
             self.close()
@@ -126,51 +127,58 @@ class LlamaContext:
         self.batch_size = llama.llama_n_ubatch(pointer)
         self._tokens = np.zeros(tuning.batch_size, np.int32)
         self._wanted = np.zeros(tuning.batch_size, np.int8)
+        self._positions = np.zeros(tuning.batch_size, np.int32)
         self._batch = llama.llama_batch(
             token=self._tokens.ctypes.data_as(llama.llama_token_p),
             logits=self._wanted.ctypes.data_as(ctypes.POINTER(ctypes.c_int8)),
         )
 
-    def process(self, tokens: Sequence[int], outputs: Sequence[int] = (), stop: Stop | None = None) -> Logits:
+    def process(
+        self, tokens: Sequence[int], outputs: Sequence[int] = (), stop: Stop | None = None, position: int | None = None
+    ) -> Logits:
         """One forward pass. Gives a row of logits for each index in ``outputs``, valid until the next pass.
 
+        ``position`` is the first token's, which after a picture llama.cpp cannot always tell by itself.
         If ``stop`` cuts the pass short, recurrent state is left half changed.
         """
         self._batch.n_tokens = len(tokens)
         self._tokens[: len(tokens)] = tokens
+        self._positions[: len(tokens)] = np.arange(len(tokens)) + (position or 0)
+        positions = self._positions.ctypes.data_as(ctypes.POINTER(llama.llama_pos))
+        self._batch.pos = None if position is None else positions  # type: ignore[assignment]
         self._wanted.fill(0)
         self._wanted[list(outputs)] = 1
         if stop:
-            llama.llama_set_abort_callback(self._pointer, _IS_SET, ctypes.c_void_p(stop.address))
-        status = llama.llama_decode(self._pointer, self._batch)
+            llama.llama_set_abort_callback(self.pointer, _IS_SET, ctypes.c_void_p(stop.address))
+        status = llama.llama_decode(self.pointer, self._batch)
         if stop:
-            llama.llama_set_abort_callback(self._pointer, llama.ggml_abort_callback(), ctypes.c_void_p())
+            llama.llama_set_abort_callback(self.pointer, llama.ggml_abort_callback(), ctypes.c_void_p())
         if status == _ABORTED:
             raise Stopped
         if status:
             raise ModelError(f"The model failed while computing: {complaint()}.")
         shape = (len(outputs), self.weights.vocabulary_size)
         if not outputs:
-            llama.llama_synchronize(self._pointer)
+            llama.llama_synchronize(self.pointer)
             return np.empty(shape, np.float32)
-        logits: Logits = np.ctypeslib.as_array(llama.llama_get_logits(self._pointer), shape)
+        logits: Logits = np.ctypeslib.as_array(llama.llama_get_logits(self.pointer), shape)
         logits[:, self.weights.suppressed] = -np.inf
         return logits
 
     def use_threads(self, threads: int, batch_threads: int) -> None:
         self.tuning = replace(self.tuning, threads=threads, batch_threads=batch_threads)
-        llama.llama_set_n_threads(self._pointer, threads, batch_threads)
+        llama.llama_set_n_threads(self.pointer, threads, batch_threads)
 
     def exchange(self, other: "LlamaContext") -> None:
         """Swap llama.cpp's contexts, with the tokens that they hold."""
-        self._pointer, other._pointer = other._pointer, self._pointer
+        self.pointer, other.pointer = other.pointer, self.pointer
         self._memory, other._memory = other._memory, self._memory
         self.batch_size, other.batch_size = other.batch_size, self.batch_size
         self.use_threads(self.tuning.threads, self.tuning.batch_threads)
 
-    def cut(self, length: int) -> bool:
-        """Drop the tokens from ``length`` on. Says yes even if a sliding window has lost what came before."""
-        return bool(llama.llama_memory_seq_rm(self._memory, 0, length, -1))
+    def cut(self, position: int) -> bool:
+        """Drop the tokens from ``position`` on. Says yes even if a sliding window has lost what came before."""
+        return bool(llama.llama_memory_seq_rm(self._memory, 0, position, -1))
 
     def clear(self) -> None:
         llama.llama_memory_clear(self._memory, False)
@@ -180,17 +188,17 @@ class LlamaContext:
         return int(llama.llama_memory_seq_pos_min(self._memory, 0))
 
     def state_size(self, *, partial: bool) -> int:
-        return int(llama.llama_state_seq_get_size_ext(self._pointer, 0, _PARTIAL if partial else 0))
+        return int(llama.llama_state_seq_get_size_ext(self.pointer, 0, _PARTIAL if partial else 0))
 
     def state(self, *, partial: bool = False) -> State:
         state = np.empty(self.state_size(partial=partial), np.uint8)
         data, flags = state.ctypes.data_as(_BYTES), _PARTIAL if partial else 0
-        llama.llama_state_seq_get_data_ext(self._pointer, data, state.size, 0, flags)
+        llama.llama_state_seq_get_data_ext(self.pointer, data, state.size, 0, flags)
         return state
 
     def take_up(self, state: State, *, partial: bool = False) -> bool:
         data, flags = state.ctypes.data_as(_BYTES), _PARTIAL if partial else 0
-        return bool(llama.llama_state_seq_set_data_ext(self._pointer, data, state.size, 0, flags))
+        return bool(llama.llama_state_seq_set_data_ext(self.pointer, data, state.size, 0, flags))
 
     def snapshot(self) -> Snapshot:
         """The part of the state that cannot be cut back: recurrent state and sliding windows."""
@@ -200,11 +208,11 @@ class LlamaContext:
         return self.take_up(np.frombuffer(snapshot, np.uint8), partial=True)
 
     def save(self, path: Path) -> bool:
-        return bool(llama.llama_state_seq_save_file(self._pointer, os.fsencode(path), 0, (llama.llama_token * 1)(), 0))
+        return bool(llama.llama_state_seq_save_file(self.pointer, os.fsencode(path), 0, (llama.llama_token * 1)(), 0))
 
     def load(self, path: Path) -> bool:
         none, count = (llama.llama_token * 1)(), ctypes.pointer(ctypes.c_size_t())
-        return bool(llama.llama_state_seq_load_file(self._pointer, os.fsencode(path), 0, none, 0, count))
+        return bool(llama.llama_state_seq_load_file(self.pointer, os.fsencode(path), 0, none, 0, count))
 
     def close(self) -> None:
-        llama.llama_free(self._pointer)
+        llama.llama_free(self.pointer)

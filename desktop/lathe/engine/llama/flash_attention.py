@@ -7,7 +7,7 @@ context, and the state is handed there and back.
 
 import struct
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +15,7 @@ import numpy as np
 from lathe.core.errors import ModelError
 from lathe.engine.llama.binding import complaint, llama
 from lathe.engine.llama.context import LlamaContext, State, Weights
+from lathe.engine.loading.placement import Tuning
 
 _TILE = 64
 _ALWAYS_WORTH = 512
@@ -26,18 +27,27 @@ def worth_flash(context: LlamaContext, count: int) -> bool:
     return context.tuning.flash_prompts and count >= min(_TILE * context.tuning.batch_threads, _ALWAYS_WORTH)
 
 
-@contextmanager
-def flash(context: LlamaContext, length: int) -> Iterator[None]:
+def flash(context: LlamaContext, length: int) -> AbstractContextManager[None]:
     """Inside, ``context`` uses flash attention, and can grow to ``length``. Its logits and snapshots stay inside."""
-    tuning = replace(context.tuning, flash_attention=True, flash_prompts=False)
+    return _as_tuned(context, length, replace(context.tuning, flash_attention=True, flash_prompts=False))
+
+
+def widened(context: LlamaContext, length: int, batch_size: int) -> AbstractContextManager[None]:
+    """The same, for one pass that is larger than ``context`` was made for."""
+    return _as_tuned(context, length, replace(context.tuning, batch_size=batch_size, flash_prompts=False))
+
+
+@contextmanager
+def _as_tuned(context: LlamaContext, length: int, tuning: Tuning) -> Iterator[None]:
+    transpose = tuning.flash_attention != context.tuning.flash_attention
     with closing(LlamaContext(context.weights, _size_for(context, length), tuning)) as other:
-        _hand_over(context, other)
+        _hand_over(context, other, transpose)
         context.exchange(other)
         try:
             yield
         finally:
             context.exchange(other)
-            _hand_over(other, context)
+            _hand_over(other, context, transpose)
 
 
 def can_switch(context: LlamaContext) -> bool:
@@ -63,10 +73,11 @@ def _size_for(context: LlamaContext, length: int) -> int:
     return max(length, original + 1) if context.size > original else length
 
 
-def _hand_over(source: LlamaContext, target: LlamaContext) -> None:
+def _hand_over(source: LlamaContext, target: LlamaContext, transpose: bool) -> None:
     state = source.state()
     try:
-        _transpose_values(state, source.weights)
+        if transpose:
+            _transpose_values(state, source.weights)
     except (struct.error, ValueError):
         raise ModelError("This model's state has a layout that Lathe does not know.") from None
     target.clear()

@@ -22,7 +22,13 @@ _SAFE = ", ".join(f"{name} = {str(value).lower()}" for name, value in SAFE_SETTI
 
 
 def start(
-    path: Path, name: str, settings: ModelSettings, cache: Path, stop: Stop, report: Callable[[Status], None]
+    path: Path,
+    name: str,
+    settings: ModelSettings,
+    cache: Path,
+    stop: Stop,
+    report: Callable[[Status], None],
+    projector: Path | None = None,
 ) -> "ModelRunner":
     _check(path)
     notices = list(backends.choose())
@@ -33,11 +39,11 @@ def start(
         notices.append(f"Lathe ended abruptly while running {name}. If it crashed, try the safe settings: {_SAFE}.")
     use_gpu = settings.gpu_layers != 0
     try:
-        runner = _start(path, name, settings, use_gpu, cache, stop, report)
+        runner = _start(path, name, settings, use_gpu, cache, stop, report, projector)
     except ModelError as error:
         if not use_gpu:
             raise
-        runner = _start(path, name, settings, False, cache, stop, report)
+        runner = _start(path, name, settings, False, cache, stop, report, projector)
         notices.append(f"{name} failed on the GPU, so it runs on the CPU. {error}")
     runner.notices += map(Notice, notices)
     return runner
@@ -62,6 +68,7 @@ def _start(
     cache: Path,
     stop: Stop,
     report: Callable[[Status], None],
+    projector: Path | None,
 ) -> "ModelRunner":
     profile = profile_of(path, settings, use_gpu, cache, stop, report)
     from lathe.engine.loading.loader import free_gpu_memory, load  # only once the library has been seen to work
@@ -81,7 +88,7 @@ def _start(
     key = digest((identity(path), tuning.flash_attention, tuning.kv_type))
     saved = PromptCache(cache, key, DEFAULT_CAP_MB if settings.disk_cache_mb is None else settings.disk_cache_mb)
     try:
-        runner = ModelRunner(name, context, settings, tuning, profile.costs, saved)
+        runner = ModelRunner(name, context, settings, tuning, profile.costs, saved, projector)
     except ModelError:
         context.close()
         context.weights.close()

@@ -1,12 +1,14 @@
 """How to talk to one model: a request as its tokens, and its tokens as a reply."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from lathe.core.messages import Message
+from lathe.core.errors import ModelError
+from lathe.core.messages import Message, Picture
 from lathe.core.model import Request
 from lathe.engine.decoding.constraints import ConstrainedReply, callable_tools
 from lathe.engine.decoding.grammar import Grammars
@@ -37,7 +39,15 @@ class Rendered:
 class ChatCodec:
     """Encodes a request as prompt tokens, by chat template and call format, and sets up its reply's parsing."""
 
-    def __init__(self, vocabulary: Vocabulary, template: str | None, call_format: str | None = None) -> None:
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        template: str | None,
+        call_format: str | None = None,
+        see: Callable[[Picture], list[int]] | None = None,
+    ) -> None:
+        """``see`` gives a picture's tokens. Where it raises ``ModelError``, the prompt has a note instead."""
+        self._see = see
         source = template or (CHATML if "<|im_start|>" in vocabulary.markers else PLAIN)
         self.format = choose_format(source, call_format)
         self._vocabulary = vocabulary
@@ -131,10 +141,31 @@ class ChatCodec:
     def _trace(self, request: Request) -> EscapedPrompt:
         latest = self._latest
         if latest is None or latest[0] is not request:
-            latest = self._latest = (request, self._escaper.clean(self._template_input.render(request)))
+            latest = self._latest = (request, self._render(request))
         return latest[1]
 
+    def _render(self, request: Request) -> EscapedPrompt:
+        seen: list[list[int]] = []
+
+        def show(picture: Picture) -> str:
+            with suppress(ModelError):
+                if self._see:
+                    seen.append(self._see(picture))
+                    return self._escaper.picture(len(seen) - 1)
+            return self._escaper.text(f"\n(A picture, {picture.name}, is left out here: you cannot see it.)\n")
+
+        rendered = self._template_input.render(request, lambda pictures: "".join(map(show, pictures)))
+        return self._escaper.clean(rendered, seen)
+
     def _tokens(self, traced: EscapedPrompt, start: int, stop: int) -> list[int]:
+        tokens: list[int] = []
+        for at, picture in traced.pictures:
+            if start <= at < stop:
+                tokens += [*self._text_tokens(traced, start, at), *picture]
+                start = at + 1
+        return tokens + self._text_tokens(traced, start, stop)
+
+    def _text_tokens(self, traced: EscapedPrompt, start: int, stop: int) -> list[int]:
         cuts = traced.cuts[bisect_right(traced.cuts, start) : bisect_left(traced.cuts, stop)]
         return self._encode(traced.text[start:stop], tuple(cut - start for cut in cuts))
 

@@ -2,10 +2,12 @@
 
 Text goes in with a tracer wherever a marker could begin or end, and with a label at its start.
 What comes out is cleaned of both, and a marker that had a tracer inside it is tokenised as text.
+A picture goes in as a sign too, which text cannot hold, so text cannot pass for one.
 """
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +18,7 @@ PARTS = ("system", "tools", "user", "assistant", "results")
 # A rare letter: unlike a control or private character, it survives trim, tojson and repr.
 _SIGN = "\U0002a6d6"
 _TRACER, _SIGN_ITSELF = f"{_SIGN}8", f"{_SIGN}9"
-_SIGNS = re.compile(_SIGN + r"(\d)")
+_SIGNS = re.compile(_SIGN + r"(7\d{6}|\d)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,8 @@ class EscapedPrompt:
     """The template's own markers."""
     labels: list[tuple[int, str]]
     """Where the text of each of the ``PARTS`` starts."""
+    pictures: list[tuple[int, list[int]]]
+    """The one character that stands for each picture, and its tokens."""
 
 
 class SpecialTokenEscaper:
@@ -65,13 +69,19 @@ class SpecialTokenEscaper:
         body = text.lstrip()
         return f"{text[: len(text) - len(body)]}{_SIGN}{PARTS.index(part)}{body}"
 
-    def clean(self, rendered: str) -> EscapedPrompt:
+    @staticmethod
+    def picture(index: int) -> str:
+        return f"{_SIGN}7{index:06}\N{OBJECT REPLACEMENT CHARACTER}"
+
+    def clean(self, rendered: str, pictures: Sequence[list[int]] = ()) -> EscapedPrompt:
         first, *rest = _SIGNS.split(rendered)
         pieces, length = [first], len(first)
-        tracers, labels = [], []
+        tracers, labels, places = [], [], []
         for code, piece in zip(rest[::2], rest[1::2], strict=True):
             if _SIGN + code == _SIGN_ITSELF:
                 piece = _SIGN + piece
+            elif len(code) > 1:
+                places.append((length, pictures[int(code[1:])]))
             else:
                 tracers.append(length)
                 labels += [(length, PARTS[int(code)])] if int(code) < len(PARTS) else []
@@ -86,4 +96,4 @@ class SpecialTokenEscaper:
                 cuts.append(start + 1)
             elif not markers or start >= markers[-1][0] + len(markers[-1][1]):
                 markers.append((start, marker))
-        return EscapedPrompt(text, cuts, markers, labels)
+        return EscapedPrompt(text, cuts, markers, labels, places)

@@ -1,9 +1,10 @@
 """Puts a request in the shape that a chat template takes, and makes up for what the template lacks."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from lathe.core.messages import Answer, Call, Message
+from lathe.core.messages import Answer, Call, Message, Picture
 from lathe.core.model import Request
 from lathe.core.tools import Definition
 from lathe.engine.formats.base import Format, to_json
@@ -11,6 +12,8 @@ from lathe.engine.prompt.chat_template import ChatTemplate
 from lathe.engine.prompt.special_tokens import SpecialTokenEscaper
 
 Turn = dict[str, Any]
+Show = Callable[[Sequence[Picture]], str]
+"""Gives what stands for some pictures in the prompt."""
 
 _INSTRUCTIONS = """You can call these tools:
 {tools}
@@ -39,7 +42,7 @@ class TemplateInput:
         self._has_results = native and template.shows("RESULT", messages=step, tools=tools)
         self._has_blocks = "== 'thinking'" in format.template
 
-    def render(self, request: Request) -> str:
+    def render(self, request: Request, show: Show) -> str:
         """The prompt, with the tracer's signs still in it."""
         variables: dict[str, Any] = {}
         if (thinking := request.options.thinking) is not None:
@@ -53,23 +56,24 @@ class TemplateInput:
             example = self._format.write([Call("a1b2c3d4e", "tool_name", {"argument": "value"})])
             listing = "\n".join(to_json(tool["function"]) for tool in tools)
             preamble.append(_INSTRUCTIONS.format(tools=listing, example=example))
-        turns = self._turns([message for message in request.messages if message.role != "system"])
+        turns = self._turns([message for message in request.messages if message.role != "system"], show)
         if opening := "\n\n".join(filter(None, preamble)):
             turns.insert(0, {"role": "system" if self._has_system else "user", "content": opening})
         return self._template.render(request.date, messages=_alternating(turns), **variables)
 
-    def _turns(self, messages: list[Message]) -> list[Turn]:
+    def _turns(self, messages: list[Message], show: Show) -> list[Turn]:
         turns: list[Turn] = []
         waiting: list[Turn] = []
         for message in messages:
             if message.role == "user":
-                turns.append({"role": "user", "content": self._escaper.label("user", self._escaper.text(message.text))})
+                content = show(message.pictures) + self._escaper.text(message.text)
+                turns.append({"role": "user", "content": self._escaper.label("user", content)})
             elif message.role == "assistant":
                 first, *waiting = self._assistant(message)
                 turns.append(first)
             else:
                 for answer in message.answers:
-                    turns.append(self._answer(answer))
+                    turns.append(self._answer(answer, show))
                     turns += [waiting.pop(0)] if waiting else []
         return turns
 
@@ -97,9 +101,9 @@ class TemplateInput:
         later = [{"role": "assistant", "content": "", "tool_calls": [_call(call)]} for call in calls[1:]]
         return [turn | {"tool_calls": [_call(calls[0])]}, *later]
 
-    def _answer(self, answer: Answer) -> Turn:
+    def _answer(self, answer: Answer, show: Show) -> Turn:
         trace = self._escaper
-        text = trace.label("results", trace.text(answer.text))
+        text = trace.label("results", trace.text(answer.text) + show(answer.pictures))
         if self._has_results:
             return _result(Answer(trace.text(answer.id), trace.text(answer.name), text))
         return {"role": "user", "content": f"<tool_response>\n{text}\n</tool_response>"}

@@ -62,7 +62,8 @@ class Vocabulary:
         ]
 
     def decode(self, tokens: Iterable[int]) -> str:
-        return b"".join(map(self.piece, tokens)).decode(errors="replace")
+        """The text of the tokens. A picture's have none."""
+        return b"".join(self.piece(token) for token in tokens if token >= 0).decode(errors="replace")
 
     def find_markers(self, text: str) -> Iterator[tuple[int, str]]:
         """Every marker in the text with its position, overlapping ones too."""
