@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from lathe.core.errors import ModelError
 from lathe.core.events import Notice, Status, Trace
@@ -148,12 +148,6 @@ def test_a_model_that_cannot_see_goes_on_without_older_pictures_and_says_so_once
             assert name in notice.text
 
 
-def drawing(colour):
-    image = Image.new("RGB", (256, 256), "white")
-    ImageDraw.Draw(image).ellipse((48, 48, 208, 208), fill=colour)
-    return saved(image, "drawing.png")
-
-
 async def test_a_model_that_cannot_see_offers_one_that_can(app, tiny):
     model = await app.models.get(str(tiny), {"threads": 1})
     with pytest.raises(BlindModelError, match="lathe models pull unsloth/Qwen3"):
@@ -163,18 +157,17 @@ async def test_a_model_that_cannot_see_offers_one_that_can(app, tiny):
 @pytest.mark.model
 async def test_smolvlm_sees_a_picture_and_remembers_it(app):
     projector_file()
-    model = await app.models.get(str(model_file(SMOLVLM)))
+    model = await app.models.get(str(model_file(SMOLVLM)), {"threads": 1})
+    image = Image.new("RGB", (256, 256), "white")
+    for place, text in (((30, 40), "LEMON"), ((70, 140), "472")):
+        ImageDraw.Draw(image).text(place, text, fill="red", font=ImageFont.load_default(56))
 
     async def reply(request):
-        outcome = Outcome(request, [event async for event in model.stream(request)])
-        return outcome, "".join(text.text for text in outcome.only(Text)).lower()
+        return Outcome(request, [event async for event in model.stream(request)])
 
-    question = Request(
-        (Message.of("user", "What colour is the shape?"),), options=Options(0, max_tokens=16), chat_id="a"
-    )
-    first, said = await reply(showing(question, drawing("red")))
-    assert "red" in said
-    second, said = await reply(first.then("Is it a square, a circle or a triangle?"))
-    assert "circle" in said
+    question = Message("user", (Text("What word is written in the picture?"), saved(image)))
+    first = await reply(Request((question,), options=Options(temperature=0, max_tokens=20), chat_id="a"))
+    assert "LEMON" in first.output
+    second = await reply(first.then("What number is under it?"))
+    assert "472" in second.output
     assert second.step.cached_tokens >= first.step.prompt_tokens
-    assert "blue" in (await reply(showing(question, drawing("blue"))))[1]

@@ -27,7 +27,7 @@ async def engines(app, workspace, monkeypatch):
     class Engine(ScriptedModel):
         memory = None
 
-        def __init__(self, path, name, settings, cache):
+        def __init__(self, path, name, settings, cache, projector):
             super().__init__(call("calculate", expression="6 * 7"), say("42"))
             self.name, self.loaded = name, False
 
