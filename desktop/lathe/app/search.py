@@ -16,6 +16,7 @@ from lathe.agent.permissions.protected_paths import ProtectedPaths
 from lathe.app import App
 from lathe.app.models.embeddings import embedding_models
 from lathe.app.permissions.chat_permissions import ChatPermissions
+from lathe.core.context import Workspace
 from lathe.core.effects import Read
 from lathe.core.errors import SettingsError
 from lathe.core.passages import SearchResults
@@ -113,7 +114,8 @@ class DocumentSearch:
         app = self._app
         await app.tools.load_built_in()
         tool = next(it for it in app.tools.catalogue().items if isinstance(it, Tool) and it.name == TOOL)
-        return ChatPermissions(app, app.control.grants, "", workspace, ProtectedPaths(app.paths)).policy(tool)
+        folders = Workspace(workspace, workspace)
+        return ChatPermissions(app, app.control.grants, "", folders, ProtectedPaths(app.paths)).policy(tool)
 
     def _encoder(self) -> TextEncoder | None:
         models, loop = embedding_models(self._app), asyncio.get_running_loop()

@@ -75,7 +75,9 @@ class IndexesCard(Card):
 
     def refresh(self) -> None:
         sizes = self._search.indexes.indexed()
-        self._status.setText(f"{len(sizes):,} kept, in {size_text(sum(sizes.values()))}" if sizes else "None yet")
+        self._status.setText(
+            f"{len(sizes):,} kept, in {size_text(sum(sizes.values()))}" if sizes else "No folder has one"
+        )
         set_tip(self._status, "\n".join(map(str, sorted(sizes)[:20])))
         self._delete.setEnabled(bool(sizes))
 
