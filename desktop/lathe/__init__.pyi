@@ -70,6 +70,7 @@ from .tables.api import select_rows as select_rows
 from .tables.api import table_schema as table_schema
 from .tables.export import table_bytes as table_bytes
 from .tables.export import xlsx_bytes as xlsx_bytes
+from .tables.results import QueryResult as QueryResult
 from .tables.schema import ColumnSchema as ColumnSchema
 from .tables.schema import TableSchema as TableSchema
 from .tables.schema import is_table as is_table
