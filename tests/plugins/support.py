@@ -29,6 +29,7 @@ PINNED = {
     "hatchling": "1.27.0",
 }
 SAMPLE_SERVER = [sys.executable, str(Path(__file__).with_name("sample_server.py"))]
+MODERN_SERVER = [sys.executable, str(Path(__file__).with_name("modern_server.py"))]
 
 
 class User:
@@ -127,11 +128,24 @@ def python_servers(release="2026.10.19"):
     return cached(name, lambda path: subprocess.run([*command, path], check=True))
 
 
-def everything_server(release="2026.8.31"):
-    package = "@modelcontextprotocol/server-everything"
+def node_server(name, release):
+    package = f"@modelcontextprotocol/{name}"
     command = ["npm", "install", "--silent", "--no-audit", "--no-fund", f"{package}@{release}", "--prefix"]
-    folder = cached(f"server-everything-{release}", lambda path: subprocess.run([*command, path], check=True))
+    folder = cached(f"{name}-{release}", lambda path: subprocess.run([*command, path], check=True))
     return ["node", str(folder / "node_modules" / package / "dist" / "index.js")]
+
+
+def everything_server():
+    return node_server("server-everything", "2026.8.31")
+
+
+def filesystem_server():
+    return node_server("server-filesystem", "2026.8.31")
+
+
+def app_server():
+    """The first example of the MCP Apps SDK."""
+    return [*node_server("server-basic-vanillajs", "2.0.3"), "--stdio"]
 
 
 @contextmanager

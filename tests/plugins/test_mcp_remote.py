@@ -15,12 +15,13 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from tests.plugins.support import User, add_server, everything_saved, until
+from tests.support.office import Office
 
 
 class Site:
     """The SDK's own server, behind an authorization server that agrees at once."""
 
-    def __init__(self, sse=False):
+    def __init__(self, sse=False, **tls):
         self.socket = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{self.socket.getsockname()[1]}"
         self.tokens = {"token-of-the-site"}
@@ -37,8 +38,8 @@ class Site:
             tools.add_tool(lambda: "new", name="grown")
             await ctx.notify_tools_changed()
 
-        self.app = tools.sse_app() if sse else tools.streamable_http_app()
-        self.server = uvicorn.Server(uvicorn.Config(self, log_config=None, timeout_graceful_shutdown=1))
+        self.app = tools.sse_app() if sse else tools.streamable_http_app(host="mcp.test")
+        self.server = uvicorn.Server(uvicorn.Config(self, log_config=None, timeout_graceful_shutdown=1, **tls))
         self.thread = threading.Thread(target=self.server.run, args=([self.socket],), daemon=True)
         self.thread.start()
 
@@ -135,3 +136,19 @@ async def test_signing_in_lasts_across_runs_is_refreshed_and_goes_with_the_serve
     assert not any(secret.encode() in everything_saved(home) for secret in (*site.tokens, "refresh-of-the-site"))
     await app.tools.servers.remove("site")
     assert vault.items == {}
+
+
+async def test_a_server_is_reached_through_the_proxy_and_the_offices_own_certificate(app, tmp_path, monkeypatch):
+    with Office(tmp_path, monkeypatch) as office:
+        office.authority.issue_cert("mcp.test").private_key_and_cert_chain_pem.write_to_path(tmp_path / "site.pem")
+        office.callback((site := Site(ssl_certfile=tmp_path / "site.pem")).close)
+        office.ports["mcp.test"] = site.socket.getsockname()[1]
+        monkeypatch.setenv("HTTPS_PROXY", office.proxy)
+        source = await add_server(app, "site", "https://mcp.test/mcp", token="token-of-the-site")
+        await source.start()
+        assert "inspects TLS" in source.problem
+        monkeypatch.setenv("NODE_EXTRA_CA_CERTS", str(office.certificate))
+        await source.restart()
+        assert await User(app, "site").output("total", numbers=[40, 2]) == 42
+        assert set(office.seen) == {"CONNECT mcp.test:443"}
+        await source.stop()

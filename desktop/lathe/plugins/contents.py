@@ -60,6 +60,8 @@ class Contents:
     toolboxes: list[ToolboxType] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What was left out or changed, and why."""
+    view_only: list[Tool] = field(default_factory=list)
+    """Tools that an MCP server's own views may call, and the model never sees."""
 
     def add(self, other: "Contents") -> None:
         self.tools += other.tools

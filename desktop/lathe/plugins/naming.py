@@ -65,14 +65,15 @@ class Names:
             settled.notes.append(f"Its group {it.group} is offered as {source.name}, because that name is taken.")
             return source.name
 
-        for tool in source.contents.tools:
+        shown = [(tool, settled.tools) for tool in source.contents.tools]
+        for tool, kept in [*shown, *((tool, settled.view_only) for tool in source.contents.view_only)]:
             if fault := _fault(tool.definition):
                 settled.notes.append(f"{tool.name} was left out: {fault}")
                 continue
             definition = claim(
                 tool.definition, _clean(tool.name), _clean(f"{source.name.replace('-', '_')}_{tool.name}")
             )
-            settled.tools.append(replace(tool, definition=definition, group=grouped(tool)))
+            kept.append(replace(tool, definition=definition, group=grouped(tool)))
         for toolbox in source.contents.toolboxes:
             definition = claim(toolbox.definition, toolbox.name, f"{source.name}/{toolbox.name}")
             settled.toolboxes.append(replace(toolbox, definition=definition, group=grouped(toolbox)))

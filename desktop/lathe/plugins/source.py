@@ -59,6 +59,11 @@ class Source(ABC):
         return f"{self.kind} {self.name}"
 
     @property
+    def instructions(self) -> str:
+        """What it tells the model of its tools as a whole."""
+        return ""
+
+    @property
     def log(self) -> str:
         """The end of what it has printed."""
         return self._redact("".join(self._lines.copy()))
@@ -104,7 +109,9 @@ class Source(ABC):
         await self.start()
         if self.state != "running":
             raise ToolError(f"The {self.label} is not running. {self.problem}".strip())
-        if definition and all(tool.definition != definition for tool in self.contents.tools):
+        if definition and all(
+            tool.definition != definition for tool in (*self.contents.tools, *self.contents.view_only)
+        ):
             raise ToolError(f"The {self.label} has just changed or removed this tool. It is offered anew next turn.")
 
     @contextmanager

@@ -1,11 +1,14 @@
-"""Adding and removing MCP servers."""
+"""Adding and removing MCP servers, and who answers their questions."""
 
 from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 from lathe.app import App
+from lathe.app.chats.chat import Chat
 from lathe.app.tools.sources import Sources
 from lathe.core.errors import LatheError
 from lathe.plugins.config import ServerEntry, plain_name
+from lathe.plugins.mcp.elicitation import Caller, Elicitor, unattended
 from lathe.plugins.mcp.importing import Listed
 from lathe.plugins.mcp.secrets import key_prefix, take_secrets
 from lathe.plugins.mcp.source import ServerSource, describe_server
@@ -34,9 +37,22 @@ class Addition:
 
 
 class McpServers:
+    """The configured MCP servers."""
+
     def __init__(self, app: App, sources: Sources) -> None:
         self._keychain = app.keychain
         self._sources = sources
+        self._elicitors: WeakKeyDictionary[Chat, Elicitor] = WeakKeyDictionary()
+
+    def attend(self, chat: Chat, elicitor: Elicitor) -> None:
+        """Have a front end answer what servers ask in this chat. In any other chat, a question is cancelled."""
+        self._elicitors[chat] = elicitor
+
+    def caller(self, chat: Chat) -> Caller:
+        return Caller(chat.id, chat.workspace.root, self._elicitors.get(chat, unattended))
+
+    def enabled(self) -> list[ServerSource]:
+        return [it for it in self._sources.all() if isinstance(it, ServerSource) and it.state != "disabled"]
 
     def get(self, name: str) -> ServerSource:
         for source in self._sources.all():

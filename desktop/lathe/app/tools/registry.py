@@ -35,6 +35,7 @@ from lathe.plugins.toolbox import Toolbox, instance_tools, toolbox_type
 from lathe.system.threads import in_thread
 
 if TYPE_CHECKING:
+    from lathe.app.tools.mcp_library import McpLibrary
     from lathe.app.tools.mcp_servers import McpServers
     from lathe.app.tools.plugins import Plugins
 
@@ -61,6 +62,21 @@ class ToolRegistry:
         from lathe.app.tools.mcp_servers import McpServers
 
         return McpServers(self._app, self.sources)
+
+    @cached_property
+    def library(self) -> McpLibrary:
+        from lathe.app.tools.mcp_library import McpLibrary
+
+        return McpLibrary(self.servers)
+
+    def instructions(self, tools: Iterable[Tool]) -> list[str]:
+        """For the system prompt: what the servers of these tools say of how to use them, in a steady order."""
+        used = {tool.source for tool in tools}
+        return [
+            f"Notes from the {source.label} on its tools:\n{source.instructions}"
+            for source in self.sources.known
+            if source.label in used and source.instructions
+        ]
 
     async def all(self) -> list[Tool]:
         """Starts every plugin and server. A toolbox's tools are listed, but work only once it is selected."""

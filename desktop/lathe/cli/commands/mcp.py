@@ -1,20 +1,24 @@
-"""``lathe mcp``: managing MCP servers."""
+"""``lathe mcp``: managing MCP servers, and fetching their prompts and resources."""
 
 from __future__ import annotations
 
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from lathe.cli.sources import add_shared_commands, agree, consent_option, report, show_sources
-from lathe.cli.support import json_option, with_app
+from lathe.cli.support import echo_json, echo_table, json_option, with_app
 from lathe.core.errors import LatheError
 from lathe.core.escaping import printable
 
 if TYPE_CHECKING:
     from lathe.app import App
+    from lathe.app.chats.chat import Chat
+    from lathe.app.tools.mcp_library import McpListing
     from lathe.app.tools.mcp_servers import Addition
+    from lathe.core.events import Prompt
 
 
 @click.group("mcp")
@@ -102,7 +106,96 @@ async def remove(app: App, name: str) -> None:
     click.echo(f"Removed {name}.")
 
 
+@command.command("prompts")
+@click.argument("server", required=False)
+@json_option
+@with_app
+async def list_prompts(app: App, server: str | None, as_json: bool) -> None:
+    """List the prompts of one server, or of all. An optional argument ends with ?."""
+    found = await app.tools.library.prompts(server)
+    rows = [(it.server, it.name, _arguments(it.schema), it.description) for it in found.items]
+    _show_listing(found, ["Server", "Prompt", "Arguments", "Description"], rows, as_json)
+
+
+@command.command("prompt")
+@click.argument("server")
+@click.argument("name")
+@click.argument("arguments", metavar="[NAME=VALUE]...", nargs=-1)
+@json_option
+@with_app
+async def get_prompt(app: App, server: str, name: str, arguments: tuple[str, ...], as_json: bool) -> None:
+    """Print a prompt, to pipe to `lathe ask -`."""
+    prompts = {it.name: it for it in (await app.tools.library.prompts(server)).items}
+    if name not in prompts:
+        raise LatheError(f"{server} has no prompt named {name!r}. See `lathe mcp prompts {server}`.")
+    values = _pairs(arguments, "=", "A prompt's argument")
+    _show_prompt(app, await app.tools.library.prompt(prompts[name], values, _attended_chat(app)), as_json)
+
+
+@command.command("resources")
+@click.argument("server", required=False)
+@json_option
+@with_app
+async def list_resources(app: App, server: str | None, as_json: bool) -> None:
+    """List the resources of one server, or of all. In a template, fill in each {name}."""
+    found = await app.tools.library.resources(server)
+    rows = [(it.server, it.uri, it.name, it.description) for it in found.items]
+    _show_listing(found, ["Server", "URI", "Name", "Description"], rows, as_json)
+
+
+@command.command("read")
+@click.argument("server")
+@click.argument("uri")
+@json_option
+@with_app
+async def read_resource(app: App, server: str, uri: str, as_json: bool) -> None:
+    """Print the text of a resource."""
+    from lathe.core.events import Prompt
+
+    files = await app.tools.library.resource(server, uri, _attended_chat(app))
+    _show_prompt(app, Prompt("", files=tuple(files)), as_json)
+
+
 add_shared_commands(command)
+
+
+def _attended_chat(app: App) -> Chat:
+    from lathe.cli.elicitation import TerminalElicitor
+
+    chat = app.chats.new(saved=False, workspace=".")
+    app.tools.servers.attend(chat, TerminalElicitor())
+    return chat
+
+
+def _arguments(schema: dict[str, Any]) -> str:
+    return " ".join(name + "?" * (name not in schema["required"]) for name in schema["properties"])
+
+
+def _show_listing(
+    found: McpListing[Any], columns: list[str], rows: list[tuple[str, str, str, str]], as_json: bool
+) -> None:
+    for problem in found.problems:
+        click.echo(printable(problem), err=True)
+    if as_json:
+        echo_json(list(map(asdict, found.items)))
+    elif rows:
+        echo_table(columns, [[" ".join(cell.split()) for cell in row] for row in rows])
+    else:
+        click.echo("There are none.", err=True)
+
+
+def _show_prompt(app: App, prompt: Prompt, as_json: bool) -> None:
+    from lathe.core.messages import Document
+    from lathe.system.masking import masked
+
+    if as_json:
+        files = [{"type": it.type, **asdict(it)} for it in prompt.attached]
+        echo_json(masked({"text": prompt.text, "files": files}, app.keychain.redact))
+        return
+    texts = [*(it.text for it in prompt.attached if isinstance(it, Document)), prompt.text]
+    click.echo(printable(app.keychain.redact("\n\n".join(filter(None, texts)))))
+    for picture in (it for it in prompt.attached if not isinstance(it, Document)):
+        click.echo(printable(f"The picture {picture.name} is left out. --json includes it."), err=True)
 
 
 async def _add(app: App, additions: list[Addition]) -> None:

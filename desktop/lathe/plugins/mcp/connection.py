@@ -2,37 +2,41 @@
 
 import asyncio
 import logging
-import shutil
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import replace
-from pathlib import Path
 from typing import Any, TextIO
 
 import anyio
 import httpx2
 import mcp_types as types
-from mcp import Client, StdioServerParameters
+from mcp import Client, InputRequiredRoundsExceededError
+from mcp.client import advertise
 from mcp.client.oauth import AuthorizationRequiredError, OAuthError
 from mcp.client.sse import sse_client
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.client.subscriptions import ListenNotSupportedError, SubscriptionLost
 from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError
+from pydantic import BaseModel, ValidationError
 
 import lathe
 from lathe.core.errors import LatheError, ToolError
-from lathe.core.results import Result
-from lathe.core.tools import Definition
-from lathe.plugins.blocks import from_blocks
 from lathe.plugins.config import ServerEntry
-from lathe.plugins.environment import plugin_environment
+from lathe.plugins.mcp.callers import Callers
+from lathe.plugins.mcp.elicitation import Caller
+from lathe.plugins.mcp.listings import APP_MEDIA_TYPE, ListKind, McpTool
 from lathe.plugins.mcp.oauth import KeychainStore, authorizer
-from lathe.plugins.outputs import first_cause, to_result
+from lathe.plugins.mcp.programs import launch_parameters, names_its_folder
+from lathe.plugins.outputs import first_cause
+from lathe.system.network import http_client, remedy
 
 logging.getLogger("mcp").addHandler(logging.NullHandler())  # or each stray line from a server prints a traceback
-MOST_TOOLS = 2000
+MOST_LISTED = 2000
 MOST_PAGES = 200
+
+
+class SessionDropped(Exception):
+    """The server had forgotten the session, so nothing ran and the request can be made again."""
 
 
 class McpConnection:
@@ -42,7 +46,7 @@ class McpConnection:
         self,
         entry: ServerEntry,
         store: KeychainStore,
-        offer: Callable[[list[Definition]], None],
+        offer: Callable[[list[McpTool]], None],
         lost: Callable[[], None],
     ) -> None:
         self._entry = entry
@@ -50,6 +54,7 @@ class McpConnection:
         self._offer = offer
         self._tell_lost = lost
         self._client: Client | None = None
+        self._callers = Callers(store.server)
         self._news = asyncio.Event()
         self._ended = ""
         self._refused = False
@@ -64,17 +69,26 @@ class McpConnection:
             elif isinstance(message, Exception):
                 print("[It wrote something that is not an MCP message.]", file=log, flush=True)
 
-        about = types.Implementation(name="Lathe", version=lathe.__version__)
+        client = Client(
+            self._watched(log),
+            message_handler=hear,
+            client_info=types.Implementation(name="Lathe", version=lathe.__version__),
+            cache=None,
+            list_roots_callback=None if names_its_folder(self._entry) else self._callers.list_roots,
+            elicitation_callback=self._callers.elicit,
+            extensions=[advertise("io.modelcontextprotocol/ui", {"mimeTypes": [APP_MEDIA_TYPE]})],
+            validate_tool_results=False,  # it would run the server's patterns with no time limit
+        )
         try:
             async with (
-                Client(self._watched(log), message_handler=hear, client_info=about, cache=None) as self._client,
+                client as self._client,
                 anyio.create_task_group() as tasks,
             ):
                 tasks.start_soon(self._subscribe, self._client)
                 try:
                     while not self._ended:
                         self._news.clear()
-                        self._offer(await _list_tools(self._client))
+                        self._offer(list(map(McpTool.from_json, await _listed(client, "tools"))))
                         await self._news.wait()
                 finally:
                     self._end("It closed the connection.")
@@ -82,24 +96,62 @@ class McpConnection:
         except Exception as error:
             raise self._explained(first_cause(error)) from error
 
-    async def call(self, name: str, arguments: dict[str, Any], show: Callable[[str], None]) -> Result | None:
-        """``None`` if the server had dropped the session, so that nothing ran and the call can be made again."""
+    @property
+    def instructions(self) -> str:
+        return (self._client.instructions or "") if self._client and not self._ended else ""
 
+    async def call(self, name: str, arguments: dict[str, Any], caller: Caller) -> dict[str, Any]:
         async def report(progress: float, total: float | None, message: str | None) -> None:
             amount = f"{progress:g} of {total:g}" if total else f"{progress:g}"
-            show(f"{message} ({amount})\n" if message else f"{amount}\n")
+            caller.progress(f"{message} ({amount})\n" if message else f"{amount}\n")
 
+        async with self._request(caller) as client:
+            return _json(await client.call_tool(name, arguments, progress_callback=report))
+
+    async def listed(self, kind: ListKind) -> list[dict[str, Any]]:
+        async with self._request(Caller()) as client:
+            return await _listed(client, kind)
+
+    async def prompt(self, name: str, arguments: dict[str, str], caller: Caller) -> list[dict[str, Any]]:
+        async with self._request(caller) as client:
+            return list(map(_json, (await client.get_prompt(name, arguments)).messages))
+
+    async def read(self, uri: str, caller: Caller) -> list[dict[str, Any]]:
+        async with self._request(caller) as client:
+            return list(map(_json, (await client.read_resource(uri)).contents))
+
+    @asynccontextmanager
+    async def _request(self, caller: Caller) -> AsyncIterator[Client]:
+        """Raises ``SessionDropped`` or a ``ToolError`` for whatever the server does wrong."""
         assert self._client
         try:
-            return _result(await self._client.call_tool(name, arguments, progress_callback=report))
+            async with self._callers.calling(caller, self._client):
+                try:
+                    yield self._client
+                except MCPError as error:
+                    if error.code == types.URL_ELICITATION_REQUIRED:
+                        await self._open_pages(error)
+                    raise
         except SessionNotFoundError:
             self._end("It dropped the session.")
-            return None
+            raise SessionDropped from None
         except ConnectionClosedError:
             self._end("It closed the connection.")
             raise ToolError("The MCP server stopped during the call.") from None
         except (MCPError, OAuthError) as error:
             raise ToolError(str(self._explained(error))) from None
+        except ValidationError:
+            raise ToolError("The MCP server's answer does not follow the protocol.") from None
+        except InputRequiredRoundsExceededError:
+            raise ToolError("The MCP server keeps asking for more input.") from None
+
+    async def _open_pages(self, error: MCPError) -> None:
+        """The server will not go on until the user has done something in the browser."""
+        for page in types.ElicitationRequiredErrorData.model_validate(error.data).elicitations:
+            reply = await self._callers.elicit(None, page)
+            if not isinstance(reply, types.ElicitResult) or reply.action != "accept":
+                raise ToolError(f"The user did not open the page that the server needs: {page.message}")
+        raise ToolError("The user has opened a page that the server needs. Try again once they say it is done.")
 
     def _end(self, reason: str) -> None:
         if not self._ended:
@@ -117,7 +169,9 @@ class McpConnection:
         if isinstance(error, ConnectionClosedError) and not self._entry.url:
             return LatheError("It exited.")
         if isinstance(error, httpx2.TransportError):
-            return LatheError(f"It cannot be reached: {str(error) or type(error).__name__}.")
+            return LatheError(
+                f"It cannot be reached: {str(error) or type(error).__name__}. {remedy(error) or ''}".strip()
+            )
         return LatheError(str(error)) if isinstance(error, MCPError | OAuthError) else error
 
     @property
@@ -152,64 +206,44 @@ class McpConnection:
     async def _transport(self, stack: AsyncExitStack, log: TextIO) -> Any:
         entry = self._entry
         if not entry.url:
-            return stdio_client(_program(entry), log)
+            return stdio_client(launch_parameters(entry), log)
 
         async def note(response: httpx2.Response) -> None:
             self._refused = response.status_code == 401
 
-        def http_client(**_: object) -> httpx2.AsyncClient:
+        def connect(**_: object) -> httpx2.AsyncClient:
             auth = authorizer(url, self._store) if self._store.in_use and not self._has_token else None
             timeout = httpx2.Timeout(30, read=None)  # a call's time limit is the gate's
-            return httpx2.AsyncClient(
-                headers=entry.headers, auth=auth, timeout=timeout, event_hooks={"response": [note]}
+            return http_client(
+                httpx2.AsyncClient, headers=entry.headers, auth=auth, timeout=timeout, event_hooks={"response": [note]}
             )
 
         url = entry.url
         if entry.sse:
-            return sse_client(url, httpx_client_factory=http_client)  # type: ignore[arg-type]
-        return streamable_http_client(url, http_client=await stack.enter_async_context(http_client()))
+            return sse_client(url, httpx_client_factory=connect)  # type: ignore[arg-type]
+        return streamable_http_client(url, http_client=await stack.enter_async_context(connect()))
 
 
-def _program(entry: ServerEntry) -> StdioServerParameters:
-    environment = plugin_environment(**entry.env)
-    folder = Path(entry.folder or "~").expanduser()
-    name, *arguments = entry.command
-    path = Path(name).expanduser()
-    program = shutil.which(name if path.name == name else folder / path, path=environment.get("PATH"))
-    if program and path.name == name and not Path(program).is_absolute():  # Windows looks there first
-        raise LatheError(f"{program} in the current folder hides the real {name}. Start Lathe elsewhere.")
-    if program is None and name in ("uv", "uvx"):  # Lathe brings its own
-        from uv import find_uv_bin
-
-        program, arguments = find_uv_bin(), ["tool", "run", *arguments] if name == "uvx" else arguments
-    if program is None:
-        hint = " It comes with Node.js." if name in ("npx", "node") else ""
-        raise LatheError(f"Its program, {name}, was not found.{hint}")
-    return StdioServerParameters(command=str(program), args=arguments, env=environment, cwd=folder)
-
-
-async def _list_tools(client: Client) -> list[Definition]:
-    if client.server_capabilities.tools is None:
+async def _listed(client: Client, kind: ListKind) -> list[dict[str, Any]]:
+    """Every page of a list. A server that lacks the capability has an empty one."""
+    if getattr(client.server_capabilities, "resources" if kind == "resource_templates" else kind) is None:
         return []
-    found: dict[str, Definition] = {}
+    found: list[dict[str, Any]] = []
     cursor = None
     for _ in range(MOST_PAGES):
-        page = await client.list_tools(cursor=cursor)
-        found |= {it.name: Definition(it.name, it.description or it.title or "", it.input_schema) for it in page.tools}
-        if len(found) > MOST_TOOLS:
+        try:
+            page = await getattr(client, f"list_{kind}")(cursor=cursor)
+        except MCPError as error:
+            if kind == "tools" or error.code != types.METHOD_NOT_FOUND:  # many have resources but no templates
+                raise
+            return found
+        found += map(_json, getattr(page, kind))
+        if len(found) > MOST_LISTED:
             break
         if not (cursor := page.next_cursor):
-            return list(found.values())
-    raise LatheError(f"It lists more than {MOST_TOOLS:,} tools or {MOST_PAGES} pages of them.")
+            return found
+    raise LatheError(f"It lists more than {MOST_LISTED:,} {kind.replace('_', ' ')} or {MOST_PAGES} pages of them.")
 
 
-def _result(answer: types.CallToolResult) -> Result:
-    result = from_blocks(block.model_dump(mode="json", by_alias=True, exclude_none=True) for block in answer.content)
-    structured = answer.structured_content
-    if answer.is_error:
-        return Result(error=result.text or "The server reported an error, and gave no reason.")
-    if structured is None:
-        return to_result(result)
-    # The Python SDK wraps whatever is not an object like this.
-    wrapped = isinstance(structured, dict) and list(structured) == ["result"]
-    return to_result(replace(result, output=structured["result"] if wrapped else structured))
+def _json(model: BaseModel) -> dict[str, Any]:
+    return model.model_dump(mode="json", by_alias=True, exclude_none=True)

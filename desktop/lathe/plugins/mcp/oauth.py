@@ -5,15 +5,18 @@ import json
 import time
 import zlib
 from collections.abc import Awaitable, Callable
+from functools import partial
 from itertools import count, takewhile
 from pathlib import Path
 
+import httpx2
 from filelock import FileLock
 from mcp.client.oauth import OAuthApp, OAuthError, StoreKey, UserAuth, authorize_in_browser
 
 from lathe.core.errors import LatheError
 from lathe.plugins.mcp.secrets import key_prefix
 from lathe.system.keychain import Keychain
+from lathe.system.network import http_client
 from lathe.system.threads import in_thread
 
 PIECE = 1200
@@ -75,7 +78,9 @@ class KeychainStore:
 
 def authorizer(url: str, store: KeychainStore) -> UserAuth:
     """Sends and refreshes the stored token. It never opens a browser."""
-    return OAuthApp("Lathe", store=store).auth(url, user_id="local")
+    return OAuthApp("Lathe", store=store, http_client_factory=partial(http_client, httpx2.AsyncClient)).auth(
+        url, user_id="local"
+    )
 
 
 async def sign_in(url: str, store: KeychainStore, open_url: Callable[[str], Awaitable[object]] | None) -> None:
