@@ -19,4 +19,36 @@
     };
     Object.defineProperty(window, name, { value });
   }
+
+  // Tells the window how tall the content is. The root element will not do: it can fill whatever room it is given.
+  if (window !== top) return;
+  const log = console.info.bind(console);
+  let last = null;
+  // Content that is sized by the window follows each resize, and must not cause the next.
+  const followsRoom = (before, now) => {
+    const grown = now.height - before.height;
+    const given = now.room - before.room;
+    const partly = now.width === before.width && grown * given > 0 && Math.abs(grown) < Math.abs(given);
+    return partly || Math.abs(grown - given) <= 1;
+  };
+  const measure = () => {
+    if (!document.body || !innerHeight) return;
+    const range = document.createRange();
+    range.selectNodeContents(document.body);
+    const box = range.getBoundingClientRect();
+    const style = getComputedStyle(document.body);
+    const edge = parseFloat(style.marginBottom) + parseFloat(style.paddingBottom) + parseFloat(style.borderBottomWidth);
+    const root = document.scrollingElement ?? document.documentElement;
+    const lastMargin = document.body.lastElementChild && getComputedStyle(document.body.lastElementChild).marginBottom;
+    const bottom = box.bottom + scrollY - Math.min(box.top + scrollY, 0) + edge + (parseFloat(lastMargin) || 0);
+    const bar = innerHeight - Math.min(root.clientHeight, innerHeight);
+    const overflow = root.scrollHeight > innerHeight ? root.scrollHeight : 0;
+    const height = Math.ceil(Math.max(box.height ? bottom : 0, overflow) + bar);
+    if (!height) return;
+    const now = { height, room: innerHeight, width: innerWidth };
+    if (!last || (height !== last.height && !followsRoom(last, now))) log(`lathe-height:${height}`);
+    last = now;
+  };
+  addEventListener("load", measure);
+  setInterval(measure, 250);
 })();

@@ -11,8 +11,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from lathe.ui import theme
 from lathe.ui.views import sandbox
-from lathe.ui.views.html import MOST_ALIVE, HtmlView
+from lathe.ui.views.html import HEIGHT, MOST_ALIVE, TALLEST, HtmlView
+from lathe.ui.widgets import STRETCH, column, holding
 
 ATTEMPTS = {
     "fetch": "fetch(URL_, {mode: 'no-cors'}).catch(() => {})",
@@ -127,3 +129,48 @@ async def test_only_a_few_pages_are_alive_and_a_paused_one_can_run_again(ui):
     ui.click(views[0], "Run")
     assert [bool(view.page) for view in views] == [True, False, True, True]
     await ui.until(lambda: views[0].page.title() == "ready")
+
+
+@pytest.mark.parametrize(
+    ("html", "least", "most"),
+    [
+        ("<svg width=300 height=200></svg>", 200, 230),
+        ("<!doctype html><h1>Chart</h1><p style='height: 100px'>", 150, 220),
+        ("<!doctype html><canvas width=300 height=800></canvas>", 800, 830),
+        ("<body style='display: grid; place-content: center; height: 100vh; margin: 0'><canvas height=700>", 700, 720),
+        ("<!doctype html><div style='height: 100vh'>fills its room</div>", HEIGHT, HEIGHT + 30),
+        ("<p style='height: 9000px'>", TALLEST, TALLEST),
+    ],
+)
+async def test_the_view_fits_its_content_and_then_holds_still(ui, html, least, most):
+    view = HtmlView(f"{html}<title>ready</title>")
+    ui.show(holding(column(view, STRETCH)), height=1400)
+    await ui.until(lambda: view.page.height() != HEIGHT and least <= view.page.height() <= most)
+    await asyncio.sleep(0.8)
+    assert least <= view.page.height() <= most
+
+
+async def test_the_view_follows_content_that_grows(ui):
+    view = HtmlView("<div id=box style='height: 60px'></div>")
+    ui.show(holding(column(view, STRETCH)), height=1400)
+    await ui.until(lambda: view.page.height() < 100)
+    await asyncio.sleep(0.3)
+    view.page.page().runJavaScript("box.style.height = '600px'")
+    await ui.until(lambda: 600 <= view.page.height() < 640)
+
+
+async def test_a_plain_page_is_dark_in_dark_mode_and_a_canvas_keeps_its_white(ui, request):
+    request.addfinalizer(lambda: theme.apply("light"))
+
+    def shades(view):
+        image = view.page.grab().toImage()
+        return image.pixelColor(600, 20).lightness(), image.pixelColor(20, 20).lightness()
+
+    text = await showing(ui, "<title>ready</title><body style='margin: 0; font: 60px monospace'>███")
+    await ui.until(lambda: shades(text)[0] > 200 and shades(text)[1] < 60)
+    theme.apply("dark")
+    await ui.until(lambda: shades(text)[0] < 80 and shades(text)[1] > 180)
+    drawn = await showing(
+        ui, "<title>ready</title><canvas id=c></canvas><script>c.getContext('2d').fillRect(0, 0, 50, 50)</script>"
+    )
+    await ui.until(lambda: shades(drawn) == (255, 0))

@@ -1,7 +1,11 @@
 """HTML, live, with its source and ways to enlarge and save it."""
 
+from __future__ import annotations
+
 from collections import deque
-from typing import ClassVar
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -23,20 +27,33 @@ from lathe.ui.widgets import (
     show_dialog,
 )
 
+if TYPE_CHECKING:
+    from lathe.ui.views.sandbox import SandboxedPage
+
 MOST_ALIVE = 3
 HEIGHT = 420
+"""Of a page that fills whatever room it has, and of any page until it is measured."""
+SHORTEST, TALLEST = 48, 1200
+SHORTEST_WITHOUT_PAGE = 200
 
 
 class HtmlView(QWidget):
-    """Starts when first shown. Each page is a process, so starting one more than ``MOST_ALIVE`` pauses the oldest."""
+    """Starts when first shown. Each page is a process, so starting one more than ``MOST_ALIVE`` pauses the oldest.
 
-    _alive: ClassVar[deque["HtmlView"]] = deque()
+    ``host`` is given each message that the page posts to its parent frame, as an MCP Apps view does.
+    """
 
-    def __init__(self, html: str, *, full_size: bool = False) -> None:
+    _alive: ClassVar[deque[HtmlView]] = deque()
+
+    def __init__(
+        self, html: str, *, full_size: bool = False, host: Callable[[SandboxedPage, str], None] | None = None
+    ) -> None:
         super().__init__()
         self._html = html
         self._started = False
-        self.page: QWidget | None = None
+        self._host = host
+        self._height = None if full_size else HEIGHT
+        self.page: SandboxedPage | None = None
         self._idle = EmptyState("pause", "Not running", "", Button("Run", self.run, icon="play"))
         self._source: CodeView | None = None
         self._stack = QStackedWidget()
@@ -70,9 +87,13 @@ class HtmlView(QWidget):
         while len(self._alive) >= MOST_ALIVE:
             self._alive[0]._stop(f"Only {MOST_ALIVE} pages run at a time.")
         self._alive.append(self)
-        self.page = page = SandboxedPage(self._html)
+        self.page = page = SandboxedPage(self._html, hosted=self._host is not None)
+        page.resize(self.width(), self._height or self.height())  # or it is first measured at Qt's default size
         page.setAccessibleName("HTML view")
         page.ended.connect(self._stop)
+        page.measured.connect(self._fit)
+        if self._host:
+            page.posted.connect(partial(self._host, page))
         self._stack.addWidget(page)
         self._show(page)
 
@@ -95,11 +116,18 @@ class HtmlView(QWidget):
     def _show(self, widget: QWidget) -> None:
         self._stack.setCurrentWidget(widget)
         self._toggle.set_icon(*(("eye", "Show page") if widget is self._source else ("code", "Show source")))
+        self._fit(self._height or 0)
+
+    def _fit(self, height: int) -> None:
+        if self._height is not None:
+            self._height = min(max(height, SHORTEST), TALLEST)
+            running = self._stack.currentWidget() is self.page
+            self._stack.setFixedHeight(self._height if running else max(self._height, SHORTEST_WITHOUT_PAGE))
 
     async def _show_full_size(self) -> None:
         dialog = Dialog(self, "HTML view")
         dialog.heading.hide()
-        view = HtmlView(self._html, full_size=True)
+        view = HtmlView(self._html, full_size=True, host=self._host)
         dialog.body.addWidget(view)
         dialog.add_button("Close", dialog.accept)
         dialog.resize(self.screen().availableSize() * 0.85)

@@ -5,6 +5,7 @@ resolver that knows no host. The last two of them catch what the first cannot se
 """
 
 import contextlib
+import json
 import os
 from functools import cache
 from importlib.resources import files
@@ -24,6 +25,8 @@ from PySide6.QtWebEngineCore import (
 )
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QWidget
+
+from lathe.ui import theme
 
 SCHEME = b"lathe-view"
 ADDRESS = QUrl("lathe-view://result/")
@@ -80,6 +83,7 @@ class _BlockUnlessOurs(QWebEngineUrlRequestInterceptor):
 
 
 class _Page(QWebEnginePage):
+    logged = Signal(str)
     _opened = False
 
     def acceptNavigationRequest(self, url: QUrl | str, kind: QWebEnginePage.NavigationType, main: bool) -> bool:
@@ -91,8 +95,10 @@ class _Page(QWebEnginePage):
     def chooseFiles(self, *_: object) -> list[str]:
         return []
 
-    def javaScriptConsoleMessage(self, *_: object) -> None:
-        """Qt's default writes the page's text to the terminal."""
+    def javaScriptConsoleMessage(self, level: object, message: str, *_: object) -> None:
+        """The page's one way to speak to the window. Qt's default writes it to the terminal."""
+        if message.startswith("lathe-"):
+            self.logged.emit(message)
 
 
 class SandboxedPage(QWebEngineView):
@@ -100,14 +106,20 @@ class SandboxedPage(QWebEngineView):
 
     ended = Signal(str)
     """The page hung or crashed, in words."""
+    measured = Signal(int)
+    """The height of its content."""
+    posted = Signal(str)
+    """JSON that a ``hosted`` page sent with ``parent.postMessage``. It is as untrusted as the page."""
 
-    def __init__(self, html: str, parent: QWidget | None = None) -> None:
+    def __init__(self, html: str, parent: QWidget | None = None, *, hosted: bool = False) -> None:
         _configure_chromium()
         super().__init__(parent)
         profile = QWebEngineProfile()
         profile.installUrlSchemeHandler(SCHEME, _Source(html, profile))
         profile.setUrlRequestInterceptor(_BlockUnlessOurs(profile))
-        profile.scripts().insert(_prelude())
+        profile.scripts().insert(_script("view_prelude.js", in_frames=True))
+        if hosted:
+            profile.scripts().insert(_script("view_host.js", in_frames=False))
         for name in _OFF:
             profile.settings().setAttribute(QWebEngineSettings.WebAttribute[name], False)
         profile.settings().setUnknownUrlSchemePolicy(
@@ -117,7 +129,13 @@ class SandboxedPage(QWebEngineView):
         profile.setParent(self)  # children go in order, and a profile must outlive its page
         page.permissionRequested.connect(lambda permission: permission.deny())
         page.renderProcessTerminated.connect(self._terminated)
+        page.logged.connect(self._heard)
         self.setPage(page)
+        # A hosted page is told the theme. What is drawn on a canvas keeps its colours, and so needs its background.
+        self._darkens = not hosted and "getContext" not in html
+        self._hosted = hosted
+        self._recolour()
+        theme.notifier().changed.connect(self._recolour)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setAcceptDrops(False)
         self._silent_seconds = 0
@@ -125,6 +143,22 @@ class SandboxedPage(QWebEngineView):
         self._watchdog.timeout.connect(self._check_pulse)
         self._watchdog.start()
         self.load(ADDRESS)
+
+    def post(self, message: object) -> None:
+        """Send a ``hosted`` page a message from its parent."""
+        self.page().runJavaScript(f"latheDeliver({json.dumps(json.dumps(message))})")
+
+    def _heard(self, line: str) -> None:
+        kind, _, text = line.partition(":")
+        if kind == "lathe-height" and text.isdecimal() and len(text) < 9:
+            self.measured.emit(int(text))
+        elif kind == "lathe-message" and self._hosted:
+            self.posted.emit(text)
+
+    def _recolour(self) -> None:
+        colors = theme.colors()
+        self.settings().setAttribute(QWebEngineSettings.WebAttribute.ForceDarkMode, colors.dark and self._darkens)
+        self.page().setBackgroundColor(colors.surface if self._darkens or self._hosted else Qt.GlobalColor.white)
 
     def _check_pulse(self) -> None:
         process = self.page().renderProcessPid()
@@ -148,10 +182,10 @@ class SandboxedPage(QWebEngineView):
         self.ended.emit("The page stopped responding, so it was closed." if hung else "The page crashed.")
 
 
-def _prelude() -> QWebEngineScript:
+def _script(name: str, *, in_frames: bool) -> QWebEngineScript:
     script = QWebEngineScript()
-    script.setSourceCode(files("lathe_resources").joinpath("view_prelude.js").read_text(encoding="utf-8"))
+    script.setSourceCode(files("lathe_resources").joinpath(name).read_text(encoding="utf-8"))
     script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
     script.setWorldId(QWebEngineScript.ScriptWorldId.MainWorld)
-    script.setRunsOnSubFrames(True)
+    script.setRunsOnSubFrames(in_frames)
     return script

@@ -1,0 +1,1 @@
+"""MCP in the window: prompts, resources, elicitation and MCP Apps views."""
