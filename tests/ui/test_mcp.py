@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 from lathe.core.messages import Document
 from lathe.core.results import Result
 from lathe.plugins.mcp.elicitation import Elicitation, ElicitationReply
-from lathe.ui.mcp.apps import app_view
+from lathe.ui.control.question import ApprovalDialog
+from lathe.ui.mcp.apps import AppView, app_view
 from lathe.ui.mcp.elicitation import ElicitationForm, ElicitationPanel
 from lathe.ui.mcp.prompts import PromptCompleter
 from lathe.ui.mcp.resources import ResourceDialog, pick_resource
+from lathe.ui.tools.detail import ToolDetail
 from lathe.ui.widgets import STRETCH, column, holding
 from tests.plugins.support import MODERN_SERVER, User, add_server, app_server, everything_server
 
@@ -109,7 +111,7 @@ async def test_the_apps_sdks_example_gets_its_result_and_calls_through_the_gate(
     assert app_view(app, user.chat, Result("plain"), user.approver) is None
     view = app_view(app, user.chat, result, user.approver)
     view.suggested.connect(suggested.append)
-    window = ui.show(holding(column(view, STRETCH)), 700, 900)
+    ui.show(holding(column(view, STRETCH)), 700, 900)
     page = await ui.until(lambda: view.html and view.html.page)
 
     def time_shown():
@@ -135,3 +137,23 @@ async def test_the_apps_sdks_example_gets_its_result_and_calls_through_the_gate(
     ui.click(await ui.until(lambda: ui.button(view, "Use")))
     await ui.until(lambda: suggested)
     assert (suggested, opened) == (["This is message text."], [])
+
+
+async def test_the_tools_page_shows_a_tools_question_and_its_view(app, ui):
+    await add_server(app, "modern", *MODERN_SERVER)
+    chat = User(app, "modern").chat
+    tools = {tool.name: tool for tool in await chat.tools()}
+
+    async def execute(name):
+        detail = ui.show(ToolDetail(app, chat, tools[name], None))
+        ui.click(detail, "Execute")
+        dialog = await ui.dialog(ApprovalDialog)
+        ui.click(await ui.until(lambda: (it := ui.button(dialog, "Allow once")).isEnabled() and it))
+        return detail
+
+    booking = await execute("book")
+    ui.click(await ui.until(lambda: ui.button(booking, "Decline")))
+    await ui.until(lambda: "decline None" in ui.text(booking))
+    menu = await execute("menu")
+    (view,) = await ui.until(lambda: ui.find(menu, AppView))
+    await ui.until(lambda: view.html and view.html.page and view.html.page.title() == "ready")

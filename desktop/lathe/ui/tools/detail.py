@@ -16,6 +16,8 @@ from lathe.core.tools import Tool
 from lathe.plugins.choice import write_choice
 from lathe.plugins.contents import ToolboxType
 from lathe.ui.control.approval import DialogApprover
+from lathe.ui.mcp.apps import app_view
+from lathe.ui.mcp.elicitation import ElicitationPanel
 from lathe.ui.theme import XS, M, S
 from lathe.ui.tools.form import SchemaForm
 from lathe.ui.tools.tree import tokens
@@ -48,6 +50,8 @@ class ToolDetail(QWidget):
         self.form = SchemaForm(tool.definition.parameters)
         self._button = Button("Execute", self._pressed, icon="play", kind="primary")
         self._progress = CodeView(max_lines=6, wrap=True)
+        self._questions = ElicitationPanel(app)
+        self._approver = DialogApprover(app, self)
         self._outcome = column()
 
         facts = f"{tool.source[0].upper()}{tool.source[1:]} · about {tokens([tool.definition]):,} tokens"
@@ -62,7 +66,7 @@ class ToolDetail(QWidget):
                 layout.addWidget(widget)
         where = ElidedLabel(f"in {chat.workspace.root}", tone="muted", size="small")
         definition = CodeView(json.dumps(asdict(tool.definition), indent=2, ensure_ascii=False), "json", wrap=True)
-        running = column(self.form, row(self._button, where), self._progress, self._outcome, spacing=M)
+        running = column(self.form, row(self._button, where), self._progress, self._questions, self._outcome, spacing=M)
         layout.addLayout(running)
         layout.addLayout(column(Divider(), Label("Definition", bold=True), definition, STRETCH, spacing=M), 1)
         layout.setContentsMargins(0, 0, S, 0)
@@ -89,14 +93,15 @@ class ToolDetail(QWidget):
             if isValid(self):
                 self._button.setText("Execute")
                 self._progress.hide()
-        shown = result_view(result) if result.ok else Banner(result.error or "")
-        self._outcome.addWidget(shown)
+        view = app_view(self._app, self._chat, result, self._approver)
+        self._outcome.addWidget(view or (result_view(result) if result.ok else Banner(result.error or "")))
 
     async def _call(self) -> Result:
         arguments = self.form.values()
         name = write_choice(self._toolbox.name, self.settings.values()) if self._toolbox else f"*/{self.tool.name}"
         self._chat.configure(tools=(name,))
-        return await self._chat.run_tool(self.tool.name, arguments, DialogApprover(self._app, self))
+        self._questions.set_chat(self._chat)
+        return await self._chat.run_tool(self.tool.name, arguments, self._approver)
 
     def _heard(self, event: Event) -> None:
         if isinstance(event, Progress) and self._task and not self._task.done():
