@@ -1,12 +1,15 @@
 """MCP beyond tool calls: content, progress, roots, instructions, prompts, resources, elicitation and apps."""
 
 import asyncio
+import base64
+import io
 import json
 import os
 import shutil
 import subprocess
 import sys
 
+import PIL.Image
 import pytest
 
 from lathe import Image, LatheError
@@ -73,7 +76,9 @@ def test_an_image_is_a_picture_and_never_text():
     image = {"type": "image", "data": "aGVsbG8=", "mimeType": "image/png"}
     result = tool_result({"content": [image], "structuredContent": {"content": [image]}})
     assert result.views == (Image("aGVsbG8="),) and "aGVsbG8" not in result.text
-    assert attachment({"uri": "x://a/b%20c", "blob": "aGVsbG8=", "mimeType": "image/png"}) == Picture("b c", "aGVsbG8=")
+    PIL.Image.new("RGB", (4, 4)).save(file := io.BytesIO(), "BMP")
+    picture = attachment({"uri": "x://a/b%20c", "blob": base64.b64encode(file.getvalue()).decode()})
+    assert isinstance(picture, Picture) and picture.name == "b c" and picture.media_type in ("image/png", "image/jpeg")
     with pytest.raises(LatheError, match="not valid base64"):
         attachment({"uri": "x://a/b", "blob": "?"})
 

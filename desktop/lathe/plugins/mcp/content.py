@@ -11,14 +11,13 @@ from urllib.parse import unquote
 
 from lathe.core.errors import LatheError, ToolError
 from lathe.core.events import Prompt
-from lathe.core.messages import Attachment, Document, Picture
+from lathe.core.messages import Attachment, Document
 from lathe.core.results import Result
 from lathe.plugins.blocks import from_blocks
 from lathe.plugins.outputs import to_result
 
 LARGEST_RESOURCE = 50_000_000
 """In characters, as it is sent."""
-_PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 
 def tool_result(answer: Mapping[str, Any]) -> Result:
@@ -37,11 +36,12 @@ def tool_result(answer: Mapping[str, Any]) -> Result:
     return to_result(replace(result, output=value) if same else result)
 
 
-def attachment(content: Mapping[str, Any], name: str = "") -> Attachment:
+def attachment(content: Mapping[str, Any]) -> Attachment:
     """A resource's contents, or an image block. May block, and raises ``ToolError`` if it cannot be read."""
-    from lathe.documents.reader import extract
+    from lathe.documents.kinds import HEAD, looks_like_picture
+    from lathe.documents.reader import extract, read_pictures
 
-    name = name or PurePosixPath(unquote(content.get("uri", ""))).name or "picture"
+    name = PurePosixPath(unquote(content.get("uri", ""))).name or "picture"
     media_type = content.get("mimeType", "").partition(";")[0]
     payload = next(content[key] for key in ("text", "blob", "data") if key in content)
     if len(payload) > LARGEST_RESOURCE:
@@ -52,8 +52,8 @@ def attachment(content: Mapping[str, Any], name: str = "") -> Attachment:
         data = base64.b64decode("".join(payload.split()), validate=True)
     except ValueError:
         raise ToolError(f"{name} is not valid base64.") from None
-    if media_type in _PICTURES:
-        return Picture.from_bytes(name, data, media_type)
+    if looks_like_picture(data[:HEAD]):
+        return read_pictures(data, name)[0]
     suffix = "" if mimetypes.guess_type(name)[0] else mimetypes.guess_extension(media_type) or ""
     return Document(name, extract(data, name + suffix).text)
 
