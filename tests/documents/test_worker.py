@@ -10,7 +10,7 @@ from tests.documents.samples import parsers, pdf, slow_pdf
 
 @pytest.fixture(autouse=True)
 def no_parsers():
-    worker.close_parsers()
+    worker.PARSERS.close()
 
 
 def test_one_process_serves_file_after_file_and_is_replaced_if_it_dies():
@@ -42,6 +42,6 @@ def test_a_limit_ends_the_parsing(monkeypatch, limit, value, cause):
 
 
 def test_an_idle_parser_goes_away(monkeypatch):
-    monkeypatch.setattr(worker, "IDLE_SECONDS", 0.3)
+    monkeypatch.setattr(worker.PARSERS, "idle_seconds", 0.3)
     extract(pdf("then idle"))
     assert not psutil.wait_procs(parsers(), 10)[1]

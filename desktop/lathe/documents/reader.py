@@ -44,9 +44,9 @@ def extract(
     key = (hashlib.sha256(data).digest(), name, pages)
     if cached := _cache.get(key):
         return cached[0]
-    from lathe.documents.worker import call_parser
+    from lathe.documents.worker import PARSERS
 
-    it = call_parser("extract", data, name, cancelled, pages=pages)
+    it = PARSERS.call("extract", data, name, cancelled, pages=pages)
     sections = tuple(Section(**section) for section in it["sections"])
     found = Extract(sections, tuple(it["omissions"]), tuple(it["scanned"]), it["pages"])
     with _cache_lock:
@@ -60,11 +60,11 @@ def read_pictures(
     source: Path | bytes, name: str = "", *, pages: str = "", cancelled: threading.Event | None = None
 ) -> list[Picture]:
     """An image file, or some pages of a PDF, upright and no larger than a vision model can use."""
-    from lathe.documents.worker import call_parser
+    from lathe.documents.worker import PARSERS
 
     name = name or (source.name if isinstance(source, Path) else "The file")
     data = _whole(source, LARGEST_DOCUMENT, name)
-    return [Picture(**picture) for picture in call_parser("pictures", data, name, cancelled, pages=pages)]
+    return [Picture(**picture) for picture in PARSERS.call("pictures", data, name, cancelled, pages=pages)]
 
 
 def is_document(source: Path | bytes, name: str = "") -> bool:

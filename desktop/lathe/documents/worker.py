@@ -11,6 +11,7 @@ import queue
 import subprocess
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -23,42 +24,57 @@ from lathe.system.relaunch import module_command
 LONGEST_PARSE = 120
 """In seconds."""
 MOST_MEMORY = 2 * 10**9
-IDLE_SECONDS = 30
-
-_idle: list["ParserProcess"] = []
 
 
-def call_parser(task: str, data: bytes, name: str, cancelled: threading.Event | None, **options: Any) -> Any:
-    """The result of one of ``parsing.TASKS``. Blocks; calls at the same time get a process each."""
-    try:
-        process = _idle.pop()
-    except IndexError:
-        process = ParserProcess()
-    if not process.wake():
-        return call_parser(task, data, name, cancelled, **options)
-    try:
-        answer = process.ask({"task": task, "size": len(data), "name": name, **options}, data, cancelled)
-    except BaseException:
-        process.close()
-        raise
-    process.rest()
-    if "error" in answer:
-        raise ToolError(answer["error"])
-    return answer["result"]
+class WorkerPool:
+    """Child processes that run one module's tasks. Calls at the same time get one each, and idle ones end."""
+
+    def __init__(self, module: str, idle_seconds: float) -> None:
+        self.idle_seconds = idle_seconds
+        self._module = module
+        self._idle: list[ParserProcess] = []
+        atexit.register(self.close)
+
+    def call(self, task: str, data: bytes, name: str, cancelled: threading.Event | None, **options: Any) -> Any:
+        """Blocks until the task has its result."""
+        process = self._take()
+        try:
+            answer = process.ask({"task": task, "size": len(data), "name": name, **options}, data, cancelled)
+        except BaseException:
+            process.close()
+            raise
+        process.sleep(self.idle_seconds, lambda: self._retire(process))
+        self._idle.append(process)
+        if "error" in answer:
+            raise ToolError(answer["error"])
+        return answer["result"]
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+
+    def _take(self) -> "ParserProcess":
+        with suppress(IndexError):
+            while not (process := self._idle.pop()).wake():
+                pass
+            return process
+        return ParserProcess(self._module)
+
+    def _retire(self, process: "ParserProcess") -> None:
+        with suppress(ValueError):  # a call has just taken it
+            self._idle.remove(process)
+            process.close()
 
 
-@atexit.register
-def close_parsers() -> None:
-    while _idle:
-        _idle.pop().close()
+PARSERS = WorkerPool("lathe.documents.parsing", idle_seconds=30)
 
 
 class ParserProcess:
-    """A child process that parses one file at a time, and ends once it has been idle for a while."""
+    """A child process that parses one file at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, module: str) -> None:
         self._process = subprocess.Popen(
-            module_command("lathe.documents.parsing"),
+            module_command(module),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -78,11 +94,11 @@ class ParserProcess:
                 return False
         return True
 
-    def rest(self) -> None:
-        self._timer = threading.Timer(IDLE_SECONDS, self._retire)
+    def sleep(self, seconds: float, then: Callable[[], None]) -> None:
+        """``then`` is called unless ``wake`` comes first."""
+        self._timer = threading.Timer(seconds, then)
         self._timer.daemon = True
         self._timer.start()
-        _idle.append(self)
 
     def ask(self, request: dict[str, Any], data: bytes, cancelled: threading.Event | None) -> Any:
         assert self._process.stdin
@@ -115,11 +131,6 @@ class ParserProcess:
             # On Windows the Python of a virtual environment is a launcher, whose child does the work.
             return sum(it.memory_info().rss for it in [root, *(root.children() if psutil.WINDOWS else [])])
         return 0
-
-    def _retire(self) -> None:
-        with suppress(ValueError):  # a call has just taken it
-            _idle.remove(self)
-            self.close()
 
     def _listen(self) -> None:
         assert self._process.stdout
