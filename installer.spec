@@ -14,7 +14,7 @@ from icons import icon
 
 BUILD = contents.ROOT / "build"
 LINUX, MACOS, WINDOWS = (sys.platform == name for name in ("linux", "darwin", "win32"))
-WITH_DATA = ("chardet", "ddgs", "trafilatura", "tzdata")
+WITH_DATA = ("chardet", "ddgs", "docx", "pptx", "pypdfium2", "pypdfium2_raw", "trafilatura", "tzdata")
 
 if not (contents.LLAMA / "cpu").is_dir():
     sys.exit("First build llama.cpp: python packaging/build_llama.py")

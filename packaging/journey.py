@@ -22,6 +22,15 @@ import concurrent.futures, csv, ctypes, decimal, lzma, os, sqlite3, ssl, statist
 assert "LD_LIBRARY_PATH" not in os.environ
 sqlite3.connect(":memory:").execute("select 6 * 7").fetchone()[0]
 """
+PDF = """%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]/Contents 4 0 R>> endobj
+4 0 obj <</Length 44>> stream
+BT /Helvetica 9 Tf 9 9 Td (Total due: 42) Tj ET
+endstream endobj
+trailer <</Root 1 0 R>>
+"""
 
 
 @dataclass(frozen=True)
@@ -67,6 +76,8 @@ def travel(installed: Installation, model: Path, screenshot: Path) -> None:
 def _use_tools(installed: Installation) -> None:
     passed("run_python", "42" in installed.tool("run_python", code=SCRIPT))
     passed("run_javascript", "42" in installed.tool("run_javascript", code="6 * 7"))
+    installed.run("sh", "-c", 'printf %s "$1" > page.pdf', "sh", PDF)
+    passed("read_file on a PDF", installed.tool("read_file", path="page.pdf") == "Total due: 42")
     installed.run("lathe", "plugins", "new", "words")
     passed("search_files", "__init__.py" in installed.tool("search_files", patterns=["Counter"], path="words"))
     installed.run("lathe", "plugins", "install", "./words", "--yes")
