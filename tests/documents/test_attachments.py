@@ -55,6 +55,11 @@ def test_what_cannot_be_attached_says_why(tmp_path, data, cause):
         load_attachment(tmp_path / "a")
 
 
+def test_an_export_that_failed_is_not_taken_for_a_document():
+    with pytest.raises(lathe.ToolError, match="holds no text"):
+        load_attachment(b"", "report.xlsx")
+
+
 async def test_chain_takes_attachments_and_its_history_keeps_them(tmp_path):
     (tmp_path / "bill.pdf").write_bytes(pdf("Total: 42"))
     script = ScriptedModel(say("42"), say("Yes"))

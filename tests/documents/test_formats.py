@@ -72,10 +72,10 @@ def test_a_contract_has_its_clause_numbers_notes_and_tracked_changes():
 
 
 def test_a_workbook_gives_each_sheet_with_its_row_numbers():
-    rows = [[], ["Pears", 12, None, datetime.date(2024, 3, 1)], [], ["a|b", 0.1 + 0.2, True, "=1+1"]]
+    rows = [[], ["Pears", 12, None, datetime.date(2024, 3, 1)], [], ["a|b", 0.1 + 0.2, True, "=1+1", "#DIV/0!"]]
     assert extract(workbook(Stock=rows, Empty=[], More=[["x"]])).text == (
-        "[Stock, rows 2-4]\nPears | 12 | | 2024-03-01\na\\|b | 0.3 | TRUE |\n\n[More, rows 1-1]\nx\n\n"
-        "[Not shown: 1 uncalculated formula.]"
+        "[Stock, rows 2-4]\nPears | 12 | | 2024-03-01 |\na\\|b | 0.3 | TRUE | |\n\n[More, rows 1-1]\nx\n\n"
+        "[Not shown: 1 error value, 1 uncalculated formula.]"
     )
 
 

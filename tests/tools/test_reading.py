@@ -106,7 +106,9 @@ async def test_a_web_page_can_be_read_as_source_to_edit_it(user, workspace):
     (workspace / "small.html").write_text("<p>Hi</p>")
     (workspace / "saved.html").write_text(f"<script>{'x' * 30_000}</script>\n<p>M&uuml;ller</p>")
     assert await user.output("read_file", path="small.html") == "<p>Hi</p>"
-    assert await user.output("read_file", path="saved.html") == "Müller"
+    assert await user.output("read_file", path="saved.html") == (
+        "Müller\n\n[For the source, use read_file with start and stop.]"
+    )
     assert await user.output("read_file", path="saved.html", start=2) == "<p>M&uuml;ller</p>"
     assert await user.output("search_files", patterns=["Müller", "Hi"]) == "saved.html: Müller\nsmall.html:1: <p>Hi</p>"
 

@@ -32,6 +32,7 @@ LARGEST_DIRECT = 10 * 2**20
 _WALK = ("--no-messages", "--sort=path", "--hidden", "--glob=!.git")
 _MATCH = ("--json", "--smart-case", "--crlf")
 _SPECIAL = re.compile(r"[\\.+*?()|\[\]{}^$]")
+_NO_TEXT = "Not searched, as no text could be read"
 _MARKUP = (".html", ".htm", ".xhtml", ".ipynb")
 
 Match = dict[str, Any]
@@ -67,14 +68,12 @@ class FileSearch:
         if self._context.cancelled:
             raise ToolError("The search was stopped.")
         with suppress(OSError, UnicodeError):
-            if file.stat().st_size <= LARGEST_DIRECT:
-                data = file.read_bytes()
-                text = data.decode()
-                return (
-                    "\0" not in text
-                    and text.count("\r") == text.count("\r\n")
-                    and not lathe.is_document(data, file.name)
-                )
+            with file.open("rb") as opened:
+                head = opened.read(4096)
+                if b"\0" in head or lathe.is_document(head, file.name) or file.stat().st_size > LARGEST_DIRECT:
+                    return False
+                text = (head + opened.read(LARGEST_DIRECT)).decode()
+            return "\0" not in text and text.count("\r") == text.count("\r\n")
         return False
 
     def _search(self, arguments: list[str], files: dict[Path, bool]) -> None:
@@ -89,7 +88,7 @@ class FileSearch:
                 try:
                     self._read(file, arguments, is_plain)
                 except ToolError:
-                    self._skip("Not searched, as no text could be read", file)
+                    self._skip(_NO_TEXT, file)
 
     def _direct(self, arguments: list[str], files: dict[Path, bool]) -> dict[Path, list[Match]]:
         by_file: dict[Path, list[Match]] = {}
@@ -103,6 +102,8 @@ class FileSearch:
 
     def _read(self, file: Path, arguments: list[str], source_searched: bool) -> None:
         cancelled, known = self._context.scope.cancelled, len(self._found)
+        if file != self._path and not lathe.can_extract(file):
+            return self._skip(_NO_TEXT, file)
         if time.monotonic() > self._deadline or cancelled.is_set():
             return self._skip("Not searched, for lack of time", file)
         if not source_searched and not lathe.is_document(file):

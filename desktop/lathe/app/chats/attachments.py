@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -42,7 +43,9 @@ def load_attachment(
         if format_named(name) is HTML and file.stat().st_size <= LARGEST_SOURCE:
             return [Document(name, read_document(file), path)]
     found = extract(file, name, pages=pages, cancelled=cancelled)
-    if found.pages and not found.text:
+    if path and (kind := format_named(name)) and kind.is_source:
+        found = replace(found, omissions=(*found.omissions, "For the source, use read_file with start and stop."))
+    if not found.text and (found.pages or format_named(name)):
         raise ToolError(f"{name} holds no text.")
     if not (shown := number_ranges(found.scanned[:MOST_SCANS])):
         return [Document(name, found.text, path)]

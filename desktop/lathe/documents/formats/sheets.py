@@ -17,6 +17,7 @@ MOST_CELLS = 2_000_000
 """Of one sheet."""
 
 _NO_RESULT = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+_ERROR = re.compile(rb'<c [^>]*t="e"')
 _TEXT_RESULT = re.compile(rb't="str"[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>)')
 
 
@@ -66,6 +67,7 @@ def _count_unread(data: bytes, outline: Outline) -> None:
                 outline.left_out["comment"] += archive.read(member).count(b"<comment ")
             elif member.startswith("xl/worksheets/sheet"):  # a script's formulas have no result until they are opened
                 xml = archive.read(member)
+                outline.left_out["error value"] += len(_ERROR.findall(xml))
                 outline.left_out["uncalculated formula"] += len(_NO_RESULT.findall(xml)) - len(
                     _TEXT_RESULT.findall(xml)
                 )
