@@ -41,6 +41,7 @@ PLAIN = "Date,Name,Amount\n2024-01-05,Müller,1200.50\n2024-02-13,Ng,-30\n2024-0
         "Report\nExported,2024-04-01\n\n" + PLAIN.replace("7.25\n", "7.25\n,,\n\nSource: the bank\n"),
         "".join(f",{line},,\n" for line in PLAIN.splitlines()),
         PLAIN.replace("2024-03", "Date,Name,Amount\n2024-03"),
+        PLAIN.replace("Amount\n", "Amount\n,,EUR\n"),
         PLAIN + "合計,,1177.75\n",
         PLAIN + ",Razem,1177.75\n,VAT,270.88\n",
         "Date;Name;Amount\n05.01.2024;Müller;1.200,50 €\n13.02.2024;Ng;30,00-\n01.03.2024;Li;7,25 €\n".encode("cp1252"),
@@ -67,6 +68,8 @@ def test_a_csv_file_as_people_save_it_reads_as_a_clean_one(saved, content):
         ("a,5\nb,5\nc,5\nd,5", 20, None),
         ("a,5\nb,n/a\nc,9", 14, "1 of its cells hold no number and count as empty: 'n/a'"),
         ("a,1.234\nb,2.500", 3.734, "1.234 is ambiguous and was read as 1.234; for 1234, multiply"),
+        ("a,5\nb,#DIV/0!\nc,9", 14, "count as empty: '#DIV/0!'"),
+        ("a,1.5\nb,about 3\nc,2\nd,7\ne,1", 11.5, "count as empty: 'about 3'"),
         ("a,1.234\nb,2.5", 3.734, None),
         ("a,4\nb,1,200\nc,7\nd,9", 21, "too many cells in row 3"),
     ],
@@ -98,6 +101,27 @@ def test_an_ambiguous_date_is_said_unless_another_column_settles_it(saved):
 def test_codes_and_mixed_currencies_stay_text(saved):
     path = saved("zip,card,room,phone,paid\n01234,4111111111111111,A12,+4930123456,$5\n10115,4,B7,+4930123457,5 €\n")
     assert {column.type for column in table_schema(path)[0].columns} == {"text"}
+
+
+def test_numbers_that_stay_text_are_said_to(saved):
+    assert "it is text, and sorts as text" in select_rows(saved("n\n9\n10\n3 or 4\n"), "SELECT MAX(n) FROM t").text
+
+
+@pytest.mark.parametrize("days", [(45384, 45322), (20240402, 20240131), ("2024-04", "2024-01")])
+def test_date_functions_read_day_numbers_and_months(saved, days):
+    path = saved("day,n\n{},5\n{},7\n".format(*days))
+    for where in ("MONTH(day) = 4", "strftime('%Y-%m', day) = '2024-04'", "day >= '2024-03-01'"):
+        assert rows(path, f"SELECT SUM(n) FROM t WHERE {where}") == [[5]]
+
+
+def test_merged_labels_fill_their_rows_and_formulas_with_no_result_are_said(tmp_path):
+    book = Workbook()
+    for row in (["Team", "Name", "Fee"], ["A", "Ann", 5], [None, "Bo", 7], ["B", "Cy", "=1+1"], ["B", "Di", "#REF!"]):
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.save(tmp_path / "a.xlsx")
+    result = select_rows(tmp_path / "a.xlsx", "SELECT SUM(fee) FROM t WHERE team = 'A'")
+    assert (result.table.rows, "no saved result count as empty: 2" in result.text) == ([[12]], True)
 
 
 def test_names_need_no_quotes_and_keep_their_script(saved):

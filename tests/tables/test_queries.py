@@ -65,6 +65,11 @@ def sales(tmp_path_factory):
         ("SELECT julianday(MAX(order_date)) - julianday(MIN(order_date)) FROM t", 76),
         ("SELECT DATEDIFF(MAX(order_date), MIN(order_date)) FROM t", 76),
         ("SELECT DATEDIFF(day, MIN(order_date), MAX(order_date)) FROM t", 76),
+        ("SELECT SUM(qty) FROM t WHERE order_date >= 2024-03-01", 12),
+        ("SELECT SUM(qty) FROM t WHERE order_date = 'March' AND order_date = 2024", 12),
+        ("SELECT SUM(qty) FROM t WHERE month = 3 AND year = 2024 AND month = '2024-03' AND month IN ('Mar')", 12),
+        ("SELECT month FROM t GROUP BY month ORDER BY SUM(qty) DESC LIMIT 1", "2024-03"),
+        ("SELECT SUM(qty) FROM t WHERE strftime('%d', order_date) = '1' AND qty > '3' AND unit_price > 1.5", 4),
         ("SELECT SUM(qty) / COUNT(*) FROM t", 3.75),
         ("SELECT TOP 1 product FROM t ORDER BY qty DESC", "Plums"),
         ("SELECT qty FROM t ORDER BY qty LIMIT 1, 1", 2),
@@ -97,9 +102,9 @@ def test_a_filter_that_matches_nothing_is_explained(sales, where, note):
     [
         ("SELECT SUM(products) FROM t", "There is no column products. Use product."),
         ("SELECT SUM(product) FROM t", "product is text, such as 'Apples', "),
-        ("SELECT region, SUM(qty) FROM t", "Add GROUP BY region"),
+        ("SELECT region, SUM(qty) FROM t GROUP BY product", "Add GROUP BY region"),
         ("SELECT region FROM t WHERE qty = MAX(qty)", "ORDER BY column DESC LIMIT 1"),
-        ("SELECT qty FROM t WHERE order_date = 'March'", "Write a date as"),
+        ("SELECT qty FROM t WHERE order_date = 'spring'", "Write a date as"),
         ("SELECT SUM(qty) FROM sales, prices", "more tables than this file has"),
         ("DELETE FROM t", "read-only"),
         ("SELECT 1; SELECT 2", "exactly one"),
@@ -119,6 +124,17 @@ def test_results_are_labelled(sales):
     )
     by_product = select_rows(sales, "SELECT product, AVG(qty) AS mean FROM t GROUP BY 1 ORDER BY 1")
     assert by_product.text == "product | mean\nApples | 2\nPears | 2.50\nPlums | 8"
+
+
+def test_a_column_beside_an_aggregate(sales):
+    assert select_rows(sales, "SELECT product, MAX(qty) AS most FROM t").text == "product: Plums\nmost: 8"
+    assert select_rows(sales, "SELECT product, SUM(qty) FROM t WHERE qty IN (1, 4)").table.rows == [["Pears", 5]]
+
+
+def test_a_list_of_amounts_comes_with_its_sum(sales):
+    text = select_rows(sales, "SELECT region, unit_price FROM t WHERE product = 'Pears'").text
+    assert text == "region | unit_price\nNorth | 0.10\nSouth | 10.05\n2 rows. Sum of unit_price: 10.15"
+    assert not select_rows(sales, "SELECT qty FROM t UNION SELECT qty FROM t").summary
 
 
 def test_the_description_is_short_and_whole(sales):

@@ -15,6 +15,16 @@ async def test_a_query_is_a_read_that_shows_a_table(analyst):
     assert not analyst.questions
 
 
+async def test_a_file_named_after_its_table_is_found_and_judged_as_itself(analyst, workspace, tmp_path):
+    (workspace / "2024 Club fees.csv").write_text("n\n4\n")
+    assert await analyst.output("query_table", path="table_2024_club_fees", sql="SELECT n FROM t") == "n: 4"
+    (tmp_path / "far.csv").write_text("n\n5\n")
+    (workspace / "My link.csv").symlink_to(tmp_path / "far.csv")
+    analyst.refuses = lambda question: True
+    await analyst.error("query_table", path="my_link.csv", sql="SELECT n FROM t")
+    assert len(analyst.questions) == 1
+
+
 async def test_a_chart_needs_numbers_and_survives_being_stored(analyst):
     sql = "SELECT fruit, SUM(price) AS paid FROM sales GROUP BY fruit ORDER BY paid"
     result = await analyst.call("chart_table", path="sales.csv", sql=sql, kind="line")

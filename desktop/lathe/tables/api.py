@@ -33,7 +33,7 @@ def select_rows(
     """The result of one SELECT, which can read nothing but this file."""
     found = run_task("select", path, cancelled, sql=sql, most_rows=most_rows)
     caption = "\n".join(f"Note: {note}." for note in found["notes"])
-    return QueryResult(Table(**found["table"], caption=caption), tuple(found["notes"]))
+    return QueryResult(Table(**found["table"], caption=caption), tuple(found["notes"]), found["summary"])
 
 
 def _column(fields: dict[str, Any]) -> ColumnSchema:

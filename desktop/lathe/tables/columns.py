@@ -1,10 +1,12 @@
 """Type inference: the type of a column, from all of its cells, and their values in it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 from lathe.tables.dates import parse_date
@@ -13,6 +15,7 @@ from lathe.tables.schema import ColumnType, listed, shortened
 
 Cell = str | Decimal | date | None
 """A number or a date only where the file itself says that it is one. Text has no space around it."""
+_HAS_DIGIT = re.compile(r"(?!#DIV/0!)\D*\d")
 MOST_PLACES = 6
 """Numbers with more decimal places are measurements, not money, and are kept as floating point."""
 
@@ -56,7 +59,7 @@ def type_columns(columns: Sequence[Sequence[Cell]], mark: str = ".") -> list[Typ
 def _type_column(cells: Sequence[Cell], mark: str, proven: set[str]) -> TypedColumn:
     counts = Counter(cell for cell in cells if cell is not None)
     # A cell with no digit, such as "n/a" or "-", stands for a missing value, if there are few kinds of them.
-    candidates = [cell for cell in counts if not isinstance(cell, str) or any(map(str.isdecimal, cell))]
+    candidates = [cell for cell in counts if not isinstance(cell, str) or _HAS_DIGIT.match(cell)]
     filled = sum(counts[cell] for cell in candidates)
     column = None
     if filled and (len(counts) - len(candidates) <= 2 or filled > 0.8 * counts.total()):
@@ -64,7 +67,9 @@ def _type_column(cells: Sequence[Cell], mark: str, proven: set[str]) -> TypedCol
     if column is None:
         if counts and {cell_text(cell).lower() for cell in counts} <= {"true", "false"}:
             return TypedColumn("boolean", [cell and cell_text(cell).lower() for cell in cells], "BOOLEAN")
-        return TypedColumn("text", [None if cell is None else cell_text(cell) for cell in cells])
+        return TypedColumn(
+            "text", [None if cell is None else cell_text(cell) for cell in cells], notes=_why_text(counts)
+        )
     lost = [cell for cell, value in zip(cells, column.values, strict=True) if value is None and cell is not None]
     if lost:
         examples = listed(repr(shortened(cell_text(cell), 20)) for cell in dict.fromkeys(lost))
@@ -73,9 +78,22 @@ def _type_column(cells: Sequence[Cell], mark: str, proven: set[str]) -> TypedCol
     return column
 
 
+def _why_text(counts: Counter[Any]) -> list[str]:
+    """Numbers or dates in a column of text sort by their letters, so that MAX is wrong."""
+    if not counts:
+        return ["it is empty"]
+    sample = list(islice(counts, 50))
+    values = [cell for cell in sample if is_value(cell)]
+    odd = [cell for cell in sample if cell not in values]
+    if 2 * len(values) < len(sample) or (odd and all(cell.lstrip("+").isdigit() for cell in odd)):
+        return []
+    examples = listed(repr(shortened(cell_text(cell), 20)) for cell in (odd or values)[:3])
+    return [f"it is text, and sorts as text, since it mixes kinds of values or units: {examples}"]
+
+
 def _parsed(candidates: list[Any], counts: Counter[Any], parse: Any) -> dict[Any, Any]:
-    """Each cell's reading, or nothing if more than one in twenty has none."""
-    found, allowed = {}, sum(counts[cell] for cell in candidates) // 20
+    """Each cell's reading, or nothing if more than one in five has none."""
+    found, allowed = {}, sum(counts[cell] for cell in candidates) // 5
     for cell in candidates:
         if reading := parse(cell):
             found[cell] = reading
@@ -98,6 +116,9 @@ def _numbers(
     if not found or len(units) > 1 or has_codes:
         return None
     unit = "".join(units)
+    is_whole = all(cell == int(cell) if isinstance(cell, Decimal) else cell.isdigit() for cell in found)
+    if is_whole and 20 * sum(counts[cell] for cell in candidates if cell not in found) > counts.total():
+        return None  # 101, 102, B7
     if len(unit) == 1 and unit.isascii() and unit.isalpha() and not all(it.unit for it in found.values()):
         return None  # 12, 12A, 14
     votes = Counter(next(iter(it.readings)) for it in found.values() if len(it.readings) == 1)
@@ -119,10 +140,13 @@ def _numbers(
 
 def _dates(cells: Sequence[Cell], candidates: list[Any], counts: Counter[Any], proven: set[str]) -> TypedColumn | None:
     def parse(cell: Cell) -> dict[str, date]:
+        if isinstance(cell, Decimal) and has_dates and 20_000 < cell < 60_000:  # a sheet's date that lost its format
+            cell = datetime(1899, 12, 30) + timedelta(seconds=round(cell * 86_400))
         if isinstance(cell, date):
             return {"day": cell, "month": cell}
         return parse_date(cell) if isinstance(cell, str) else {}
 
+    has_dates = 2 * sum(isinstance(cell, date) for cell in candidates) > len(candidates)
     found: dict[Any, dict[str, date]] = _parsed(candidates, counts, parse)
     if not found:
         return None

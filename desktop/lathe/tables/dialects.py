@@ -9,11 +9,16 @@ DATE_FORMATS = {"date_format": _MYSQL, "str_to_date": _MYSQL, "to_char": _POSTGR
 """The codes that each function's second argument has for those of ``strftime``."""
 
 MACROS = """
+create macro moment_of_text(t) as case
+    when t = 'now' then current_localtimestamp()
+    when t similar to '[0-9]{5}' then timestamp '1899-12-30' + to_days(try_cast(t as integer)) -- a sheet's day number
+    when t similar to '[0-9]{10}' then make_timestamp(try_cast(t as bigint) * 1000000)
+    else coalesce(try_strptime(t, ['%Y%m%d', '%Y-%m']), t::timestamp) end;
 create macro moment(t) as
-    case when t::varchar = 'now' then current_localtimestamp() else t::varchar::timestamp end;
+    case when typeof(t) in ('DATE', 'TIMESTAMP') then try_cast(t as timestamp) else moment_of_text(t::varchar) end;
 create macro modified(t, m) as case
     when m ilike 'start of %' then date_trunc(case when m ilike 'start of %' then m[10:] else 'day' end, t)
-    when m in ('localtime', 'utc') then t
+    when m in ('localtime', 'utc', 'unixepoch') then t
     else t + ltrim(m, '+')::interval end;
 create macro compat_datetime
     (t) as moment(t),

@@ -62,7 +62,7 @@ def _table(grid: Grid, header: list[str], body: list[Row]) -> FoundTable:
     notes = list(grid.notes)
     columns = _typed(body, len(header), grid.mark)
     totals, doubts = find_totals([cells for _, cells in body], columns)
-    remarks = _remarks(body, columns, totals)
+    remarks = _remarks(body, columns, totals) | _units_row(body, columns)
     for places, note in (
         (totals, "Left out, as a total of other rows"),
         (remarks, "Left out, as not data"),
@@ -159,6 +159,15 @@ def _remarks(body: list[Row], columns: list[TypedColumn], totals: set[int]) -> s
     footer = [at for at in lone if at > last]
     apart = footer and (_follows_gap(body, footer[0]) or totals or _filled(body[last]) > 2)
     return {at for at in lone if (apart if at > last else _filled(body[last]) > 2 and _follows_gap(body, at))}
+
+
+def _units_row(body: list[Row], columns: list[TypedColumn]) -> set[int]:
+    """A first row that has units, such as kg or $, where the others have numbers, and names nothing."""
+    if len(body) < 3 or any(map(is_value, body[0][1])):
+        return set()
+    pairs = list(zip(body[0][1], columns, strict=True))
+    units = [cell for cell, column in pairs if column.is_number and cell and cell_text(cell).strip("-–")]
+    return {0} if units and not any(cell_text(cell).strip("-–") for cell, it in pairs if not it.is_number) else set()
 
 
 def _follows_gap(rows: list[Row], at: int) -> bool:

@@ -10,7 +10,7 @@ from lathe.core.results import Table
 from lathe.tables.database import MEMORY_LIMIT, TableDatabase
 from lathe.tables.dialects import PREFIX
 from lathe.tables.misses import explain_misses
-from lathe.tables.results import QueryResult, json_value
+from lathe.tables.results import QueryResult, json_value, shown
 from lathe.tables.rewriting import RewrittenQuery
 from lathe.tables.schema import TableSchema, listed, literal, quoted, shortened
 from lathe.tables.syntax import to_sql
@@ -26,6 +26,7 @@ def run_query(database: TableDatabase, sql: str, most_rows: int) -> QueryResult:
         names, rows = database.fetch_named(sql, most_rows + 1)
         count = len(rows) if len(rows) <= most_rows else database.fetch(f"select count(*) from ({sql})")[0][0]
         notes = explain_misses(database, query)
+        summary = _summary(database, query, sql) if count > 1 else ""
     except duckdb.OutOfMemoryException:
         raise ToolError(f"The query needs more than {MEMORY_LIMIT} of memory. Make it simpler.") from None
     except duckdb.Error as error:
@@ -36,7 +37,18 @@ def run_query(database: TableDatabase, sql: str, most_rows: int) -> QueryResult:
     notes += [note for table in query.tables for note in table.notes]
     notes += [f"{column.name}: {note}" for column in query.columns.values() for note in column.notes]
     kept = [list(map(json_value, row)) for row in rows[:most_rows]]
-    return QueryResult(Table(names, kept, more_rows=count - len(kept)), tuple(notes))
+    return QueryResult(Table(names, kept, more_rows=count - len(kept)), tuple(notes), summary)
+
+
+def _summary(database: TableDatabase, query: RewrittenQuery, sql: str) -> str:
+    """A small model often lists the amounts when it was asked for their sum, and then adds them up wrongly."""
+    listed = [query.column_of(node) for node in query.tree.get("select_list", ())]
+    places = [at for at, column in enumerate(listed) if column and column.type in ("integer", "number")]
+    is_plain = all(listed) and all(it["type"] == "ORDER_MODIFIER" for it in query.tree["modifiers"])
+    if len(places) != 1 or not is_plain or query.tree["group_expressions"] or not (column := listed[places[0]]):
+        return ""
+    count, total = database.fetch(f"select count(*), sum(#{places[0] + 1}) from ({sql})")[0]
+    return f"{count:,} rows. Sum of {column.name}: {shown(total)}"
 
 
 def _advice(error: str, database: TableDatabase, query: RewrittenQuery) -> str:
@@ -51,7 +63,7 @@ def _advice(error: str, database: TableDatabase, query: RewrittenQuery) -> str:
     if "aggregate" in problem and "WHERE" in problem:
         return "WHERE cannot hold SUM, MAX or COUNT. For the largest row, use ORDER BY column DESC LIMIT 1."
     if ungrouped := re.search(r'column "?(.+?)"? must appear in the GROUP BY', problem):
-        return f"Add GROUP BY {ungrouped[1]}, or take {ungrouped[1]} out of SELECT."
+        return f"Add GROUP BY {ungrouped[1]}, or take {ungrouped[1]} out of the query."
     if re.search(r"'(sum|avg|[-+*/])\(.*VARCHAR", problem):
         for table in query.tables:
             for name in (it.name for it in table.columns if it.type == "text" and it.name in query.columns):

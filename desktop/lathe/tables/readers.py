@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import Any
 
 from lathe.core.errors import ToolError
-from lathe.documents.text import decode_text, read_bytes
-from lathe.tables.columns import Cell
+from lathe.documents.text import extract_text, read_bytes
+from lathe.tables.columns import Cell, cell_text
 from lathe.tables.layout import Grid, Row
 from lathe.tables.numbers import parse_number
 from lathe.tables.schema import DATABASES, JSON_LINES, WORKBOOKS, listed, quoted
@@ -27,6 +27,7 @@ LARGEST_FILE = 100 * 10**6
 LARGEST_UNZIPPED = 500 * 10**6
 MOST_CELLS = 10_000_000
 MOST_COLUMNS = 2000
+_NO_VALUE = re.compile(rb' t="e"|(?<! t="str")><f[ >][^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -40,12 +41,13 @@ def read_grids(path: Path) -> list[Grid]:
     data = read_bytes(path, LARGEST_FILE)
     if start.startswith(_WORKBOOK_MARKS):
         return _workbook(data, path.name)
-    text = decode_text(data, path.name).text
+    extract = extract_text(data, path.name)
+    text = "".join(section.text for section in extract.sections)
     if suffix in WORKBOOKS and text.lstrip().startswith("<"):
         raise ToolError(f"{path.name} is a web page or XML, not a workbook. Save it as .xlsx or CSV.")
-    if suffix in (*JSON_LINES, ".json"):
-        return [_json_lines(text, path)]
-    return [delimited_grid(text, path.stem)]
+    grid = _json_lines(text, path) if suffix in (*JSON_LINES, ".json") else delimited_grid(text, path.stem)
+    grid.notes += [note.rstrip(".") for note in extract.omissions]
+    return [grid]
 
 
 def delimited_grid(text: str, title: str) -> Grid:
@@ -92,22 +94,38 @@ def sniff_delimiter(text: str) -> str:
 def _workbook(data: bytes, name: str) -> list[Grid]:
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
+    unread = 0
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > LARGEST_UNZIPPED:
             raise ToolError(f"{name} is too large: over {LARGEST_UNZIPPED // 10**6} MB when unpacked.")
+        sheets = (part for part in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part))
+        unread = sum(len(_NO_VALUE.findall(archive.read(part))) for part in sheets)
+    lost = [f"Formulas in the workbook with an error or no saved result count as empty: {unread:,}"] * bool(unread)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         grids = []
         for sheet in book.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet:
-                rows = _rows(book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False), name)
+                page = book.get_sheet_by_name(sheet.name)
+                rows = _rows(page.to_python(skip_empty_area=False), name)
+                merged = page.merged_cell_ranges or ()
                 notes = [] if sheet.visible == SheetVisibleEnum.Visible else ["This sheet is hidden in the workbook"]
-                grids.append(Grid(sheet.name, rows, notes=notes))
+                grids.append(Grid(sheet.name, _unmerged(rows, merged), notes=notes + lost))
         return grids
     except PasswordError:
         raise ToolError(f"{name} is locked with a password.") from None
     except CalamineError as error:
         raise ToolError(f"{name} cannot be read as a workbook: {error}") from None
+
+
+def _unmerged(rows: list[Row], ranges: Iterable[tuple[tuple[int, int], tuple[int, int]]]) -> list[Row]:
+    """A label that is merged down several rows belongs to each. A number is counted once."""
+    cells = {number - 1: list(row) for number, row in rows}
+    for (top, left), (bottom, _) in ranges:
+        if top in cells and left < len(cells[top]) and not parse_number(cell_text(cells[top][left])):
+            for below in filter(cells.__contains__, range(top + 1, bottom + 1)):
+                cells[below][left] = cells[top][left]
+    return [(at + 1, row) for at, row in cells.items()]
 
 
 def _json_lines(text: str, path: Path) -> Grid:

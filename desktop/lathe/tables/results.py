@@ -20,6 +20,7 @@ class QueryResult:
     table: Table
     """Its cells are JSON values. A date is text in ISO form."""
     notes: tuple[str, ...] = ()
+    summary: str = ""
 
     @property
     def text(self) -> str:
@@ -38,7 +39,7 @@ class QueryResult:
                 lines.append(f"[The first {len(lines) - 1} of {count:,} rows. For a total or a count, use SQL.]")
         else:
             lines = ["No rows."]
-        return "\n".join([*lines, *(f"Note: {note}." for note in self.notes)])
+        return "\n".join([*lines, *filter(None, [self.summary]), *(f"Note: {note}." for note in self.notes)])
 
 
 def json_value(value: Any) -> Any:
@@ -63,12 +64,12 @@ def json_value(value: Any) -> Any:
 
 
 def shown(value: Any) -> str:
-    """Money keeps its two places, and an average gets four."""
+    """Money keeps its two places, and a fraction that goes on and on is cut to four."""
     value = json_value(value)
-    if isinstance(value, float):
-        return (
-            f"{value:.2f}" if value == round(value, 2) else f"{value:.4g}" if abs(value) < 0.1 else str(round(value, 4))
-        )
+    if isinstance(value, float) and value == round(value, 2):
+        return f"{value:.2f}"
+    if isinstance(value, float) and value != round(value, 7):
+        return f"{value:.4g}" if abs(value) < 0.1 else str(round(value, 4))
     return "NULL" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 

@@ -118,6 +118,8 @@ def _read(name: str, column: TypedColumn, cells: Sequence[Any], mark: str) -> tu
     """The type that DuckDB's reader gives the column, and the SQL that makes its value of that, if there is any."""
     text = f"nullif(trim({name}, ' \t\u00a0\u3000'), '')"
     if column.type in ("text", "boolean"):
+        if not any(cells):
+            column.notes = []
         return "VARCHAR", text if column.type == "text" else _checked(
             text, f"{text} in ('true', 'false')", f"{text}::boolean"
         )

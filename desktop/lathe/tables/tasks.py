@@ -17,7 +17,7 @@ from lathe.tables.query import run_query
 def _select(database: TableDatabase, sql: str, most_rows: int) -> dict[str, Any]:
     found = run_query(database, sql, most_rows)
     table = {"columns": found.table.columns, "rows": found.table.rows, "more_rows": found.table.more_rows}
-    return {"table": table, "notes": found.notes}
+    return {"table": table, "notes": found.notes, "summary": found.summary}
 
 
 def _on_file(task: Callable[..., object], data: bytes, name: str, path: str, **options: Any) -> object:
