@@ -64,6 +64,8 @@ class TextPrinter:
             _aside(f"A call was denied ({event.by}).")
         elif isinstance(event, Call) and self._debug:
             _aside(f"Tool call: {event.name}({json.dumps(event.arguments, ensure_ascii=False)})")
+        elif isinstance(event, Call) and event.problem:
+            _aside(f"A call to {event.name} did not run: {event.problem}")
         elif isinstance(event, ToolResult) and self._debug:
             _aside("  " + event.result.text.replace("\n", "\n  "))
         else:
