@@ -63,6 +63,9 @@ def test_a_csv_file_as_people_save_it_reads_as_a_clean_one(saved, content):
         ("a,5\nb,7\n,12", 12, "Left out"),
         ("a,10\nb,20\nc,30", 60, "Counted as data, but may be a total: row 4 (c 30)"),
         ("a,5\nb,7\nc,9\n,22", 43, "may be a total: row 5"),
+        ("a,800\nb,200\nnet,1000\ntax,100\ngross,1100", 1100, "row 4 (net 1000), row 6 (gross 1100)"),
+        ("a,10\nb,20\nc,5\nd,7\nstale,35", 77, "may be a total: row 6"),
+        ("a,800\nall,800", 1600, "may be a total: row 3"),
         ("a,10\nb,20\nc,30\nd,5\ne,1", 66, None),
         ("a,1\nb,2\nc,3", 6, None),
         ("a,5\nb,5\nc,5\nd,5", 20, None),
@@ -78,6 +81,18 @@ def test_a_total_is_right_or_its_doubt_is_said(saved, body, total, note):
     result = select_rows(saved(f"name,n\n{body}\n"), "SELECT SUM(n) FROM t")
     assert result.table.rows == [[total]]
     assert note in result.text if note else not result.notes
+
+
+def test_a_report_with_group_labels_a_total_and_an_average(saved):
+    path = saved("area,item,n,paid\nN,a,2,3\n,b,1,4\n,c,6,11\nS,a,3,2\n,Sum,12,20\n,Mean,3,5\n")
+    result = select_rows(path, "SELECT area, SUM(paid) FROM t GROUP BY area ORDER BY area")
+    assert (result.table.rows, "repeat the value above" in result.text) == ([["N", 18], ["S", 2]], True)
+
+
+def test_hours_and_minutes_add_up_and_compare(saved):
+    path = saved("who,start,stop,took\na,9:30,10:00,20:30\nb,10:00,11:15,5:45\n")
+    assert rows(path, "SELECT SUM(took), SUM(stop - start), MAX(start) FROM t") == [["26:15:00", "1:45:00", "10:00:00"]]
+    assert rows(path, "SELECT who FROM t WHERE start > '9:45'") == [["b"]]
 
 
 def test_records_are_not_taken_for_totals_by_chance(saved):

@@ -70,6 +70,7 @@ def sales(tmp_path_factory):
         ("SELECT SUM(qty) FROM t WHERE month = 3 AND year = 2024 AND month = '2024-03' AND month IN ('Mar')", 12),
         ("SELECT month FROM t GROUP BY month ORDER BY SUM(qty) DESC LIMIT 1", "2024-03"),
         ("SELECT SUM(qty) FROM t WHERE strftime('%d', order_date) = '1' AND qty > '3' AND unit_price > 1.5", 4),
+        ("SELECT COUNT(product = 'Pears') FROM t WHERE unit_price > '0,15 €'", 1),
         ("SELECT SUM(qty) / COUNT(*) FROM t", 3.75),
         ("SELECT TOP 1 product FROM t ORDER BY qty DESC", "Plums"),
         ("SELECT qty FROM t ORDER BY qty LIMIT 1, 1", 2),

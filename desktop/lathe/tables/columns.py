@@ -16,6 +16,9 @@ from lathe.tables.schema import ColumnType, listed, shortened
 Cell = str | Decimal | date | None
 """A number or a date only where the file itself says that it is one. Text has no space around it."""
 _HAS_DIGIT = re.compile(r"(?!#DIV/0!)\D*\d")
+_CLOCK = re.compile(r"[0-9]{1,4}(:[0-5][0-9]){1,2}")
+CLOCK_UNIT = "h:mm"
+"""Marks a text column of times of day or durations."""
 MOST_PLACES = 6
 """Numbers with more decimal places are measurements, not money, and are kept as floating point."""
 
@@ -67,6 +70,8 @@ def _type_column(cells: Sequence[Cell], mark: str, proven: set[str]) -> TypedCol
     if column is None:
         if counts and {cell_text(cell).lower() for cell in counts} <= {"true", "false"}:
             return TypedColumn("boolean", [cell and cell_text(cell).lower() for cell in cells], "BOOLEAN")
+        if counts and all(_CLOCK.fullmatch(cell_text(cell)) for cell in counts):
+            return TypedColumn("text", list(cells), unit=CLOCK_UNIT)
         return TypedColumn(
             "text", [None if cell is None else cell_text(cell) for cell in cells], notes=_why_text(counts)
         )

@@ -54,6 +54,7 @@ create macro compat_date_add(t, gap) as moment(t) + gap;
 create macro compat_dateadd(part, n, t) as moment(t) + (n || ' ' || part)::interval;
 create macro compat_iif(test, a, b) as case when test then a else b end;
 create macro compat_total(x) as coalesce(sum(x), 0);
+create macro clock_sum(t) as to_seconds(sum(epoch(t)));
 create macro swap_day_month(t) as
     case when day(t) <= 12 then make_date(year(t), day(t), month(t)) else t::date end;
 """

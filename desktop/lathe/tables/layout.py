@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from lathe.tables.columns import Cell, TypedColumn, cell_text, is_value, type_columns
 from lathe.tables.schema import listed, shortened
@@ -72,8 +72,19 @@ def _table(grid: Grid, header: list[str], body: list[Row]) -> FoundTable:
             notes.append(f"{note}: {listed(f'row {body[at][0]} ({_text(body[at])})' for at in sorted(places))}")
     if dropped := totals | remarks:
         columns = _typed([row for at, row in enumerate(body) if at not in dropped], len(header), grid.mark)
+    if first := next((column for column in columns if any(it is not None for it in column.values)), None):
+        _fill_down(first)
     kept = [at for at, column in enumerate(columns) if header[at] or any(it is not None for it in column.values)]
     return FoundTable(grid.title, [header[at] for at in kept], [columns[at] for at in kept], notes)
+
+
+def _fill_down(first: TypedColumn) -> None:
+    """A report names each group once, in the first column of its first row."""
+    named = [value for value in first.values if value is not None]
+    is_sparse = 1 < len(named) == len(set(named)) <= 0.6 * len(first.values)
+    if is_sparse and first.values[0] is not None and not first.is_number and not first.notes:
+        first.values = list(accumulate(first.values, lambda above, value: above if value is None else value))
+        first.notes.append("its empty cells were taken to repeat the value above them")
 
 
 def _typed(rows: list[Row], width: int, mark: str) -> list[TypedColumn]:

@@ -62,6 +62,8 @@ def _advice(error: str, database: TableDatabase, query: RewrittenQuery) -> str:
         return f"There is no column {name}. " + (f"Use {near[0]}." if near else "Put text in 'single quotes'.")
     if "aggregate" in problem and "WHERE" in problem:
         return "WHERE cannot hold SUM, MAX or COUNT. For the largest row, use ORDER BY column DESC LIMIT 1."
+    if "cannot be nested" in problem:
+        return "For the largest total, use SELECT label, SUM(n) AS total … GROUP BY label ORDER BY total DESC LIMIT 1."
     if ungrouped := re.search(r'column "?(.+?)"? must appear in the GROUP BY', problem):
         return f"Add GROUP BY {ungrouped[1]}, or take {ungrouped[1]} out of the query."
     if re.search(r"'(sum|avg|[-+*/])\(.*VARCHAR", problem):

@@ -21,7 +21,7 @@ from lathe.documents.text import extract_text, read_bytes
 from lathe.tables.columns import Cell, cell_text
 from lathe.tables.layout import Grid, Row
 from lathe.tables.numbers import parse_number
-from lathe.tables.schema import DATABASES, JSON_LINES, WORKBOOKS, listed, quoted
+from lathe.tables.schema import DATABASES, JSON_LINES, WORKBOOKS, clock_text, listed, quoted
 
 LARGEST_FILE = 100 * 10**6
 LARGEST_UNZIPPED = 500 * 10**6
@@ -200,6 +200,5 @@ def _cell(value: Any) -> Cell:
         case bytes():
             return f"<{len(value)} bytes>"
         case timedelta():
-            seconds = round(value.total_seconds())
-            return f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+            return clock_text(value)
     return str(value)

@@ -3,12 +3,12 @@
 import json
 import math
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
 
 from lathe.core.results import Table
-from lathe.tables.schema import shortened
+from lathe.tables.schema import clock_text, shortened
 
 MOST_ROWS_TOLD = 50
 MOST_CHARACTERS_TOLD = 4000
@@ -56,6 +56,8 @@ def json_value(value: Any) -> Any:
             return None
         case datetime() if value.time() == time():
             return str(value.date())
+        case timedelta():
+            return clock_text(value) if value.seconds else f"{value.days} days"
         case list() | tuple() | dict():
             return json.dumps(value, ensure_ascii=False, default=json_value)
         case bytes():

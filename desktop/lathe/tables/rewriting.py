@@ -6,9 +6,11 @@ from contextlib import suppress
 from datetime import datetime
 
 from lathe.tables.binding import BoundQuery
+from lathe.tables.columns import CLOCK_UNIT
 from lathe.tables.database import TableDatabase
 from lathe.tables.dates import month_number, parse_date
 from lathe.tables.dialects import DATE_FORMATS, MACROS, PREFIX
+from lathe.tables.numbers import parse_number
 from lathe.tables.syntax import (
     Node,
     become,
@@ -66,7 +68,13 @@ class RewrittenQuery(BoundQuery):
                 become(children[0], constant(children[0]["column_names"][0]))
         if (codes := DATE_FORMATS.get(name)) and len(children) == 2 and (shape := text_of(children[1])):
             children[1] = constant(re.sub("|".join(codes), lambda found: codes[found[0]], shape))
-        if name in _COMPATIBLE:
+        if name in ("sum", "avg", "min", "max", "-", "+") and any(map(self._is_clock, children)):
+            children[:] = [cast(it, "INTERVAL") if self._is_clock(it) else it for it in children]
+        if name == "sum" and any(it.get("cast_type") == {"id": "INTERVAL"} for it in children + _operands(children)):
+            node["function_name"] = "clock_sum"
+        elif name == "count" and len(children) == 1 and comparison(children[0]):
+            node["function_name"] = "count_if"  # and not every row for which the test is true or false
+        elif name in _COMPATIBLE:
             node["function_name"] = PREFIX + name
         elif name in _OF_DATES and children and self._type(children[-1]) in ("text", "integer"):
             children[-1] = call("moment", children[-1])
@@ -111,6 +119,10 @@ class RewrittenQuery(BoundQuery):
             fitted = list(map(constant, months))
         elif is_day or (kind == "integer" and all(re.fullmatch(r"\d{4}-\d\d(-\d\d)?", text) for text in texts)):
             fitted = list(map(constant, self._fit_dates(tested, texts)))
+        elif self._is_clock(tested) and all(re.fullmatch(r"\d+(:\d\d)+", text) for text in texts):
+            become(tested, cast(tested, "INTERVAL"))
+        elif kind in ("integer", "number"):
+            fitted = [_number(text) or other for text, other in zip(texts, others, strict=True)]
         elif part in ("%Y", "%d", "%H", "%w", "%W") and all(map(str.isdecimal, texts)):
             become(tested, cast(tested, "INTEGER"))
         elif kind == "text" and node["type"] in ("COMPARE_NOTEQUAL", "COMPARE_NOT_IN"):
@@ -132,8 +144,23 @@ class RewrittenQuery(BoundQuery):
             become(tested, call(f"{PREFIX}date", tested))
         return days if all(days) else texts
 
+    def _is_clock(self, node: Node) -> bool:
+        return bool((column := self.column_of(node)) and column.unit == CLOCK_UNIT)
+
     def _type(self, node: Node) -> str | None:
         return column.type if (column := self.column_of(node)) else None
+
+
+def _operands(calls: list[Node]) -> list[Node]:
+    return [operand for node in calls if node.get("is_operator") for operand in node["children"]]
+
+
+def _number(text: str) -> Node | None:
+    """``'$1,200.50'`` as a number, if it can be only one."""
+    found = parse_number(text)
+    if not found or found.ambiguous or text.isdecimal():
+        return None
+    return cast(constant(f"{found.value('.'):f}"), "DOUBLE")
 
 
 def _written(node: Node) -> str | None:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import PurePath
 from typing import Literal
 
@@ -89,6 +90,12 @@ def shortened(text: str, length: int = 40) -> str:
     """On one line."""
     text = " ".join(text.split())
     return text if len(text) <= length else f"{text[:length]}…"
+
+
+def clock_text(duration: timedelta) -> str:
+    """In hours, however many."""
+    seconds = abs(round(duration.total_seconds()))
+    return f"{'-' * (duration.days < 0)}{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
 
 
 def listed(items: Iterable[object], most: int = 3) -> str:

@@ -14,7 +14,8 @@ def parse(database: TableDatabase, sql: str) -> Node:
     """Only one SELECT has a tree, which is what keeps a query read-only."""
     tree = json.loads(database.fetch("select json_serialize_sql(?::varchar)", sql)[0][0])
     if tree["error"] and tree["error_type"] == "parser":
-        raise ToolError(f"The SQL has a mistake: {tree['error_message']}.")
+        advice = " Write an apostrophe twice, as in 'O''Neil'." * (sql.count("'") % 2)
+        raise ToolError(f"The SQL has a mistake: {tree['error_message']}.{advice}")
     if tree["error"]:
         raise ToolError("The file is read-only. Use SELECT.")
     if len(tree["statements"]) != 1:

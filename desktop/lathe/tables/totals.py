@@ -26,10 +26,16 @@ def find_totals(rows: Sequence[Sequence[Cell]], columns: list[TypedColumn]) -> t
             totals.append(at)
     if not totals and table.is_total_above():
         return {0}, set()
-    # What follows a grand total, and looks as it does, is worked out from it: a tax, an average.
-    if totals and last - totals[-1] <= 4 and all(table.is_odd(at) for at in range(totals[-1], last + 1)):
-        return {*totals, *range(totals[-1], last + 1)}, set()
-    return set(totals), {last} if last not in totals and table.may_be_total(last, totals) else set()
+    if last not in totals and (subtotal := table.carried_subtotal(last)):
+        totals = sorted({*totals, subtotal, last})
+    if totals and last - totals[-1] <= 3:
+        # What follows a grand total is worked out from it, if it looks as the total does or is an average.
+        after = set(range(totals[-1] + 1, last + 1))
+        derived = {
+            at for at in after if table.is_average(at, totals) or (table.is_odd(at) and table.is_odd(totals[-1]))
+        }
+        return {*totals, *derived}, after - derived if len(totals) == 1 else set()
+    return set(totals), {last} if table.may_be_total(last) else set()
 
 
 class _Sums:
@@ -73,16 +79,31 @@ class _Sums:
         odd = any(values[0] is None for values in self._usual)
         return not self._is_ordinary(0) and rest > (1 if odd else 3) and bool(self._matches(0, 1, self._count, []))
 
-    def may_be_total(self, at: int, totals: list[int]) -> bool:
-        """A sum too short to be sure of, or a row that is shaped like a total and near one, but does not add up."""
-        if at < 2 or self._is_ordinary(at) or self._is_dated(at):
+    def carried_subtotal(self, last: int) -> int | None:
+        """As on an invoice: a subtotal, then a tax or a discount, and then a last row that is the two together."""
+        for at in range(max(last - 4, 2), last - 1):
+            if self._matches(at, 0, at, []) and not (self._is_ordinary(at) or self._is_ordinary(last)):
+                for values, before in zip(self._numbers, self._before, strict=True):
+                    change = abs(before[last] - before[at + 1])
+                    if values[at] == before[at] and values[last] and change == abs(values[last] - values[at]):
+                        return at
+        return None
+
+    def is_average(self, at: int, totals: list[int]) -> bool:
+        count = totals[-1] + 1 - len(totals)
+        pairs = [(values[at], values[totals[-1]]) for values in self._numbers if values[at] and values[totals[-1]]]
+        return bool(pairs) and all(abs(value - total / count) <= abs(value) / 100 for value, total in pairs)
+
+    def may_be_total(self, at: int) -> bool:
+        """A sum too short to be sure of, or one that is out of date: near the sum, or that of the first rows only."""
+        if not at or not self._others or self._is_ordinary(at) or self._is_dated(at):
             return False
-        near = (
-            values[at] and abs(values[at] - before[at]) <= abs(before[at]) / (2 if self.is_odd(at) else 200)
+        return any(
+            abs(values[at] - before[at]) <= abs(before[at]) / (2 if self.is_odd(at) else 200)
+            or values[at] in before[max(3, at // 2) : at]
             for values, before in zip(self._numbers, self._before, strict=True)
-            if values[:3] != [1, 2, 3]
+            if values[at] and values[:3] != [1, 2, 3]
         )
-        return any(near) and bool(self._others)
 
     def _next_subtotal(self, at: int) -> bool:
         """Whether the following rows end in a total of their own, and so on to the end."""
