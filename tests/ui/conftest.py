@@ -25,6 +25,8 @@ from shiboken6 import isValid
 
 from lathe.ui import theme
 from lathe.ui.chat.summary import Spinner
+from lathe.ui.control import approval
+from lathe.ui.control.question import ApprovalPanel
 from lathe.ui.widgets.tasks import cancel_all
 
 
@@ -85,6 +87,14 @@ class Driver:
     async def dialog(self, kind=QDialog, timeout=30):
         """The next dialog to open."""
         return (await self.until(lambda: self.dialogs(kind), timeout))[-1]
+
+    async def question(self, window, timeout=30):
+        """The next approval to open in the timeline."""
+
+        def unanswered():
+            return [panel for panel in self.find(window, ApprovalPanel) if not panel.pending.answer.done()]
+
+        return (await self.until(unanswered, timeout))[0]
 
     def dialogs(self, kind=QDialog):
         return [w for w in QApplication.topLevelWidgets() if isinstance(w, kind) and w.isVisible()]
@@ -154,10 +164,11 @@ async def ui(app, qtbot):
 
 
 @pytest.fixture
-def open_window(app, ui):
+def open_window(app, ui, monkeypatch):
     """Opens the real main window. ``model`` stands in for the first chat's."""
+    monkeypatch.setattr(approval, "PAUSE_SECONDS", 0)
 
-    async def open_window(model=None, width=1100, height=760):
+    async def open_window(model=None, width=1100, height=760, **setup):
         from lathe.server.service import ApiServer
         from lathe.ui.window import MainWindow
 
@@ -165,7 +176,7 @@ def open_window(app, ui):
         await window.start()
         if model:
             window.view.chat.model = model
-            window.view.chat.configure()
+            window.view.chat.configure(**setup)
         return window
 
     return open_window

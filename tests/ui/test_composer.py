@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
 from lathe.system.settings import Provider
@@ -80,11 +80,11 @@ async def test_a_dropped_file_reaches_the_model(ui, open_window, workspace, enco
 
 
 async def test_a_file_that_is_not_text_is_refused_and_the_others_are_kept(ui, open_window, workspace):
-    (workspace / "photo.png").write_bytes(b"\x89PNG\0\0\0" * 9)
+    (workspace / "a.bin").write_bytes(bytes(range(32)) * 9)
     (workspace / "a.txt").write_text("hello")
     window = await open_window(ScriptedModel())
-    drop(window.view.composer.editor.viewport(), workspace / "photo.png", workspace / "a.txt")
-    assert "photo.png is binary" in ui.text(await ui.dialog())
+    drop(window.view.composer.editor.viewport(), workspace / "a.bin", workspace / "a.txt")
+    assert "a.bin is" in ui.text(await ui.dialog())
     assert {name: it.text for name, it in window.view.composer.draft.attachments.items()} == {"a.txt": "hello"}
     assert window.view.composer.editor.toPlainText() == ""
 
@@ -125,3 +125,80 @@ async def test_step_mode_pauses_before_a_call(ui, open_window):
     ui.send(window, "Go")
     assert "6*7" in ui.text(await ui.dialog())
     assert len(model.requests) == 1
+
+
+async def test_a_pasted_picture_reaches_the_model_and_has_a_thumbnail(ui, open_window):
+    window = await open_window(model := ScriptedModel(say("Green.")))
+    picture = QImage(120, 40, QImage.Format.Format_RGB32)
+    picture.fill(QColor("lime"))
+    QApplication.clipboard().setImage(picture)
+    window.view.composer.editor.paste()
+    await ui.until(lambda: ui.button(window, "Remove Pasted picture.png"))
+    await ui.ask(window, "Which colour?")
+    (sent,) = model.requests[0].messages[-1].pictures
+    assert QImage.fromData(sent.data).size() == picture.size()
+    thumbnail = ui.button(window.view.timeline, "Pasted picture.png").icon().pixmap(32).toImage()
+    assert thumbnail.pixelColor(5, 5).green() > 240
+
+
+async def test_copied_cells_are_pasted_as_text_and_not_as_their_picture(ui, open_window):
+    window = await open_window(ScriptedModel())
+    data = QMimeData()
+    data.setText("Pears\t12")
+    data.setImageData(QImage(9, 9, QImage.Format.Format_RGB32))
+    window.view.composer.editor.insertFromMimeData(data)
+    assert window.view.composer.draft.text == "Pears\t12"
+
+
+async def test_messages_typed_during_a_reply_are_sent_after_it_even_from_another_chat(ui, open_window):
+    go_on = asyncio.Event()
+    window = await open_window(model := ScriptedModel([go_on.wait, *say("1")], say("2"), say("3")))
+    chat = window.view.chat
+    for text in ("one", "two", "never", "three"):
+        ui.send(window, text)
+        if text == "never":
+            ui.click(await ui.until(lambda: ui.button(window, "Take this message back")))
+            assert window.view.composer.editor.toPlainText() == "never"
+            window.view.composer.editor.clear()
+    await ui.until(lambda: "Queued: two" in ui.text(window))
+    ui.click(window, "New chat")
+    go_on.set()
+    await ui.until(lambda: not model.replies and not chat.running)
+    assert said(model) == ["one", "1", "two", "2", "three"]
+
+
+async def test_drafts_and_their_attachments_survive_a_restart_without_keys(app, ui, open_window, workspace):
+    app.keychain.set("openai", key := "sk-0123456789abcdefghij")
+    (workspace / "a.txt").write_text("hello")
+    window = await open_window(ScriptedModel(say("Hi")))
+    await ui.ask(window, "Sent")
+    first = window.view.chat
+    drop(window.view, workspace / "a.txt")
+    await ui.until(lambda: ui.button(window, "Remove a.txt"))
+    ui.type(window.view.composer.editor, f"Half {key}")
+    ui.click(window, "New chat")
+    assert window.view.composer.editor.toPlainText() == ""
+    ui.type(window.view.composer.editor, "In a new chat")
+    window.close()
+    await app.chats.release(window.view.chat)
+    again = await open_window()
+    assert again.view.composer.editor.toPlainText() == "In a new chat"
+    again.show_chat(first)
+    draft = again.view.composer.draft
+    assert draft.text.startswith("Half ") and key not in draft.text
+    assert draft.attachments["a.txt"].text == "hello"
+
+
+async def test_a_chat_has_its_own_temperature_and_thinking(ui, open_window):
+    window = await open_window(model := ScriptedModel(say("Hi")))
+    ui.click(window, "Chat settings")
+    dialog = await ui.dialog()
+    ui.type(dialog.options.fields["temperature"], "hot")
+    ui.click(dialog, "Apply")
+    assert "temperature" in ui.text(dialog)
+    dialog.options.fields["temperature"].setText("0,2")
+    dialog.options.fields["thinking"].setCurrentText("Off")
+    ui.click(dialog, "Apply")
+    await ui.until(lambda: window.view.chat.setup.options)
+    await ui.ask(window, "Hello")
+    assert (model.requests[0].options.temperature, model.requests[0].options.thinking) == (0.2, False)

@@ -45,7 +45,7 @@ def choose(root, name, text):
     ("request_", "shown"),
     [
         (call("write_file", path="a", content="<b>new</b>\u202e"), ["-old", "+<b>new</b>\\u202e", "{folder}"]),
-        (call("run_command", name="echo", arguments=["a b", "c"]), ['["echo", "a b", "c"]', "{folder}"]),
+        (call("run_command", name="echo", arguments=["a b", "c"]), ["Run echo 'a b' c?", "{folder}"]),
         (call("run_python", code="print(6 * 7)"), ["print(6 * 7)"]),
         (call("http_post", url="http://127.0.0.1:9/x", body="a=1"), ["POST http://127.0.0.1:9/x", "a=1", "private"]),
     ],
@@ -68,8 +68,11 @@ async def test_the_dialog_says_what_will_happen_and_enter_does_not_approve(ui, s
 async def test_questions_queue_in_order_and_escape_denies(ui, start, workspace):
     _, ended = start(call("make_dir", path="first") + call("make_dir", path="second"))
     dialog = await ui.dialog(ApprovalDialog)
-    assert '"first"' in ui.text(dialog) and "1 more waiting" in ui.text(dialog) and len(ui.dialogs()) == 1
+    assert (
+        "Create the folder first?" in ui.text(dialog) and "1 more waiting" in ui.text(dialog) and len(ui.dialogs()) == 1
+    )
     ui.press(dialog, Qt.Key.Key_Escape)
+    await ui.until(lambda: ui.dialogs() != [dialog])
     ui.click(await ui.dialog(ApprovalDialog), "Allow once")
     await ended
     assert [path.name for path in workspace.iterdir()] == ["second"]
@@ -86,6 +89,7 @@ async def test_stop_closes_the_dialog(ui, start):
 async def test_changed_arguments_are_shown_before_they_can_be_allowed(app, ui, start, workspace):
     _, ended = start(call("write_file", path="a", content="draft\u00a0"))
     dialog = await ui.dialog(ApprovalDialog)
+    ui.click(dialog, "Details")
     ui.click(dialog, "Edit arguments")
     await ui.until(lambda: ui.button(dialog, "Review changes"))
     assert not ui.button(dialog, "Allow once").isEnabled()

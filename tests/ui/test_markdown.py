@@ -7,9 +7,10 @@ from PySide6.QtCore import QObject, Qt, QUrl, Slot
 from PySide6.QtGui import QColor, QDesktopServices, QGuiApplication, QImage, QTextCursor, QTextDocumentFragment
 from PySide6.QtTest import QTest
 
-from lathe.ui.markdown.blocks import IncrementalParser
+from lathe.ui.markdown.blocks import IncrementalParser, Span
 from lathe.ui.markdown.prose import Prose
 from lathe.ui.markdown.view import MarkdownView
+from lathe.ui.views.html import HtmlView
 from lathe.ui.widgets import CodeView
 
 REPLY = """# Plan
@@ -121,6 +122,10 @@ PIECES = [
     "**",
     "word",
     "é",
+    "$$",
+    "\\[",
+    "\\]",
+    "=",
 ]
 
 
@@ -189,3 +194,57 @@ async def test_a_link_to_anything_but_the_web_or_mail_does_not_open(ui, browser,
     assert browser.opened == []
     assert not cursor_in(prose, "manual").charFormat().isAnchor()
     assert target in prose.toPlainText()
+
+
+def spans(text):
+    return [span for block in IncrementalParser().read(text) for span in block.runs]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["2*3*4 = 24", "a*b*c", "(1+2)*(3+4)*5", "2**3 + 4**2", "$5 and $10", "$5-$10", "5$ or 9$", "$HOME/$USER"],
+)
+def test_products_and_prices_are_shown_as_written(text):
+    assert spans(text) == [Span(text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "formula"),
+    [
+        (r"\(\pi r^2\)", (r"\pi r^2", False)),
+        ("$a_1 * b_1 * c$", ("a_1 * b_1 * c", False)),
+        (r"\[x^2\]", ("x^2", True)),
+        ("$$\na \\\\\n=\n- b\n$$", ("a \\\\\n=\n- b", True)),
+    ],
+)
+def test_a_formula_keeps_its_backslashes_and_lines(text, formula):
+    assert [span.formula for span in spans(f"So:\n{text}") if span.formula] == [formula]
+
+
+async def test_a_formula_is_typeset_and_a_broken_one_stays_as_written(ui):
+    view = await shown(ui, r"Area \(\pi r^2\), not \(\left( x^\).")
+    await ui.until(lambda: ui.text(view) == "Area \ufffc, not \\(\\left( x^\\).")
+
+
+def test_emphasis_needs_no_spaces_in_chinese():
+    assert spans("**注意：**请先保存文件。") == [Span("注意：", frozenset({"strong"})), Span("请先保存文件。")]
+
+
+async def test_breaks_alignment_tick_boxes_and_direction(ui):
+    view = await shown(ui, "- [x] done\n- مرحبا\n\n| a | b |\n|---|--:|\n| one<br>two | 12.50 |")
+    prose, table = view.findChildren(Prose)
+    assert cursor_in(prose, "done").blockFormat().marker().name == "Checked" and "[" not in ui.text(view)
+    assert cursor_in(prose, "مرحبا").blockFormat().layoutDirection() == Qt.LayoutDirection.RightToLeft
+    assert "one\ntwo" in ui.text(view)
+    assert cursor_in(table, "12.50").blockFormat().alignment() & Qt.AlignmentFlag.AlignRight
+
+
+async def test_an_html_block_is_previewed_only_when_asked_and_can_be_saved(ui, workspace):
+    view = await shown(ui, "```html\n<title>Mine</title>\n```")
+    assert not view.findChild(HtmlView)
+    ui.click(view, "Preview")
+    await ui.until(lambda: (page := view.findChild(HtmlView).page) and page.title() == "Mine")
+    ui.click(view, "Save code")
+    await ui.pick(workspace / "a.html")
+    await ui.until((workspace / "a.html").exists)
+    assert (workspace / "a.html").read_text() == "<title>Mine</title>"

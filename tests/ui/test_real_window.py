@@ -5,7 +5,6 @@ from PySide6.QtCore import Qt
 
 from lathe.ui.chat.card import CallCard
 from lathe.ui.chat.rows import ReplyRow
-from lathe.ui.control.question import ApprovalDialog
 
 pytestmark = pytest.mark.model
 WRITE = "Write the text hello to the file note.txt."
@@ -22,7 +21,7 @@ async def window(app, open_window, granite):
 async def test_the_sum_is_answered_by_way_of_calculate(ui, window):
     await ui.ask(window, "What is 1234 * 4346?")
     (card,) = ui.find(window, CallCard)
-    assert ui.text(card).startswith("calculate\n")
+    assert ui.text(card).startswith("Calculated ")
     assert "→ 5362964" in ui.text(card)
     assert "5362964" in ui.text(ui.find(window, ReplyRow)[-1]).replace(",", "")
     assert "tokens/s" in ui.text(window)
@@ -33,9 +32,9 @@ async def test_a_write_asks_first_and_happens_only_if_it_is_approved(ui, window,
         ui.choose(window, "New chat")
         window.view.chat.configure(tools=("write_file",), workspace=str(workspace))
         ui.send(window, WRITE)
-        dialog = await ui.dialog(ApprovalDialog, timeout=200)
-        assert "note.txt" in ui.text(dialog)
-        return dialog
+        question = await ui.question(window, timeout=200)
+        assert "note.txt" in ui.text(question)
+        return question
 
     ui.click(await request_write(), "Deny")
     await ui.until(lambda: "Denied" in ui.text(window))

@@ -28,10 +28,11 @@ async def test_a_call_is_a_card_with_its_arguments_state_time_and_result(ui, ope
     window = await open_window(ScriptedModel(call("calculate", expression="1234 * 4346"), say("It is **big**.")))
     await ui.ask(window, "What is 1234 * 4346?")
     (card,) = ui.find(window, CallCard)
-    name, brief, state, time = ui.text(card).splitlines()
-    assert (name, brief, state) == ("calculate", "1234 * 4346 → 5362964", "Done")
+    words, state, time = ui.text(card).splitlines()
+    assert (words, state) == ("Calculated 1234 * 4346 → 5362964", "Done")
     assert time.endswith("s")
-    ui.click(card, "calculate: Done")
+    ui.click(card, f"{words}: Done")
+    assert "calculate" in ui.text(card).splitlines()
     assert [view.toPlainText() for view in ui.find(card, QPlainTextEdit)] == ["1234 * 4346", "5362964"]
     assert "It is big." in ui.text(window)
     ui.click(window, "Copy reply")
@@ -87,11 +88,16 @@ async def test_status_and_output_stream_in_and_stop_ends_the_turn(ui, open_windo
 
 async def test_a_big_result_is_shown_whole(app, ui, open_window):
     whole = "\n".join(f"line {number}" for number in range(20_000))
-    events = [Prompt("Read"), Call("a", "read_file", {}), ToolResult("a", Result(whole), 1, "line 0"), Done("answered")]
+    events = [
+        Prompt("Read"),
+        Call("a", "read_file", {"path": "a.log"}),
+        ToolResult("a", Result(whole), 1, "line 0"),
+        Done("answered"),
+    ]
     window = await open_window()
     window.show_chat(app.chats.add("Big", app.chats.fresh_setup(), events))
-    ui.click(await ui.until(lambda: ui.button(window, "read_file: Done")))
-    assert whole in ui.text(window)
+    ui.click(await ui.until(lambda: ui.button(window, "Read a.log: The model saw 1%")))
+    await ui.until(lambda: whole in ui.text(window))
     assert "The model was given the first part" in ui.text(window)
 
 
@@ -127,7 +133,9 @@ async def test_scrolling_up_through_unread_turns_never_jumps(app, ui, open_windo
     timeline, bar = window.view.timeline, window.view.timeline.verticalScrollBar()
     await ui.until(lambda: ui.find(timeline, Row))
     for _ in range(25):
-        watched = min((row for row in ui.find(timeline, Row) if row.y() >= 0), key=Row.y)
+        watched = min(
+            (row for row in ui.find(timeline, Row) if row.parent() is timeline.viewport() and row.y() >= 0), key=Row.y
+        )
         before = watched.y()
         bar.setValue(bar.value() - 120)
         await asyncio.sleep(0.005)
@@ -173,7 +181,7 @@ async def test_tab_goes_through_a_turn_in_reading_order(ui, open_window):
     await ui.until(window.isActiveWindow)
     window.view.timeline.setFocus()
     visited = []
-    for _ in range(7):
+    for _ in range(8):
         ui.press(QApplication.focusWidget(), Qt.Key.Key_Tab)
         visited.append(QApplication.focusWidget().accessibleName().split()[0])
-    assert visited == ["Copy", "Edit", "calculate:", "Copy", "Regenerate", "Inspect", "Message"]
+    assert visited == ["Copy", "Edit", "Calculated", "Copy", "Regenerate", "Regenerate", "Inspect", "Message"]

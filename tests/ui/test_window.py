@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QPlainTextEdit, QTextEdit
 
 from lathe.core.events import Done, Prompt
 from lathe.core.messages import Text
@@ -139,7 +139,7 @@ async def test_a_system_prompt_and_workspace_are_saved_as_a_preset(app, ui, open
     assert window.view.chat.setup.system == ""
     ui.click(window, "Chat settings")
     dialog = await ui.dialog()
-    ui.press(dialog.findChild(QComboBox), Qt.Key.Key_Down)
+    ui.press(next(box for box in dialog.findChildren(QComboBox) if box.accessibleName() == "Preset"), Qt.Key.Key_Down)
     ui.click(dialog, "Apply")
     await ui.until(lambda: window.view.chat.setup.system == "Talk like a pirate.")
     assert window.view.chat.workspace.root == workspace
@@ -152,11 +152,13 @@ async def test_a_turns_file_changes_are_undone_from_the_timeline(app, ui, open_w
     with app.settings.edit() as settings:
         settings["rules"] = [{"action": "allow", "tool": "write_file"}]
     await ui.ask(window, "Write")
-    ui.click(window, "Review 1 changed file")
+    await ui.until(lambda: "Changed a.txt." in ui.text(window))
+    ui.click(window, "Review or undo")
     dialog = await ui.dialog()
     await ui.until(lambda: "+new words" in ui.text(dialog))
     ui.click(dialog, "Undo these changes")
     await ui.until(lambda: (workspace / "a.txt").read_text() == "old words")
+    await ui.until(lambda: "Undone: Changed a.txt." in ui.text(window))
 
 
 async def test_layout_appearance_and_chat_are_remembered(app, ui, open_window):
@@ -198,3 +200,71 @@ async def test_each_page_opens_fits_a_small_window_and_names_its_buttons(ui, ope
 async def test_help_opens(ui, open_window, item, words):
     ui.choose(await open_window(ScriptedModel()), item)
     assert words in ui.text(await ui.dialog())
+
+
+def headings(window):
+    chats = window.sidebar.list
+    return [item.text() for item in map(chats.item, range(chats.count())) if not item.flags()]
+
+
+async def test_chats_are_grouped_by_folder_pinned_and_deleted_together(app, ui, open_window, workspace):
+    for title, folder in (("a", "Taxes"), ("b", "Photos"), ("c", "Taxes")):
+        events = [Prompt(title), Done("answered")]
+        app.chats.add(title, app.chats.fresh_setup(workspace=str(workspace / folder)), events)
+    window = await open_window()
+    chats = window.sidebar.list
+    await ui.until(lambda: titles(window) == ["c", "a", "b"])
+    assert headings(window) == ["Taxes", "Photos"]
+    window.commands.open(chats.ids()[1])
+    ui.choose(window, "Pin or unpin")
+    await ui.until(lambda: titles(window) == ["a", "c", "b"])
+    assert headings(window)[0] == "Pinned"
+    ui.press(chats, Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
+    ui.press(chats, Qt.Key.Key_Delete)
+    await ui.until(lambda: titles(window) == ["b"])
+    ui.click(window.toast, "Undo")
+    await ui.until(lambda: titles(window) == ["a", "c", "b"])
+
+
+async def test_a_search_shows_the_words_that_match(app, ui, open_window):
+    saved_chat(app, "Animals", "The Axolotl regrows limbs.")
+    window = await open_window()
+    ui.type(window.sidebar.search, "axolotl")
+    await ui.until(lambda: headings(window) == ["Results"])
+    assert window.sidebar.list.item(1).data(Qt.ItemDataRole.AccessibleDescriptionRole) == "The Axolotl regrows limbs."
+
+
+async def test_a_new_chat_keeps_the_last_model_and_folder(ui, open_window, workspace):
+    window = await open_window(ScriptedModel(say("Hi")), workspace=str(workspace))
+    await ui.ask(window, "Hello")
+    window.view.chat.configure(model="the-other-one")
+    ui.click(window, "New chat")
+    assert (window.view.chat.setup.model, window.view.chat.workspace.root) == ("the-other-one", workspace)
+
+
+async def test_a_new_chat_asks_for_a_folder_and_suggests_what_fits_its_files(ui, open_window, workspace):
+    for name in ("lease.pdf", "sales.csv", "a.jpg", "b.png"):
+        (workspace / name).touch()
+    window = await open_window(ScriptedModel())
+    ui.click(window, "Choose a folder…")
+    await ui.pick(workspace)
+    await ui.until(lambda: "lease.pdf" in ui.text(window))
+    assert "sales.csv" in ui.text(window) and "2 pictures" in ui.text(window)
+    ui.click(window, "Summarise lease.pdf in five points.")
+    assert "lease.pdf" in window.view.composer.draft.text and "files" in window.view.chat.setup.tools
+
+
+async def test_text_is_made_larger_everywhere_and_stays_so(app, ui, open_window):
+    window = await open_window(ScriptedModel(say("Hi")))
+    await ui.ask(window, "Hello")
+    texts = [*ui.find(window.view, QLabel), *ui.find(window, QTextEdit), window.view.composer.editor]
+    before = [text.font().pointSizeF() for text in texts]
+    try:
+        ui.choose(window, "Larger text")
+        theme.apply("light")
+        await asyncio.sleep(0.01)
+        assert [text.font().pointSizeF() / 1.1 for text in texts] == pytest.approx(before, rel=0.01)
+        window.close()
+        assert SavedLayout(app.paths).zoom == 1
+    finally:
+        theme.set_zoom(0)

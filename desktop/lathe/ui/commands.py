@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Protocol
 
 from lathe.core.errors import LatheError
@@ -26,6 +27,8 @@ class Navigation(Protocol):
     def show_chat(self, chat: Chat, *, focus: bool = True) -> None: ...
 
     def show_section(self, name: str, page: str | None = None) -> None: ...
+
+    def show_question(self) -> None: ...
 
     def toggle_sidebar(self) -> None: ...
 
@@ -51,12 +54,15 @@ class ChatCommands:
         self._toast = toast
         self._on_deleted = on_deleted
         self._unsent: Chat | None = None
-        self.deleted: list[str] = []
+        self.deleted: list[Sequence[str]] = []
+        """Each deletion that can be undone, as the ids of its chats."""
 
     def new(self, preset: Setup | None = None, *, focus: bool = True) -> None:
-        """A new chat that was left unsent comes back, with its draft and settings."""
-        if preset or self._unsent is None or self._unsent.title:
+        """A new chat that was left unsent comes back. Any other takes the model and folder of the one on screen."""
+        if preset:
             self._unsent = self._app.chats.new(preset)
+        elif self._unsent is None or self._unsent.title:
+            self._unsent = self._new_like(self._view.chat.setup)
         self._navigation.show_chat(self._unsent, focus=focus)
 
     def resume(self, chat_id: str) -> Chat:
@@ -64,8 +70,27 @@ class ChatCommands:
         try:
             return self._app.chats.open(chat_id)
         except LatheError:
-            self._unsent = self._app.chats.new()
+            last = self._app.chats.recent(1)
+            self._unsent = self._new_like(last[0].setup) if last else self._app.chats.new()
             return self._unsent
+
+    def _new_like(self, setup: Setup) -> Chat:
+        folder = setup.workspace if Path(setup.workspace).is_dir() else ""
+        return self._app.chats.new(model=setup.model, workspace=folder)
+
+    def is_pinned(self, chat_id: str) -> bool:
+        from lathe.app.chats.window_state import WindowState
+
+        return any(row.id == chat_id for row in WindowState(self._app).pinned())
+
+    def toggle_pin(self, chat_ids: Sequence[str] = ()) -> None:
+        """Pins them all, unless all are pinned."""
+        from lathe.app.chats.window_state import WindowState
+
+        chat_ids = chat_ids or [self._view.chat.id]
+        pin = not all(map(self.is_pinned, chat_ids))
+        for chat_id in chat_ids:
+            WindowState(self._app).set_pinned(chat_id, pin)
 
     def open(self, chat_id: str, *, focus: bool = True) -> None:
         self._navigation.show_chat(self._app.chats.open(chat_id), focus=focus)
@@ -80,20 +105,23 @@ class ChatCommands:
         if title := await ask_text(self._view.window(), "Rename chat", "Title", chat.title, "Rename"):
             chat.rename(title)
 
-    async def delete(self, chat_id: str = "") -> None:
-        chat = self._app.chats.open(chat_id or self._view.chat.id)
-        if chat is self._view.chat:
-            self.new(focus=not chat_id)
-        await self._app.chats.delete(chat.id)
-        self.deleted.append(chat.id)
+    async def delete(self, chat_ids: Sequence[str] = ()) -> None:
+        chats = [self._app.chats.open(chat_id) for chat_id in chat_ids or [self._view.chat.id]]
+        if self._view.chat in chats:
+            self.new(focus=not chat_ids)
+        for chat in chats:
+            await self._app.chats.delete(chat.id)
+        self.deleted.append([chat.id for chat in chats])
         self._on_deleted()
-        self._toast.show_message(f"Deleted “{chat.title}”", self.restore)
+        what = f"“{chats[0].title}”" if len(chats) == 1 else f"{len(chats)} chats"
+        self._toast.show_message(f"Deleted {what}", self.restore)
 
     def restore(self) -> None:
-        chat_id = self.deleted.pop()
+        chat_ids = self.deleted.pop()
         self._toast.hide()
-        self._app.chats.restore(chat_id)
-        self.open(chat_id)
+        for chat_id in chat_ids:
+            self._app.chats.restore(chat_id)
+        self.open(chat_ids[0])
 
     async def export(self, suffix: Literal["md", "json"], chat_id: str = "") -> None:
         from lathe.app.chats.export import export_json, export_markdown

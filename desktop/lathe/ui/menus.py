@@ -54,15 +54,18 @@ class Menus:
         self._stop.setEnabled(chat.running)
         self._restore.setEnabled(bool(self._commands.deleted))
 
-    def pop_up_for(self, chat_id: str, point: QPoint) -> None:
+    def pop_up_for(self, chat_ids: list[str], point: QPoint) -> None:
         commands = self._commands
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._add(menu, "&Rename…", partial(commands.rename, chat_id))
-        self._add(menu, "Export as &Markdown…", partial(commands.export, "md", chat_id))
-        self._add(menu, "Export as &JSON…", partial(commands.export, "json", chat_id))
+        pinned = all(map(commands.is_pinned, chat_ids))
+        self._add(menu, "Un&pin" if pinned else "&Pin", partial(commands.toggle_pin, chat_ids))
+        if len(chat_ids) == 1:
+            self._add(menu, "&Rename…", partial(commands.rename, *chat_ids))
+            self._add(menu, "Export as &Markdown…", partial(commands.export, "md", *chat_ids))
+            self._add(menu, "Export as &JSON…", partial(commands.export, "json", *chat_ids))
         menu.addSeparator()
-        self._add(menu, "&Delete", partial(commands.delete, chat_id))
+        self._add(menu, "&Delete" + f" {len(chat_ids)} chats" * (len(chat_ids) > 1), partial(commands.delete, chat_ids))
         menu.popup(point)
 
     def _fill_file(self, menu: QMenu) -> None:
@@ -89,6 +92,7 @@ class Menus:
     def _fill_chat(self, menu: QMenu) -> None:
         view = self._chat_view
         self._add(menu, "&Write a message", lambda: self._navigation.show_chat(view.chat), "Ctrl+L")
+        self._add(menu, "Go to the &question that waits", self._navigation.show_question, "Ctrl+J")
         self._add(menu, "&Attach files…", view.composer.pick_attachments, "Ctrl+O")
         self._stop = self._add(menu, "&Stop", lambda: view.chat.stop(), "Ctrl+.")
         again = self._add(menu, "Re&generate", lambda: view.turns.regenerate(view.chat.turn_count - 1), "Ctrl+R")
@@ -101,7 +105,8 @@ class Menus:
         view.composer.step_mode.toggled.connect(stepping.setChecked)
         menu.addSeparator()
         rename = self._add(menu, "&Rename…", self._commands.rename)
-        self._needs_turns += [again, rename, self._add(menu, "&Delete", self._commands.delete)]
+        pin = self._add(menu, "&Pin or unpin", self._commands.toggle_pin)
+        self._needs_turns += [again, rename, pin, self._add(menu, "&Delete", self._commands.delete)]
 
     def _fill_view(self, menu: QMenu) -> None:
         self._add(menu, "Show or hide the &sidebar", self._navigation.toggle_sidebar, "Ctrl+B")
@@ -112,6 +117,10 @@ class Menus:
         for number, (name, page) in enumerate(pages, 1):
             self._add(menu, page, partial(self._navigation.show_section, name, page), f"Ctrl+{number}")
         menu.addSeparator()
+        larger = self._add(menu, "&Larger text", partial(theme.zoom_by, 1), "Ctrl++")
+        larger.setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
+        self._add(menu, "S&maller text", partial(theme.zoom_by, -1), "Ctrl+-")
+        self._add(menu, "&Usual text size", partial(theme.set_zoom, 0), "Ctrl+0")
         appearance = menu.addMenu("&Appearance")
         group = QActionGroup(appearance)
         for mode, text in zip(get_args(theme.Mode), ("Follow the &system", "&Light", "&Dark"), strict=True):

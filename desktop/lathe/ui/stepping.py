@@ -19,7 +19,7 @@ from lathe.ui.widgets import Banner, Dialog, Label, show_dialog
 def step_hooks(parent: QWidget) -> Hooks:
     async def pause(tool: Tool, call: Call) -> Call | Result:
         dialog = StepDialog(parent, tool, call)
-        if await show_dialog(dialog):
+        if await show_dialog(dialog, unasked=True):
             return dialog.outcome
         raise Denied("The user skipped it.")
 

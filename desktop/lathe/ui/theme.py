@@ -21,6 +21,8 @@ Mode = Literal["system", "light", "dark"]
 Tone = Literal["text", "muted", "accent", "success", "warning", "danger", "on_fill"]
 Size = Literal["small", "body", "title"]
 
+ZOOM_STEP = 1.1
+ZOOMS = range(-2, 7)
 _Role = QPalette.ColorRole
 _SCALES = {"small": 0.9, "body": 1.0, "title": 1.5}
 _SCHEMES = {"system": Qt.ColorScheme.Unknown, "light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
@@ -66,6 +68,7 @@ class Colors:
 class _Theme(QObject):
     changed = Signal()
     mode: Mode = "system"
+    zoom = 0
 
 
 @cache
@@ -78,9 +81,32 @@ def notifier() -> _Theme:
 
 def apply(mode: Mode = "system") -> None:
     notifier().mode = mode
-    if QApplication.font().family() == "Sans Serif":  # the desktop names no font, and Qt's own choice is tiny
-        QApplication.setFont(QFont("Sans Serif", 10))
+    if QApplication.font().family() == "Sans Serif" and not notifier().zoom:
+        QApplication.setFont(QFont("Sans Serif", 10))  # the desktop names no font, and Qt's own choice is tiny
     QApplication.styleHints().setColorScheme(_SCHEMES[mode])
+    _restyle()
+
+
+def zoom_by(steps: int) -> None:
+    set_zoom(notifier().zoom + steps)
+
+
+def set_zoom(steps: int) -> None:
+    """Makes all text this many steps larger than the system's."""
+    if steps == notifier().zoom or steps not in ZOOMS:
+        return
+    factor, notifier().zoom = ZOOM_STEP ** (steps - notifier().zoom), steps
+
+    def scaled(old: QFont) -> QFont:
+        old.setPointSizeF(old.pointSizeF() * factor)
+        return old
+
+    own = [it for it in QApplication.allWidgets() if it.testAttribute(Qt.WidgetAttribute.WA_SetFont)]
+    fonts = [scaled(widget.font()) for widget in own]
+    QApplication.setFont(scaled(QApplication.font()))
+    for widget, new in zip(own, fonts, strict=True):
+        widget.setFont(new)
+        widget.setProperty("_q_styleSheetWidgetFont", new)  # Qt 6.12 puts this one back whenever it restyles
     _restyle()
 
 

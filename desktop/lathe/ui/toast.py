@@ -11,14 +11,14 @@ SHOWN_MS = 10_000
 
 
 class Toast(QFrame):
-    """A toast notification, with an optional undo."""
+    """A toast notification, with an optional button, as for undo."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self._over = parent
         self._undo: Action | None = None
         self._text = ElidedLabel()
-        self._button = Button("Undo", self._undo_it, icon="undo", kind="flat")
+        self._button = Button("Undo", self._undo_it, kind="flat")
         layout = row(self._text, self._button, IconButton("close", "Dismiss", self.hide), spacing=XS)
         layout.setContentsMargins(L, S, S, S)
         self.setLayout(layout)
@@ -26,7 +26,8 @@ class Toast(QFrame):
         self._timer.timeout.connect(self.hide)
         self.hide()
 
-    def show_message(self, text: str, undo: Action | None = None) -> None:
+    def show_message(self, text: str, undo: Action | None = None, button: str = "Undo") -> None:
+        self._button.setText(button)
         self._undo = undo
         self._text.setText(text)
         self._button.setVisible(undo is not None)

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QCloseEvent, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QCloseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from lathe.core.errors import LatheError
@@ -46,6 +46,8 @@ class MainWindow(QMainWindow):
         self._saved = SavedLayout(app.paths)
         self._sections: dict[str, SectionView] = {}
         self._sidebar_wanted = self._saved.get("sidebar", "shown") == "shown"
+        self._asking: dict[str, Chat] = {}
+        theme.set_zoom(self._saved.zoom)
         self.sidebar = Sidebar()
         self.view = ChatView(app)
         self._stack = QStackedWidget()
@@ -75,11 +77,14 @@ class MainWindow(QMainWindow):
         except LatheError as error:
             self._show_failure(error)
             return
-        from lathe.ui.control.approval import DialogApprover
+        from lathe.ui.control.approval import ChatApprovals, DialogApprover
+        from lathe.ui.notifications import Notifier
 
         self._approver = DialogApprover(self.app, self)
-        self.view.start(chat, self._approver)
-        self.sidebar.start(self.app.chats)
+        self._approvals, self._notifier = ChatApprovals(), Notifier(self)
+        listen(self._approvals.changed, self._announce, self)
+        self.view.start(chat, self._approvals)
+        self.sidebar.start(self.app, self._approvals)
         self.menus.fill()
         self._connect()
         self.show_chat(chat)
@@ -105,6 +110,13 @@ class MainWindow(QMainWindow):
         self._sections[name].setFocus()
         self._sections[name].show_page(page)
 
+    def show_question(self) -> None:
+        """That of the chat on screen, or else the one that has waited longest."""
+        if chat := self._asking.get(self.view.chat.id) or next(iter(self._asking.values()), None):
+            self.come_forward()
+            self.show_chat(chat)
+            self.view.focus_question()
+
     def toggle_sidebar(self) -> None:
         self._sidebar_wanted = self.sidebar.isHidden()
         self.sidebar.setVisible(self._sidebar_wanted)
@@ -129,13 +141,32 @@ class MainWindow(QMainWindow):
         self.toast.place()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.view.save_draft()
         self._saved.save(
+            zoom=str(theme.notifier().zoom),
             geometry=self.saveGeometry(),
             splitter=self._splitter.saveState(),
             sidebar="shown" if self._sidebar_wanted else "hidden",
             appearance=theme.notifier().mode,
         )
         self.closed.set()
+
+    def _announce(self, chat: Chat) -> None:
+        from lathe.core.question_summary import heading
+
+        pending = self._approvals.pending.get(chat.id)
+        if pending is None:
+            del self._asking[chat.id]
+            if not self._asking:
+                self._notifier.clear()
+            return
+        self._asking[chat.id] = chat
+        asked = f"{heading(pending.question).request}?"
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, f"Approval needed: {asked}"))
+        if not self.isActiveWindow():
+            self._notifier.notify(f"“{chat.title}” is waiting for you", asked, self.show_question)
+        elif chat is not self.view.chat or not self.view.isVisible():
+            self.toast.show_message(f"“{chat.title}” is waiting for you", self.show_question, "Show")
 
     def _add_view(self, view: ChatView | SectionView) -> None:
         view.header.insertWidget(0, IconButton("sidebar", "Show or hide the sidebar", self.toggle_sidebar))
@@ -156,7 +187,7 @@ class MainWindow(QMainWindow):
         self.view.models_requested.connect(lambda: self._perform(self.show_section, "Models"))
         listen(self.app.chats.changed, lambda _: self.menus.update(), self)
 
-    def _perform(self, command: Callable[[str], object], argument: str) -> None:
+    def _perform(self, command: Callable[[Any], object], argument: object) -> None:
         perform(partial(command, argument), self)
 
     def _show_failure(self, error: LatheError) -> None:

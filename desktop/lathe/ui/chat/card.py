@@ -1,55 +1,41 @@
 """A call in the timeline: one line, which opens to its arguments and result."""
 
 import json
+import re
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from textwrap import shorten
 
 from PySide6.QtWidgets import QWidget
 
 from lathe.core.escaping import revealed
-from lathe.core.results import Html, Image, Result, View
+from lathe.core.results import Html, Image, Result, Table, View
 from lathe.ui import views
+from lathe.ui.chat.actions import Actions
 from lathe.ui.chat.items import Called
-from lathe.ui.chat.rows import Actions, Fold, Row
+from lathe.ui.chat.rows import Row
+from lathe.ui.control.call_icons import kind_icon
 from lathe.ui.theme import XS, M, Tone
-from lathe.ui.widgets import CodeView, CopyButton, ElidedLabel, IconLabel, Label, column, holding, row
+from lathe.ui.widgets import CodeView, CopyButton, ElidedLabel, Fold, IconLabel, Label, column, discard, holding, row
 
-BRIEF = 120
-_ICONS = {
-    "calculate": "calculator",
-    "time": "clock",
-    "search": "search",
-    "file": "file",
-    "dir": "folder",
-    "command": "terminal",
-    "git": "terminal",
-    "run": "code",
-    "http": "globe",
-    "page": "globe",
-    "html": "image",
-    "query": "database",
-    "schema": "database",
-    "remember": "bookmark",
-    "recall": "bookmark",
-    "skill": "book",
-}
-"""By a word in the tool's name, so that other people's tools get one too."""
+BRIEF = 60
 
 
 class CallCard(Row):
+    """One tool call: what it did in words, its state and its time."""
+
     def __init__(self, item: Called, actions: Actions) -> None:
         super().__init__()
         self._item = item
         self._actions = actions
-        self._brief = ElidedLabel(tone="muted", fixed=True, size="small")
+        self._words = ElidedLabel()
         self._state_icon = IconLabel("clock")
         self._state = Label(size="small")
         self._time = Label(tone="muted", size="small")
-        words = item.call.name.split("_")
         self._fold = Fold(
-            IconLabel(next((icon for word, icon in _ICONS.items() if word in words), "tool"), "accent"),
-            Label(revealed(item.call.name[:40]), bold=True),
-            self._brief,
+            kind_icon(item.summary.kind),
+            self._words,
             row(self._state_icon, self._state, spacing=XS),
             self._time,
             opened=item.opened,
@@ -57,32 +43,38 @@ class CallCard(Row):
         )
         self._column = column(self._fold, spacing=0)
         self.setLayout(self._column)
+        self._stage: object = None
         self._details: QWidget | None = None
         self._output: CodeView | None = None
         self._streamed = ""
-        self._pictures: list[View] = []
+        self._ended = False
         self.refresh()
 
     def refresh(self) -> None:
         item = self._item
+        self._show_output()
+        stage = (id(item.approval), id(item.outcome), item.seen)
+        if stage == self._stage:
+            return
+        self._stage = stage
         icon, word, tone = _state(item)
         self._state_icon.set_icon(icon, tone)
         self._state.setText(word)
         self._state.set_tone(tone)
-        self._brief.setText(_brief(item))
+        self._words.setText(_words(item))
         self._time.setText(duration(item.outcome.seconds) if item.outcome and item.outcome.seconds else "")
-        self._fold.setAccessibleName(f"{item.call.name}: {word}")
-        if not self._show_output():
-            self._show_details()
-        self._show_pictures()
+        self._fold.setAccessibleName(f"{self._words.text()}: {word}")
+        self._show_details()
+        if item.outcome and not self._ended:
+            self._ended = True
+            self._show_ending(item.outcome.result)
 
     def _toggle(self, opened: bool) -> None:
         self._actions.hold()
         self._item.opened = opened
         self._show_details()
 
-    def _show_output(self) -> bool:
-        """Whether there is new output of a call that is still running."""
+    def _show_output(self) -> None:
         output, before = self._item.output, self._streamed
         self._streamed = output
         if output and not self._output:
@@ -90,43 +82,39 @@ class CallCard(Row):
             self._output.setAccessibleName("Output so far")
             self._add(self._output)
         if self._output and not output:
-            _discard(self._output.parentWidget())
+            discard(self._output.parentWidget())
             self._output = None
         elif self._output:
             if not output.startswith(before):
                 self._output.set_text(before := "")
             self._output.append_text(output[len(before) :])
-        return bool(output and before)
 
     def _show_details(self) -> None:
-        _discard(self._details)
+        discard(self._details)
         self._details = None
         item = self._item
         if not item.opened:
             return
-        parts = column(spacing=XS)
-        for name, value in _arguments(item).items():
+        parts = column(Label(revealed(item.call.name[:80]), fixed=True, bold=True, selectable=True), spacing=XS)
+        for name, value in item.arguments.items():
             text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2)
             language = _language(item, name) if isinstance(value, str) else "json"
-            parts.addWidget(_heading(revealed(name), text))
+            parts.addWidget(_heading(revealed(name), partial(str, text)))
             parts.addWidget(CodeView(text, language, max_lines=12, wrap=not language))
         if item.outcome:
             result = item.outcome.result
-            parts.addWidget(_heading("Result", result.text))
+            parts.addWidget(_heading("Result", lambda: result.text))
             parts.addWidget(_result_view(result))
         if facts := _facts(item):
             parts.addWidget(Label(facts, tone="muted", size="small", wrap=True))
         self._details = self._add(holding(parts), index=1)
 
-    def _show_pictures(self) -> None:
-        """Pages and images are what the user asked for, so they show even while the card is closed."""
+    def _show_ending(self, result: Result) -> None:
+        """Why it failed, and any page or image, show even while the card is closed."""
         item = self._item
-        if not item.outcome or self._pictures:
-            return
-        self._pictures = _pictures(item.outcome.result)
-        if not any(isinstance(view, Html) for view in self._pictures) and (page := views.call_html(item.call)):
-            self._pictures.append(page)
-        for view in self._pictures:
+        if result.error and not (item.approval and item.approval.by == "user" and item.denied):
+            self._add(Label(error_line(result.error), tone="danger", size="small", wrap=True, selectable=True))
+        for view in pictures(item):
             self._add(views.view_widget(view))
 
     def _add(self, widget: QWidget, index: int = -1) -> QWidget:
@@ -141,27 +129,43 @@ def duration(seconds: float) -> str:
     return f"{max(seconds * 1000, 1):.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
 
 
+def pictures(item: Called) -> list[View]:
+    """Pages, charts and images are what the user asked for, so they are never folded away."""
+    if not item.outcome:
+        return []
+    shown = _pictures(item.outcome.result)
+    page = None if any(isinstance(view, Html) for view in shown) else views.call_html(item.call)
+    return [*shown, page] if page else shown
+
+
+def error_line(error: str) -> str:
+    """The cause, which a traceback gives last and any other message first."""
+    lines = [line for line in error[-20_000:].splitlines() if line.strip()] or [""]
+    start = next((at for at, line in enumerate(lines) if line.startswith("Traceback (")), None)
+    if start is None:
+        return shorten(error[:2000], 300, placeholder="…") if " " in error[:300] else error[:300]
+    return next((line for line in reversed(lines[start + 1 :]) if re.match(r"[\w.]+(:|$)", line)), lines[-1])[:300]
+
+
 def _state(item: Called) -> tuple[str, str, Tone]:
-    denied = item.approval is not None and item.approval.decision == "deny"
     if item.outcome is None:
-        return ("play", "Running", "accent") if item.approval and not denied else ("clock", "Waiting", "warning")
-    if item.outcome.result.ok:
-        return ("edit", "Supplied", "accent") if denied else ("check", "Done", "success")
-    return ("blocked", "Denied", "warning") if denied else ("error", "Failed", "danger")
+        return ("play", "Running", "accent") if item.approval and not item.denied else ("clock", "Waiting", "muted")
+    if not item.succeeded:
+        return ("blocked", "Denied", "warning") if item.denied else ("error", "Failed", "danger")
+    if share := item.share_seen:
+        return "cut", f"The model saw {share}", "warning"
+    return ("edit", "Supplied", "accent") if item.denied else ("check", "Done", "success")
 
 
-def _arguments(item: Called) -> dict[str, Any]:
-    """What ran, which the user may have changed."""
-    changed = item.approval.arguments if item.approval else None
-    return item.call.arguments if changed is None else changed
-
-
-def _brief(item: Called) -> str:
-    values = [value if isinstance(value, str) else json.dumps(value) for value in _arguments(item).values()]
-    brief = ", ".join(value[:BRIEF] for value in values)
-    if item.outcome and len(text := item.outcome.result.text) < BRIEF and len(brief) < BRIEF // 2:
-        brief += f" → {text}"
-    return revealed(brief)
+def _words(item: Called) -> str:
+    summary = item.summary
+    if not (item.outcome and item.succeeded):
+        return summary.request
+    output = item.outcome.result.output
+    brief = (
+        summary.kind in ("calculate", "other") and isinstance(output, str | int | float) and str(output)[: BRIEF + 1]
+    )
+    return f"{summary.done} → {revealed(brief)}" if brief and len(brief) <= BRIEF else summary.done
 
 
 def _facts(item: Called) -> str:
@@ -185,21 +189,19 @@ def _language(item: Called, argument: str) -> str:
 
 
 def _pictures(result: Result) -> list[View]:
-    return [view for view in views.result_views(result) if isinstance(view, Html | Image)]
+    return [view for view in views.result_views(result) if isinstance(view, Html | Image) or _is_chart(view)]
+
+
+def _is_chart(view: View) -> bool:
+    return isinstance(view, Table) and bool(view.chart)
 
 
 def _result_view(result: Result) -> QWidget:
     """All but its pictures, which the card shows anyway."""
-    pictures = _pictures(result)
-    rest = tuple(view for view in result.views if view not in pictures)
-    return views.result_view(replace(result, views=rest)) if rest or not pictures else CodeView(result.text, wrap=True)
+    shown = _pictures(result)
+    rest = tuple(view for view in result.views if view not in shown)
+    return views.result_view(replace(result, views=rest)) if rest or not shown else CodeView(result.text, wrap=True)
 
 
-def _heading(name: str, text: str) -> QWidget:
-    return holding(row(ElidedLabel(name, tone="muted", size="small"), CopyButton(lambda: text, f"Copy {name}")))
-
-
-def _discard(widget: QWidget | None) -> None:
-    if widget:
-        widget.hide()
-        widget.deleteLater()
+def _heading(name: str, text: Callable[[], str]) -> QWidget:
+    return holding(row(ElidedLabel(name, tone="muted", size="small"), CopyButton(text, f"Copy {name}")))

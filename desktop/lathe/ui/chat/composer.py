@@ -1,22 +1,28 @@
 """Where the user writes, and chooses what the next turn runs with."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QBuffer, QEvent, QMimeData, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QImage, QImageWriter, QKeyEvent
 from PySide6.QtWidgets import QAbstractSlider, QFrame, QPlainTextEdit, QSizePolicy
+from shiboken6 import isValid
 
 from lathe.core.errors import LatheError
-from lathe.core.messages import Attachment, Document
 from lathe.system.threads import in_thread
+from lathe.ui.chat.attachments import attachment_chip
+from lathe.ui.chat.draft import MessageDraft
 from lathe.ui.theme import XS, S
 from lathe.ui.widgets import (
     STRETCH,
     Banner,
     Button,
+    ElidedLabel,
+    FlowLayout,
     IconButton,
+    IconLabel,
+    Label,
     clear,
     column,
     pick_files,
@@ -28,19 +34,12 @@ from lathe.ui.widgets import (
 
 MOST_LINES = 10
 MOST_ATTACHMENTS = 10
+PASTED = "Pasted picture.png"
+Dropped = Path | QImage
 _PAGING: dict[int, QAbstractSlider.SliderAction] = {
     Qt.Key.Key_PageUp: QAbstractSlider.SliderAction.SliderPageStepSub,
     Qt.Key.Key_PageDown: QAbstractSlider.SliderAction.SliderPageStepAdd,
 }
-
-
-@dataclass
-class MessageDraft:
-    text: str = ""
-    attachments: dict[str, Attachment] = field(default_factory=dict)
-    replaces: str | None = None
-    """The id of the turn that is being edited."""
-    before_editing: "MessageDraft | None" = None
 
 
 class Composer(QFrame):
@@ -49,6 +48,8 @@ class Composer(QFrame):
     send_requested = Signal()
     stop_requested = Signal()
     changed = Signal()
+    taken_back = Signal(object)
+    """A queued ``MessageDraft`` that the user wants in the box again."""
     paged = Signal(object)
     """Page Up or Page Down, which are meant for the conversation."""
 
@@ -56,22 +57,27 @@ class Composer(QFrame):
         super().__init__()
         self._draft = MessageDraft()
         self._running = False
+        self._reading: list[MessageDraft] = []
         self.editor = _Editor()
         self.editor.installEventFilter(self)
         self.editor.textChanged.connect(self._typed)
         self.editor.files_dropped.connect(self.attach)
         self._editing = Banner()
         self._editing.buttons.addWidget(Button("Cancel", self._cancel_editing, kind="flat"))
-        self._attachments = row(spacing=XS)
+        self._queue = column(spacing=0)
+        self._attachments = FlowLayout()
         self.step_mode = IconButton("step", "Step mode: pause before each tool call")
         self.step_mode.setCheckable(True)
         self._send = IconButton("send", "Send", self._send_or_stop, tone="on_fill")
         self._send.setObjectName("send")
         self.choices = row(spacing=XS)
         """For the model picker and the tool selector."""
-        attach = IconButton("attach", "Attach a text file or PDF", self.pick_attachments)
-        controls = row(attach, self.choices, self.step_mode, STRETCH, self._send, spacing=XS)
-        self.setLayout(column(self._editing, self._attachments, self.editor, controls, spacing=XS, margin=S))
+        attach = IconButton("attach", "Attach documents or pictures", self.pick_attachments)
+        self._later = Button("Queue", self.send_requested.emit, kind="flat")
+        set_tip(self._later, "Send it when this reply ends (Enter)")
+        controls = row(attach, self.choices, self.step_mode, STRETCH, self._later, self._send, spacing=XS)
+        parts = (self._queue, self._editing, self._attachments, self.editor, controls)
+        self.setLayout(column(*parts, spacing=XS, margin=S))
         self.setFocusProxy(self.editor)
         self._update_send()
 
@@ -86,16 +92,29 @@ class Composer(QFrame):
         notice = "Sending adds a new version of this message. The old one is kept."
         self._editing.show_message("" if draft.replaces is None else notice, "accent")
         self._show_attachments()
+        self.changed.emit()
+
+    def show_queue(self, messages: list[MessageDraft]) -> None:
+        clear(self._queue)
+        for message in messages:
+            text = ElidedLabel(f"Queued: {message.text or ', '.join(message.attachments)}", tone="muted")
+            back = IconButton("edit", "Take this message back", partial(self.taken_back.emit, message))
+            line = row(IconLabel("clock"), text, back)
+            line.setContentsMargins(XS, 0, 0, 0)
+            self._queue.addLayout(line)
 
     def set_running(self, running: bool) -> None:
         self._running = running
         self._update_send()
 
     async def pick_attachments(self) -> None:
-        self.attach(await pick_files(self, "Attach text files or PDFs"))
+        self.attach(await pick_files(self, "Attach documents or pictures"))
 
-    def attach(self, paths: list[Path]) -> None:
-        spawn(self._read(paths, self._draft), self)
+    def attach(self, sources: Sequence[Dropped]) -> None:
+        """The message cannot be sent until they have been read."""
+        self._reading.append(draft := self._draft)
+        self._show_attachments()
+        spawn(self._read(sources, draft), self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
@@ -108,7 +127,7 @@ class Composer(QFrame):
         if key.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             if key.modifiers() & Qt.KeyboardModifier.ShiftModifier:
                 self.editor.insertPlainText("\n")
-            elif not self._running and self._send.isEnabled():
+            elif self._can_send:
                 self.send_requested.emit()
         elif key.key() == Qt.Key.Key_Escape and self._running:
             self.stop_requested.emit()
@@ -120,43 +139,50 @@ class Composer(QFrame):
             return False
         return True
 
-    async def _read(self, paths: list[Path], draft: MessageDraft) -> None:
-        """A file that cannot be read does not keep the others out."""
-        from lathe.documents.reader import read_document
+    @property
+    def _can_send(self) -> bool:
+        return not (self._draft.is_empty or self._draft in self._reading)
 
-        if len(draft.attachments) + len(paths) > MOST_ATTACHMENTS:
-            raise LatheError(f"A message can have at most {MOST_ATTACHMENTS} attachments.")
+    async def _read(self, sources: Sequence[Dropped], draft: MessageDraft) -> None:
+        """A file that cannot be read does not keep the others out."""
+        from lathe.app.chats.attachments import load_attachments
+
         problems = []
-        for path in paths:
-            try:
-                text = await in_thread(partial(read_document, path))
-            except LatheError as error:
-                problems.append(str(error))
-            else:
-                document = Document(path.name, text, str(path))
-                name = path.name if draft.attachments.get(path.name, document) == document else str(path)
-                draft.attachments[name] = replace(document, name=name)
+        try:
+            if len(draft.attachments) + len(sources) > MOST_ATTACHMENTS:
+                raise LatheError(f"A message can have at most {MOST_ATTACHMENTS} attachments.")
+            for source in sources:
+                try:
+                    if isinstance(source, Path):
+                        files = await load_attachments([source])
+                    else:
+                        files = await load_attachments([await in_thread(partial(_png, source))], PASTED)
+                except LatheError as error:
+                    problems.append(str(error))
+                else:
+                    for file in files:
+                        draft.attach(file)
+        finally:
+            self._reading.remove(draft)
+            if isValid(self):
                 self._show_attachments()
+                self.changed.emit()
         if problems:
             raise LatheError("\n".join(problems))
 
     def _show_attachments(self) -> None:
         clear(self._attachments)
         for name, file in self._draft.attachments.items():
-            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 180)
-            chip = Button(short, partial(self._detach, name), icon="close")
-            chip.setMinimumWidth(36)
-            chip.setAccessibleName(f"Remove {name}")
-            size = f" ({len(file.text):,} characters)" if isinstance(file, Document) else ""
-            set_tip(chip, f"Remove {name}{size}")
-            self._attachments.addWidget(chip)
-        self._attachments.addStretch()
+            self._attachments.addWidget(attachment_chip(file, partial(self._detach, name)))
+        if self._draft in self._reading:
+            self._attachments.addWidget(Label("Reading…", tone="muted"))
         self._update_send()
 
     def _detach(self, name: str) -> None:
         del self._draft.attachments[name]
         self.editor.setFocus()
         self._show_attachments()
+        self.changed.emit()
 
     def _cancel_editing(self) -> None:
         if self._draft.before_editing:
@@ -174,7 +200,8 @@ class Composer(QFrame):
     def _update_send(self) -> None:
         icon, name = ("stop", "Stop") if self._running else ("send", "Send")
         self._send.set_icon(icon, name, "on_fill")
-        self._send.setEnabled(self._running or bool(self._draft.text.strip() or self._draft.attachments))
+        self._send.setEnabled(self._running or self._can_send)
+        self._later.setVisible(self._running and self._can_send and self._draft.replaces is None)
 
 
 class _Editor(QPlainTextEdit):
@@ -196,14 +223,26 @@ class _Editor(QPlainTextEdit):
         return self.sizeHint()
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
-        return bool(local_files(source)) or super().canInsertFromMimeData(source)
+        return can_attach(source) or super().canInsertFromMimeData(source)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        if paths := local_files(source):
-            self.files_dropped.emit(paths)
+        if can_attach(source):
+            self.files_dropped.emit(attachable(source))
         else:
             super().insertFromMimeData(source)
 
 
-def local_files(data: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+def can_attach(data: QMimeData) -> bool:
+    """Cells copied from a spreadsheet come with a picture of themselves, and are meant as text."""
+    only_picture = data.hasImage() and (data.hasUrls() or not data.text().strip())
+    return only_picture or any(url.isLocalFile() for url in data.urls())
+
+
+def attachable(data: QMimeData) -> list[Dropped]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] or [QImage(data.imageData())]
+
+
+def _png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    QImageWriter(buffer, b"png").write(image)
+    return bytes(buffer.data().data())

@@ -1,15 +1,12 @@
 """The timeline's widgets, one for each kind of item. They come and go, so all their state is in the item."""
 
-from collections.abc import Callable
-from typing import Protocol
+from PySide6.QtWidgets import QFrame
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
-
+from lathe.core.errors import ContextError
 from lathe.core.escaping import printable
-from lathe.core.events import Step
-from lathe.core.messages import Document
-from lathe.ui.chat.items import Asked, Noted, Said, counted
+from lathe.ui.chat.actions import Actions
+from lathe.ui.chat.attachments import attachment_chip, show_text
+from lathe.ui.chat.items import Asked, Noted, Said
 from lathe.ui.markdown.prose import Prose, plain
 from lathe.ui.markdown.view import MarkdownView
 from lathe.ui.theme import XS, M, S
@@ -19,63 +16,30 @@ from lathe.ui.widgets import (
     Button,
     CodeView,
     CopyButton,
-    Dialog,
+    ElidedLabel,
+    FlowLayout,
+    Fold,
     IconButton,
     IconLabel,
     Label,
     column,
     row,
-    show_dialog,
 )
 
 FOLDED_PROMPT = 1500
 """A longer prompt shows only this many characters until it is opened."""
 
 
-class Actions(Protocol):
-    """What the user can do to a chat from its timeline."""
-
-    def hold(self) -> None: ...
-    def edit(self, asked: Asked) -> None: ...
-    async def regenerate(self, turn: int) -> None: ...
-    def versions(self, turn_id: str) -> list[str]: ...
-    def switch_to(self, turn_id: str) -> None: ...
-    async def inspect(self, step: Step) -> None: ...
-    async def review(self, turn_id: str) -> None: ...
-    def changed_files(self, turn_id: str) -> int: ...
-
-
 class Row(QFrame):
+    """The base of the timeline's widgets."""
+
     def refresh(self) -> None:
         """Catch up with the item."""
 
 
-class Fold(QPushButton):
-    """A line of other widgets that opens and closes what is under it."""
-
-    def __init__(self, *items: QWidget | QLayout | None, opened: bool, on_toggle: Callable[[bool], object]) -> None:
-        super().__init__()
-        self._chevron = IconLabel("chevron-down" if opened else "chevron-right")
-        self._line = row(*items, self._chevron)
-        self._line.setContentsMargins(M, S, M, S)
-        self.setLayout(self._line)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setCheckable(True)
-        self.setChecked(opened)
-        self.toggled.connect(self._turn_chevron)
-        self.toggled.connect(on_toggle)
-
-    def sizeHint(self) -> QSize:
-        return self._line.sizeHint()
-
-    def minimumSizeHint(self) -> QSize:
-        return self._line.minimumSize()
-
-    def _turn_chevron(self, opened: bool) -> None:
-        self._chevron.set_icon("chevron-down" if opened else "chevron-right")
-
-
 class PromptRow(Row):
+    """The user's message, with its attachments."""
+
     def __init__(self, item: Asked, actions: Actions) -> None:
         super().__init__()
         text = printable(item.prompt.text)
@@ -83,10 +47,13 @@ class PromptRow(Row):
         prose.setAccessibleName("Your message")
         prose.show_paragraphs(plain(text if len(text) <= FOLDED_PROMPT else f"{text[:FOLDED_PROMPT]}…"))
         content = column(prose) if text else column()
-        whole = {"Show the whole message": text} if len(text) > FOLDED_PROMPT else {}
-        documents = {file.name: file.text for file in item.prompt.attached if isinstance(file, Document)}
-        for name, document in (whole | documents).items():
-            content.addLayout(row(self._opener(name, document), STRETCH))
+        chips = [attachment_chip(file) for file in item.prompt.attached]
+        if len(text) > FOLDED_PROMPT:
+            chips.insert(0, Button("Show the whole message", lambda: show_text(self, "Your message", text)))
+        if chips:
+            content.addLayout(flow := FlowLayout())
+            for chip in chips:
+                flow.addWidget(chip)
         content.setContentsMargins(0, XS, 0, XS)
         tools = row(
             CopyButton(lambda: item.prompt.text, "Copy message"),
@@ -98,18 +65,10 @@ class PromptRow(Row):
         layout.setContentsMargins(M, S, S, S)
         self.setLayout(layout)
 
-    def _opener(self, name: str, text: str) -> Button:
-        async def show() -> None:
-            dialog = Dialog(self, name, width=640)
-            dialog.body.addWidget(CodeView(text, max_lines=None, wrap=True))
-            dialog.add_button("Close", dialog.accept, default=True)
-            dialog.resize(720, 560)
-            await show_dialog(dialog)
-
-        return Button(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 280), show, icon="file")
-
 
 class ReplyRow(Row):
+    """The model's reply."""
+
     def __init__(self, item: Said) -> None:
         super().__init__()
         self._item = item
@@ -127,6 +86,8 @@ class ReplyRow(Row):
 
 
 class ThinkingRow(Row):
+    """The model's thinking, folded away."""
+
     def __init__(self, item: Said, actions: Actions) -> None:
         super().__init__()
         self._item = item
@@ -141,7 +102,7 @@ class ThinkingRow(Row):
 
     def refresh(self) -> None:
         item = self._item
-        self._title.setText(f"Thought for {counted(len(item.text.split()), 'word')}" if item.finished else "Thinking…")
+        self._title.setText("Thought it through" if item.finished else "Thinking…")
         self._view.setVisible(item.opened)
         if item.opened:
             self._view.show_text(item.text)
@@ -153,14 +114,65 @@ class ThinkingRow(Row):
 
 
 class NoteRow(Row):
-    def __init__(self, item: Noted) -> None:
+    """A notice or an error, with the button that deals with it while its turn is the latest."""
+
+    def __init__(self, item: Noted, actions: Actions) -> None:
         super().__init__()
+        self._item = item
+        self._actions = actions
+        self._button: Button | None = None
         if item.kind == "error":
-            self.setLayout(column(Banner(item.text, "danger")))
-            return
-        cut = item.kind == "cut"
-        text = Label(item.text, tone="warning" if cut else "muted", wrap=True, selectable=True)
-        layout = row(IconLabel("cut", "warning") if cut else IconLabel("info"), text)
-        layout.setContentsMargins(M, S if cut else XS, M, XS)
-        self.setProperty("cut", cut)
+            layout = row(banner := Banner(item.text, "danger"))
+            if isinstance(actions.chat.failure, ContextError):
+                self._button = Button("Change the context size…", actions.change_context)
+            else:
+                self._button = Button("Try again", lambda: actions.regenerate(item.turn))
+            banner.buttons.addWidget(self._button)
+        else:
+            cut = item.kind == "cut"
+            text = Label(item.text, tone="warning" if cut else "muted", wrap=True, selectable=True)
+            layout = row(IconLabel("cut", "warning") if cut else IconLabel("info"), text)
+            layout.setStretch(1, 1)
+            layout.setContentsMargins(M, S if cut else XS, 0, XS)
+            self.setProperty("cut", cut)
+        if item.kind == "unfinished":
+            self._button = Button("Continue", actions.go_on, icon="play")
+            layout.addWidget(self._button)
         self.setLayout(layout)
+        self.refresh()
+
+    def refresh(self) -> None:
+        if self._button:
+            self._button.setVisible(self._actions.is_latest(self._item.turn))
+
+
+class DetailRow(Row):
+    """One quiet line that opens to the exact text that the model was given: a lookup, or the summary of a cut."""
+
+    def __init__(self, item: Noted, actions: Actions) -> None:
+        super().__init__()
+        self._item = item
+        self._actions = actions
+        self._text: CodeView | None = None
+        cut = item.kind == "cut"
+        icon = IconLabel("cut", "warning") if cut else IconLabel("book")
+        line = ElidedLabel(item.text, tone="warning" if cut else "muted")
+        fold = Fold(icon, line, opened=item.opened, on_toggle=self._toggle)
+        fold.setAccessibleName(item.text)
+        self._column = column(fold, spacing=XS)
+        self.setProperty("cut", cut)
+        self.setLayout(self._column)
+        self.refresh()
+
+    def refresh(self) -> None:
+        if self._item.opened and not self._text:
+            self._text = CodeView(self._item.detail, wrap=True)
+            self._text.setAccessibleName("What the model was given")
+            self._column.addWidget(self._text)
+        if self._text:
+            self._text.setVisible(self._item.opened)
+
+    def _toggle(self, opened: bool) -> None:
+        self._actions.hold()
+        self._item.opened = opened
+        self.refresh()

@@ -1,4 +1,4 @@
-"""A chat's system prompt and workspace, and the presets that save a whole setup."""
+"""A chat's system prompt, workspace and model options, and the presets that save a whole setup."""
 
 from dataclasses import replace
 
@@ -6,9 +6,14 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
 from lathe.app import App
 from lathe.app.chats.chat import Chat
+from lathe.app.models.options_in_use import options_in_use
+from lathe.core.errors import SettingsError
 from lathe.store.setup import Setup
-from lathe.ui.theme import XS
+from lathe.system.settings import ModelSettings
+from lathe.ui.models.option_fields import OptionFields
+from lathe.ui.theme import XS, M
 from lathe.ui.widgets import (
+    Banner,
     Button,
     Dialog,
     IconButton,
@@ -19,14 +24,21 @@ from lathe.ui.widgets import (
     pick_folder,
     row,
     show_dialog,
+    spawn,
 )
+
+_OPTIONS = {"temperature": "Temperature", "thinking": "Thinking", "context_size": "Context size"}
 
 
 class SetupDialog(Dialog):
     """The chat settings dialog."""
 
-    def __init__(self, app: App, setup: Setup, parent: QWidget) -> None:
+    def __init__(self, app: App, setup: Setup, parent: QWidget, context_size: int | None = None) -> None:
         super().__init__(parent, "Chat settings", width=540)
+        self._app = app
+        model = setup.model or app.models.default() or ""
+        self.options = OptionFields(app.settings.load().for_model(model))
+        self._problem = Banner()
         self._chats = app.chats
         self._setup = setup
         self._presets = QComboBox(placeholderText="Choose a preset to load")
@@ -44,22 +56,47 @@ class SetupDialog(Dialog):
         presets.setStretch(0, 1)
         folder = row(self._folder, Button("Change…", self._pick_folder))
         self.body.addLayout(column(Label("System prompt", bold=True), self._system, spacing=XS), 1)
+        options = row(spacing=M)
+        for key, label in _OPTIONS.items():
+            options.addLayout(column(Label(label, bold=True), self.options.add(key, label), spacing=XS), 1)
+        self.body.addLayout(options)
         self.body.addLayout(column(Label("Workspace folder", bold=True), folder, spacing=XS))
         self.body.addLayout(column(Label("Preset", bold=True), presets, self._rest, spacing=XS))
+        self.body.addWidget(self._problem)
         self.add_button("Cancel", self.reject)
-        self.add_button("Apply", self.accept, kind="primary", default=True)
+        self.add_button("Apply", self._apply, kind="primary", default=True)
         self._list_presets("")
         self._show(setup)
         self._system.setFocus()
+        spawn(self._show_in_use(model, context_size), self)
 
     @property
     def setup(self) -> Setup:
-        return replace(self._setup, system=self._system.toPlainText().strip(), workspace=self._folder.text())
+        """Raises ``SettingsError`` for an option that is out of range."""
+        given = {
+            key: value for key, value in {**self._setup.options, **self.options.values()}.items() if value is not None
+        }
+        options = ModelSettings().checked(given)
+        return replace(
+            self._setup, system=self._system.toPlainText().strip(), workspace=self._folder.text(), options=options
+        )
+
+    async def _show_in_use(self, model: str, context_size: int | None) -> None:
+        self.options.show_in_use({**await options_in_use(self._app, model), "context_size": context_size})
+
+    def _apply(self) -> None:
+        try:
+            self._setup = self.setup
+        except SettingsError as error:
+            self._problem.show_message(str(error))
+        else:
+            self.accept()
 
     def _show(self, setup: Setup) -> None:
         self._setup = setup
         self._system.setPlainText(setup.system)
         self._folder.setText(setup.workspace)
+        self.options.show_values(setup.options)
         tools = ", ".join(setup.tools) or "none"
         self._rest.setText(f"A preset also keeps the model ({setup.model or 'the default'}) and the tools ({tools}).")
 
@@ -91,8 +128,11 @@ class SetupDialog(Dialog):
             self._list_presets("")
 
 
-async def edit_setup(app: App, chat: Chat, parent: QWidget) -> None:
-    dialog = SetupDialog(app, chat.setup, parent)
+async def edit_setup(app: App, chat: Chat, parent: QWidget, field: str = "", context_size: int | None = None) -> None:
+    """``field`` names the option to start in, and ``context_size`` is that of the chat's last reply."""
+    dialog = SetupDialog(app, chat.setup, parent, context_size)
+    if field:
+        dialog.options.fields[field].setFocus()
     if await show_dialog(dialog):
         chosen = {name: getattr(dialog.setup, name) for name in ("model", "system", "tools", "workspace", "options")}
         chat.configure(**{name: value for name, value in chosen.items() if value != getattr(chat.setup, name)})

@@ -79,8 +79,10 @@ class Timeline(QAbstractScrollArea):
         if isinstance(event, Prompt):
             self._latest = TurnItems(self.turn_count, [event])
             self._slots += [_Slot(self._latest.summary.turn, GUESSED_ITEM, item) for item in self._latest.items]
+            self.refresh()  # only the latest turn offers to go on
             self.follow()
         elif latest := self._latest:
+            latest.summary.watched = True
             known = len(latest.items)
             self._changed.update(latest.add(event))
             self._slots[-1:-1] = [_Slot(latest.summary.turn, GUESSED_ITEM, new) for new in latest.items[known - 1 : -1]]

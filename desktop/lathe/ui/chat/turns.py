@@ -3,40 +3,58 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
-from typing import TYPE_CHECKING, assert_never
-
-from PySide6.QtWidgets import QWidget
+from dataclasses import replace
+from typing import TYPE_CHECKING, Protocol, assert_never
 
 from lathe.app.chats.chat import Chat
 from lathe.app.chats.run_spec import RunSpec, TurnOptions
+from lathe.core.call_summary import counted
 from lathe.core.events import Prompt, Step
-from lathe.ui.chat.card import CallCard
-from lathe.ui.chat.composer import Composer, MessageDraft
-from lathe.ui.chat.items import Asked, Called, Item, Noted, Said, Summary, counted
-from lathe.ui.chat.rows import NoteRow, PromptRow, ReplyRow, Row, ThinkingRow
+from lathe.system.threads import in_thread
+from lathe.ui.chat.call_run import CallRunRow
+from lathe.ui.chat.composer import Composer
+from lathe.ui.chat.draft import MessageDraft
+from lathe.ui.chat.items import Asked, CallRun, Item, Noted, Said, Summary
+from lathe.ui.chat.rows import DetailRow, NoteRow, PromptRow, ReplyRow, Row, ThinkingRow
 from lathe.ui.chat.summary import SummaryRow
 from lathe.ui.chat.timeline import Timeline
 from lathe.ui.widgets import Dialog, Label, show_dialog, spawn
 
 if TYPE_CHECKING:
     from lathe.app import App
-    from lathe.core.approval import Approver
+    from lathe.ui.control.approval import ChatApprovals
+    from lathe.ui.control.pending import PendingQuestion
+
+GO_ON = "Continue from where you stopped."
+
+
+class ChatPage(Protocol):
+    """The page that a ``Turns`` controls."""
+
+    chat: Chat
+    composer: Composer
+
+    async def edit_setup(self, field: str = "") -> None: ...
 
 
 class Turns:
     """The controller between the composer, the timeline and the current chat: send, edit, regenerate, inspect."""
 
-    def __init__(
-        self, app: App, view: QWidget, composer: Composer, chat: Callable[[], Chat], approver: Approver
-    ) -> None:
-        self._app = app
-        self._view = view
-        self._composer = composer
-        self._chat = chat
-        self._approver = approver
+    def __init__(self, app: App, view: ChatPage, approvals: ChatApprovals) -> None:
+        self.app = app
+        self._page = view
+        self._composer = view.composer
+        self._approvals = approvals
         self._warming: asyncio.Task[None] | None = None
         self.timeline = Timeline(self.make_row)
+
+    @property
+    def chat(self) -> Chat:
+        return self._page.chat
+
+    @property
+    def question(self) -> PendingQuestion | None:
+        return self._approvals.pending.get(self.chat.id)
 
     def make_row(self, item: Item) -> Row:
         match item:
@@ -44,21 +62,32 @@ class Turns:
                 return PromptRow(item, self)
             case Said():
                 return ThinkingRow(item, self) if item.thinking else ReplyRow(item)
-            case Called():
-                return CallCard(item, self)
+            case CallRun():
+                return CallRunRow(item, self)
             case Noted():
-                return NoteRow(item)
+                return DetailRow(item, self) if item.detail else NoteRow(item, self)
             case Summary():
                 return SummaryRow(item, self)
             case _:
                 assert_never(item)
 
-    def send(self) -> None:
-        """The draft is cleared only once its turn has started."""
-        draft = self._composer.draft
+    def start(self, chat: Chat, draft: MessageDraft) -> None:
+        """In any chat, on screen or not."""
         prompt = Prompt(draft.text.strip(), files=tuple(draft.attachments.values()))
-        self._chat().start(RunSpec(prompt, options=self._options(), replaces=draft.replaces))
-        self._composer.set_draft(draft.before_editing or MessageDraft())
+        chat.start(RunSpec(prompt, options=self._options(chat), replaces=draft.replaces))
+
+    def go_on(self) -> None:
+        self.start(self.chat, MessageDraft(GO_ON))
+        self.focus_composer()
+
+    def is_latest(self, turn: int) -> bool:
+        return turn == self.timeline.turn_count - 1
+
+    def focus_composer(self) -> None:
+        self._composer.setFocus()
+
+    async def change_context(self) -> None:
+        await self._page.edit_setup("context_size")
 
     def warm(self) -> bool:
         """Let a local model read the draft. Returns ``False`` if it is still reading an earlier one."""
@@ -66,7 +95,7 @@ class Turns:
             return False
         draft = self._composer.draft
         if draft.text.strip() and draft.replaces is None:
-            self._warming = spawn(self._chat().warm("" if draft.attachments else draft.text.strip()), self._view)
+            self._warming = spawn(self.chat.warm("" if draft.attachments else draft.text.strip()), self._composer)
         return True
 
     def hold(self) -> None:
@@ -82,49 +111,44 @@ class Turns:
         )
         composer.setFocus()
 
-    async def regenerate(self, turn: int) -> None:
+    async def regenerate(self, turn: int, model: str | None = None) -> None:
         """Adds a version of the turn. The old one keeps its answer, what followed it, and its undo."""
-        chat = self._chat()
+        chat = self.chat
         prompt = chat.turns(turn, turn + 1)[0][0]
         assert isinstance(prompt, Prompt)
         await chat.stop()
         if await self._offer_undo([node.id for node in chat.tree().branch()[turn:]]):
-            chat.start(RunSpec(prompt, options=self._options(), replaces=prompt.id))
+            setup = replace(chat.setup, model=model) if model else None
+            chat.start(RunSpec(prompt, setup, self._options(chat), replaces=prompt.id))
             self._composer.setFocus()
 
     def versions(self, turn_id: str) -> list[str]:
-        return self._chat().tree().versions(turn_id) if self._chat().saved else [turn_id]
-
-    def switch_to(self, turn_id: str) -> None:
-        self._chat().switch_to(turn_id)
+        return self.chat.tree().versions(turn_id) if self.chat.saved else [turn_id]
 
     async def inspect(self, step: Step) -> None:
         from lathe.ui.inspector import Inspector
 
-        await show_dialog(Inspector(self._chat(), step, self._view))
+        await show_dialog(Inspector(self.chat, step, self._composer))
 
     async def review(self, turn_id: str) -> None:
         from lathe.ui.control.undo import review_turn
 
-        await review_turn(self._app, turn_id, self._view)
-        self.timeline.refresh()
-
-    def changed_files(self, turn_id: str) -> int:
-        return len(self._app.control.changed_files(turn_id))
+        await review_turn(self.app, turn_id, self._composer)
 
     async def _offer_undo(self, turn_ids: list[str]) -> bool:
         """A new version starts from the files as they are. Returns whether to go ahead."""
-        changed = [turn_id for turn_id in turn_ids if self.changed_files(turn_id)]
+        counts = await in_thread(lambda: {it: len(self.app.control.changed_files(it)) for it in turn_ids})
+        changed = [turn_id for turn_id, count in counts.items() if count]
         if not changed:
             return True
-        dialog, undoing = Dialog(self._view, "Undo the changes first?"), False
+        dialog, undoing = Dialog(self._composer, "Undo the changes first?"), False
 
         def undo() -> None:
             nonlocal undoing
             undoing = True
             dialog.accept()
 
-        files = counted(sum(map(self.changed_files, changed)), "file")
+        files = counted(sum(counts.values()), "file")
         text = f"From this answer on, {files} changed. If you keep them, you can still undo from the old version."
         dialog.body.addWidget(Label(text, wrap=True))
         dialog.add_button("Cancel", dialog.reject)
@@ -136,9 +160,10 @@ class Turns:
             await self.review(turn_id)
         return True
 
-    def _options(self) -> TurnOptions:
+    def _options(self, chat: Chat) -> TurnOptions:
+        options = TurnOptions(self._approvals.approver(chat), grounded=True)
         if not self._composer.step_mode.isChecked():
-            return TurnOptions(self._approver)
+            return options
         from lathe.ui.stepping import step_hooks
 
-        return TurnOptions(self._approver, step_hooks(self._view.window()))
+        return replace(options, hooks=step_hooks(self._composer.window()))

@@ -12,7 +12,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedWidget, QWidget
 
 from lathe.core.errors import LatheError
-from lathe.ui.chat.composer import Composer, MessageDraft, local_files
+from lathe.ui.chat.composer import Composer, attachable, can_attach
+from lathe.ui.chat.draft import MessageDraft, merged
 from lathe.ui.chat.status import DestinationBadge, StatusLine
 from lathe.ui.theme import COLUMN_WIDTH, XL, XS, L, S
 from lathe.ui.widgets import (
@@ -32,11 +33,12 @@ if TYPE_CHECKING:
     from lathe.app import App
     from lathe.app.chats.chat import Chat
     from lathe.app.models.providers import Destination
-    from lathe.core.approval import Approver
-    from lathe.core.events import Event
-    from lathe.ui.chat.start import Suggestion
+    from lathe.core.events import Event, Step
+    from lathe.ui.chat.outbox import Outbox
+    from lathe.ui.chat.suggestions import Suggestion
     from lathe.ui.chat.timeline import Timeline
     from lathe.ui.chat.turns import Turns
+    from lathe.ui.control.approval import ChatApprovals
 
 WARM_AFTER_MS = 400
 
@@ -47,13 +49,13 @@ class ChatView(QWidget):
     models_requested = Signal()
     chat: Chat
     turns: Turns
+    _outbox: Outbox
     timeline: Timeline
     """These are there once ``start`` has been called."""
 
     def __init__(self, app: App) -> None:
         super().__init__()
         self._app = app
-        self._drafts: dict[str, MessageDraft] = {}
         self._disconnects: list[Callable[[], None]] = []
         self._welcome: QWidget | None = None
         self._started = asyncio.Event()
@@ -69,51 +71,75 @@ class ChatView(QWidget):
         self._problem = Banner()
         self.composer = Composer()
         self._status = StatusLine(self.change_folder)
-        self._bottom = centred(holding(column(self._problem, self.composer, self._status, spacing=XS)), COLUMN_WIDTH)
+        self._below = column(self._problem, self.composer, self._status, spacing=XS)
+        self._bottom = centred(holding(self._below), COLUMN_WIDTH)
         self._bottom.setContentsMargins(XL, XS, XL, S)
         layout = column(self.header, self._middle, self._bottom, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.composer)
         self._pause = QTimer(self, singleShot=True, interval=WARM_AFTER_MS)
+        self._pause.timeout.connect(self.save_draft)
         self._pause.timeout.connect(self._warm)
 
-    def start(self, chat: Chat, approver: Approver) -> None:
+    def start(self, chat: Chat, approvals: ChatApprovals) -> None:
+        from lathe.ui.chat.outbox import Outbox
         from lathe.ui.chat.start import Start
+        from lathe.ui.chat.tool_offer import NewSourceOffer
         from lathe.ui.chat.turns import Turns
         from lathe.ui.models.picker import ModelPicker
         from lathe.ui.tools.selector import ToolSelector
 
-        self.turns = Turns(self._app, self, self.composer, lambda: self.chat, approver)
-        self.timeline, self._start = self.turns.timeline, Start(self._suggest)
+        self.turns = Turns(self._app, self, approvals)
+        self._outbox = Outbox(self._app, self.turns.start)
+        self._below.insertWidget(0, NewSourceOffer(self._app, lambda: self.chat))
+        self.timeline, self._start = self.turns.timeline, Start(self._suggest, self.change_folder)
         self._middle.addWidget(self.timeline)
         self._middle.addWidget(self._start)
         self.picker, self.selector = ModelPicker(self._app), ToolSelector(self._app)
         self.picker.manage_requested.connect(self.models_requested)
         self.composer.choices.addWidget(self.picker)
         self.composer.choices.addWidget(self.selector)
-        self.composer.send_requested.connect(lambda: perform(self.turns.send, self))
+        self.composer.send_requested.connect(lambda: perform(lambda: self._outbox.send(self.chat), self))
+        self.composer.taken_back.connect(lambda message: self._outbox.take_back(self.chat, message))
         self.composer.stop_requested.connect(lambda: perform(self.chat.stop, self))
         self.composer.paged.connect(lambda action: self.timeline.verticalScrollBar().triggerAction(action))
-        self.composer.changed.connect(self._pause.start)
+        listen(self._outbox.changed, self._show_unsent, self)
+        listen(approvals.changed, lambda asking: self.timeline.refresh() if asking is self.chat else None, self)
         listen(self._app.models.changed, self._show_state, self)
         listen(self._app.settings.changed, self._show_state, self)
         disconnects = self._disconnects
         self.destroyed.connect(lambda: _disconnect(disconnects))
         self.setAcceptDrops(True)
-        self._drafts[chat.id] = self.composer.draft  # it may have been typed in already
+        typed = self.composer.draft  # before the services were there
+        if not typed.is_empty:
+            self._outbox.set_draft(chat, merged([self._outbox.draft(chat), typed]))
         self._attach(chat)
+        self.composer.changed.connect(self._edited)
         self._started.set()
 
     def set_chat(self, chat: Chat) -> None:
-        self._drafts[self.chat.id] = self.composer.draft
+        self.save_draft()
         self._attach(chat)
 
-    async def edit_setup(self) -> None:
+    def save_draft(self) -> None:
+        if self._started.is_set():
+            self._outbox.save(self.chat)
+
+    def focus_question(self) -> None:
+        from lathe.ui.control.question import ApprovalPanel
+
+        self.timeline.follow()
+        for panel in self.timeline.findChildren(ApprovalPanel):
+            if panel.isVisible():
+                panel.setFocus()
+
+    async def edit_setup(self, field: str = "") -> None:
         from lathe.ui.chat.setup import edit_setup
 
         await self._started.wait()
-        await edit_setup(self._app, self.chat, self)
+        step = self._latest_step
+        await edit_setup(self._app, self.chat, self, field, step.context_size if step else None)
 
     async def change_folder(self) -> None:
         await self._started.wait()
@@ -121,11 +147,11 @@ class ChatView(QWidget):
             self.chat.configure(workspace=str(folder))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if local_files(event.mimeData()):
+        if can_attach(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.composer.attach(local_files(event.mimeData()))
+        self.composer.attach(attachable(event.mimeData()))
         self.composer.setFocus()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
@@ -143,6 +169,8 @@ class ChatView(QWidget):
     def _reading_order(self, widget: QWidget) -> tuple[int, int, int]:
         part = 2 if self._bottom.isAncestorOf(widget) else 1 if self._middle.isAncestorOf(widget) else 0
         middle = widget.mapTo(self, widget.rect().center())
+        if widget.inherits("ApprovalPanel"):  # before all that it holds
+            middle = widget.mapTo(self, widget.rect().topLeft())
         return (part, -(2**31), 0) if widget is self.timeline else (part, (middle.y() + 1) // S, middle.x())
 
     def _attach(self, chat: Chat) -> None:
@@ -155,17 +183,28 @@ class ChatView(QWidget):
         ]
         self.picker.set_chat(chat)
         self.selector.set_chat(chat)
-        self.composer.set_draft(self._drafts.pop(chat.id, MessageDraft()))
+        self._show_unsent(chat)
         self._show_turns()
 
     def _show_turns(self, _: object = None) -> None:
         self.timeline.set_chat(self.chat)
-        self._show_latest_step()
+        self._status.show_step(self._latest_step)
         self._show_state()
 
-    def _show_latest_step(self) -> None:
+    def _show_unsent(self, chat: Chat) -> None:
+        if chat is self.chat:
+            if self.composer.draft is not self._outbox.draft(chat):
+                self.composer.set_draft(self._outbox.draft(chat))
+            self.composer.show_queue(self._outbox.queue(chat))
+
+    def _edited(self) -> None:
+        self._outbox.set_draft(self.chat, self.composer.draft)
+        self._pause.start()
+
+    @property
+    def _latest_step(self) -> Step | None:
         steps = self.timeline.latest.summary.steps if self.timeline.latest else []
-        self._status.show_step(steps[-1] if steps else None)
+        return steps[-1] if steps else None
 
     def _on_event(self, event: Event) -> None:
         if event.type == "prompt" and self.chat.turn_count != self.timeline.turn_count + 1:
@@ -173,7 +212,7 @@ class ChatView(QWidget):
             return
         self.timeline.add(event)
         if event.type == "step":
-            self._show_latest_step()
+            self._status.show_step(self._latest_step)
 
     def _show_state(self, _: object = None) -> None:
         chat = self.chat
@@ -193,6 +232,9 @@ class ChatView(QWidget):
         self._local = ready and destination is None
         self._destination.show_destination(self._furthest(destination))
         self._destination.setVisible(ready)
+        if ready and not self.timeline.latest:
+            root = chat.workspace.root
+            self._start.show_folder(root, chosen=root != self._app.paths.workspace.resolve())
         self._middle.setCurrentWidget(
             self.timeline if self.timeline.latest else self._start if ready else self._first_run()
         )
@@ -216,8 +258,9 @@ class ChatView(QWidget):
         return self._welcome
 
     def _suggest(self, suggestion: Suggestion) -> None:
-        if suggestion.group not in self.chat.setup.tools:
-            self.chat.configure(tools=(*self.chat.setup.tools, suggestion.group))
+        from lathe.ui.chat.tool_offer import switch_on
+
+        switch_on(self.chat, *suggestion.groups)
         self.composer.set_draft(MessageDraft(suggestion.prompt, self.composer.draft.attachments))
         self.composer.setFocus()
 

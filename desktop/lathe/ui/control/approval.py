@@ -1,37 +1,75 @@
-"""Asking about a call in the window."""
+"""The window's approvers: one asks in a chat's own timeline, and one in a dialog, for calls from no chat."""
 
 import asyncio
 import time
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from lathe.app import App
-from lathe.core.approval import Decision, Question
+from lathe.app.chats.chat import Chat
+from lathe.core.approval import Approver, Decision, Question
+from lathe.core.signal import Signal
+from lathe.ui.control.pending import PendingQuestion
 from lathe.ui.widgets import show_dialog
 
 PAUSE_SECONDS = 0.5
-"""Between two dialogs, so that a double click cannot answer the second."""
+"""Between two questions, so that a double click cannot answer the second."""
+
+
+class ChatApprovals:
+    """The question that each chat is waiting on. None blocks the window or another chat."""
+
+    def __init__(self) -> None:
+        self.pending: dict[str, PendingQuestion] = {}
+        """By the chat's id."""
+        self.changed: Signal[Chat] = Signal()
+        self._queues: dict[str, _OneAtATime] = {}
+
+    def approver(self, chat: Chat) -> Approver:
+        return partial(self._ask, chat)
+
+    async def _ask(self, chat: Chat, question: Question) -> Decision:
+        async with self._queues.setdefault(chat.id, _OneAtATime()):
+            self.pending[chat.id] = pending = PendingQuestion(question)
+            try:
+                self.changed.emit(chat)
+                return await pending.answer
+            finally:
+                del self.pending[chat.id]
+                self.changed.emit(chat)
 
 
 class DialogApprover:
-    """One dialog at a time, in the order asked, whichever chats ask."""
+    """Asks in a dialog, one at a time and in the order asked."""
 
     def __init__(self, app: App, parent: QWidget) -> None:
         self._parent = parent
-        self._turn = asyncio.Lock()
-        self._asking = 0
-        self._answered = -PAUSE_SECONDS
+        self._queue = _OneAtATime()
 
     async def __call__(self, question: Question) -> Decision:
         from lathe.ui.control.question import ApprovalDialog
 
-        self._asking += 1
+        async with self._queue:
+            pending = PendingQuestion(question)
+            await show_dialog(ApprovalDialog(self._parent, pending), unasked=True)
+            pending.decide(Decision("deny", pending.reason.strip()))
+            return pending.answer.result()
+
+
+class _OneAtATime:
+    def __init__(self) -> None:
+        self._lock = asyncio.Lock()
+        self._answered = -PAUSE_SECONDS
+
+    async def __aenter__(self) -> None:
+        await self._lock.acquire()
         try:
-            async with self._turn:
-                await asyncio.sleep(max(0, self._answered + PAUSE_SECONDS - time.monotonic()))
-                dialog = ApprovalDialog(self._parent, question, waiting=question.waiting + self._asking - 1)
-                await show_dialog(dialog)
-                self._answered = time.monotonic()
-                return dialog.decision
-        finally:
-            self._asking -= 1
+            await asyncio.sleep(max(0, self._answered + PAUSE_SECONDS - time.monotonic()))
+        except BaseException:
+            self._lock.release()
+            raise
+
+    async def __aexit__(self, *_: object) -> None:
+        self._answered = time.monotonic()
+        self._lock.release()

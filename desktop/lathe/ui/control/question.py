@@ -1,126 +1,187 @@
-"""The approval dialog."""
+"""The approval panel, which a chat shows in its timeline, and the dialog that holds one elsewhere."""
 
+import re
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QDialog, QFrame, QGridLayout, QLineEdit, QWidget
+from shiboken6 import isValid
 
 from lathe.core.approval import Choice, Decision, Question, one_line
 from lathe.core.errors import LatheError
 from lathe.core.escaping import revealed
+from lathe.core.question_summary import heading, needs_arguments, plain_facts
 from lathe.core.results import Code, Diff
 from lathe.ui.control.arguments import ArgumentsForm
+from lathe.ui.control.call_icons import kind_icon
+from lathe.ui.control.pending import PendingQuestion
 from lathe.ui.control.rule_dialog import edit_rule
-from lathe.ui.theme import L, M, S
+from lathe.ui.theme import XS, L, M, S
 from lathe.ui.widgets import (
     STRETCH,
     Banner,
     Button,
     CodeView,
-    Dialog,
-    ElidedLabel,
     IconButton,
     Label,
     clear,
     column,
+    holding,
+    restyle,
     row,
+    spawn,
 )
 
+PREVIEW_LINES = 10
+_DIFF_HEADER = re.compile(r"\A--- .*\n\+\+\+ .*\n@@ -[01][ ,].*\n|\A--- .*\n\+\+\+ .*\n")
+"""It names the file again and, for a change at the file's start, says only that."""
 _ALLOWING: dict[Choice, str] = {"always": "Always allow", "chat": "Allow in this chat", "once": "Allow once"}
 
 
-class ApprovalDialog(Dialog):
-    """No button is the default, so Enter never approves. Escape denies."""
+class ApprovalPanel(QFrame):
+    """It never takes the keyboard by itself, and no button is the default, so Enter never approves. Escape denies."""
 
-    def __init__(self, parent: QWidget, question: Question, waiting: int = 0) -> None:
-        super().__init__(parent, "Approve a call", width=660)
-        self.heading.setText(f"Allow {one_line(question.call.name)[:60]}?")
-        self.decision = Decision("deny")
+    def __init__(self, pending: PendingQuestion, workspace: Path | None = None) -> None:
+        super().__init__()
+        self.pending = pending
+        self._workspace = workspace
         self._form: ArgumentsForm | None = None
-        self._content = column(spacing=M)
+        self._content = column()
         self._rule_rows = column(spacing=0)
         self._problem = Banner()
-        self._reason = QLineEdit()
-        self._reason.setPlaceholderText("If you deny it, tell the model why (optional)")
+        self._reason = QLineEdit(pending.reason, placeholderText="If you deny it, tell the model why (optional)")
         self._reason.setAccessibleName("Reason for denying")
-        self._reason.returnPressed.connect(lambda: self.reject() if self._reason.text().strip() else None)
-        about = [f"{waiting} more waiting"] * bool(waiting) + [f"Chat: {question.chat}"] * bool(question.chat)
-        if about:
-            self.body.addWidget(ElidedLabel(one_line(" · ".join(about)), tone="muted"))
-        self.body.addLayout(column(self._content, self._problem, STRETCH, self._rule_rows, self._reason, spacing=M))
-        self._edit = Button("Edit arguments", self._start_editing, icon="edit", kind="flat")
-        self.buttons.insertWidget(0, self._edit)
-        self.add_button("Deny", self.reject)
-        self._allow = {
-            choice: self.add_button(
-                text, partial(self._answer, choice), kind="primary" if choice == "once" else "normal"
-            )
-            for choice, text in _ALLOWING.items()
-        }
-        self._show(question)
-        self._reason.setFocus()
-        QApplication.alert(parent.window())
+        self._reason.textChanged.connect(lambda text: setattr(pending, "reason", text))
+        self._reason.returnPressed.connect(lambda: self._deny() if pending.reason.strip() else None)
+        self._details = Button("Details", self._toggle_details, kind="flat")
+        self._details.setCheckable(True)
+        deletes = heading(pending.question).kind == "delete"
+        self._allow = {choice: Button(text, partial(self._answer, choice)) for choice, text in _ALLOWING.items()}
+        self._allow["once"].setProperty("kind", "destructive" if deletes else "primary")
+        self._allow["once"].setObjectName("allow")
+        if deletes:
+            self._allow["once"].setText("Delete")
+        buttons = row(self._details, STRETCH, Button("Deny", self._deny), *self._allow.values())
+        self.setLayout(column(self._content, self._problem, self._rule_rows, self._reason, buttons, margin=M))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        restyle(self, "danger", deletes)
+        self._show(pending.question)
 
-    def reject(self) -> None:
-        self.decision = Decision("deny", self._reason.text().strip())
-        super().reject()
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._deny()
+        else:
+            super().keyPressEvent(event)
+
+    def _deny(self) -> None:
+        self.pending.decide(Decision("deny", self.pending.reason.strip()))
 
     def _answer(self, choice: Choice) -> None:
-        self.decision = Decision(choice, arguments=self._question.call.arguments, rules=tuple(self._rules))
-        self.accept()
+        self.pending.decide(Decision(choice, arguments=self.pending.question.call.arguments, rules=tuple(self._rules)))
 
     def _show(self, question: Question) -> None:
-        self._question, self._rules, self._form = question, list(question.rules), None
+        self.pending.question, self._rules, self._form = question, list(question.rules), None
         self._problem.show_message("")
         clear(self._content)
-        self._content.addLayout(facts_grid(question.facts))
-        for warning in question.warnings:
-            self._content.addWidget(Banner(one_line(warning), "warning"))
-        preview = question.preview
-        if question.shows_arguments and question.call.arguments:
-            self._content.addWidget(CodeView(question.arguments_text, "json", max_lines=8, wrap=True))
-        if isinstance(preview, Diff):
-            self._content.addWidget(CodeView(revealed(preview.diff) or "No change.", "diff", wrap=True))
-        elif isinstance(preview, Code):
-            self._content.addWidget(CodeView(revealed(preview.code), preview.language, wrap=True))
+        summary = heading(question)
+        title = Label(
+            f"{summary.request}?", bold=True, wrap=True, tone="danger" if summary.kind == "delete" else "text"
+        )
+        top = row(kind_icon(summary.kind, 20), title)
+        top.setStretch(1, 1)
+        if question.waiting:
+            top.addWidget(Label(f"{question.waiting} more waiting", tone="muted", size="small"))
+        self._content.addLayout(top)
+        self.setAccessibleName(f"Approval: {title.text()}")
+        self._content.addWidget(question_body(question, self._workspace))
+        self._exact = self._exact_call(question)
+        self._content.addWidget(self._exact)
+        self._toggle_details()
         self._show_rules()
         self._show_buttons()
+
+    def _exact_call(self, question: Question) -> QWidget:
+        top = row(Label(one_line(question.call.name)[:80], fixed=True, bold=True, selectable=True), STRETCH)
+        if question.revise:
+            top.addWidget(Button("Edit arguments", self._start_editing, icon="edit", kind="flat"))
+        arguments = CodeView(question.arguments_text, "json", max_lines=8, wrap=True)
+        return holding(column(top, arguments, spacing=XS))
+
+    def _toggle_details(self) -> None:
+        self._exact.setVisible(self._details.isChecked())
 
     def _show_rules(self) -> None:
         clear(self._rule_rows)
         for index, rule in enumerate(self._rules):
-            text = Label(one_line(f"If remembered: {rule}"), tone="muted", wrap=True)
+            text = Label(one_line(f"If remembered: {rule}"), tone="muted", size="small", wrap=True)
             line = row(text, IconButton("edit", "Edit the rule", partial(self._edit_rule, index)))
             line.setStretch(0, 1)
             self._rule_rows.addLayout(line)
 
     def _show_buttons(self) -> None:
         """While the arguments are being edited, what is shown is not what would run, so nothing can be allowed."""
-        self._edit.setHidden(self._form is not None or self._question.revise is None)
+        self._details.setEnabled(self._form is None)
         for choice, button in self._allow.items():
-            button.setHidden(choice not in self._question.choices)
+            button.setHidden(choice not in self.pending.question.choices)
             button.setEnabled(self._form is None)
 
     async def _edit_rule(self, index: int) -> None:
-        if rule := await edit_rule(self, self._rules[index], allow_only=True):
+        if (rule := await edit_rule(self, self._rules[index], allow_only=True)) and not self.pending.answer.done():
             self._rules[index] = rule
             self._show_rules()
 
     def _start_editing(self) -> None:
-        self._form = ArgumentsForm(self._question.tool.definition, self._question.call.arguments)
+        question = self.pending.question
+        self._form = ArgumentsForm(question.tool.definition, question.call.arguments)
         clear(self._content)
         clear(self._rule_rows)
         self._content.addWidget(self._form)
-        back = Button("Discard changes", lambda: self._show(self._question))
-        self._content.addLayout(row(STRETCH, back, Button("Review changes", self._review)))
+        back = Button("Discard changes", lambda: self._show(question))
+        self._content.addLayout(row(STRETCH, back, Button("Review changes", lambda: spawn(self._review(), self))))
         self._show_buttons()
 
     async def _review(self) -> None:
-        assert self._form and self._question.revise
+        revise = self.pending.question.revise
+        assert self._form and revise
         try:
-            self._show(await self._question.revise(self._form.arguments()))
+            self._show(await revise(self._form.arguments()))
         except LatheError as error:
             self._problem.show_message(str(error))
+
+
+class ApprovalDialog(QDialog):
+    """For a call from the local API or the Tools page."""
+
+    def __init__(self, parent: QWidget, pending: PendingQuestion) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(one_line(" · ".join(filter(None, ("Approve a call", pending.question.chat)))))
+        self.setMinimumWidth(660)
+        self.panel = ApprovalPanel(pending)
+        self.setLayout(column(self.panel, STRETCH, margin=M))
+        self.panel.setFocus()
+        pending.answer.add_done_callback(lambda _: self.accept() if isValid(self) else None)
+        QApplication.alert(parent.window())
+
+
+def question_body(question: Question, workspace: Path | None) -> QWidget:
+    """The facts, the warnings and the preview."""
+    body = column(facts_grid(plain_facts(question, workspace)))
+    for warning in question.warnings:
+        body.addWidget(Banner(one_line(warning), "warning"))
+    preview = question.preview
+    if needs_arguments(question):
+        body.addWidget(CodeView(question.arguments_text, "json", max_lines=8, wrap=True))
+    if isinstance(preview, Diff):
+        body.addWidget(
+            CodeView(
+                revealed(_DIFF_HEADER.sub("", preview.diff)) or "No change.", "diff", max_lines=PREVIEW_LINES, wrap=True
+            )
+        )
+    elif isinstance(preview, Code):
+        body.addWidget(CodeView(revealed(preview.code), preview.language, max_lines=PREVIEW_LINES, wrap=True))
+    return holding(body)
 
 
 def facts_grid(facts: list[tuple[str, str]]) -> QGridLayout:
@@ -131,8 +192,8 @@ def facts_grid(facts: list[tuple[str, str]]) -> QGridLayout:
     grid.setColumnStretch(1, 1)
     for line, (label, value) in enumerate(facts):
         grid.addWidget(Label(label, tone="muted"), line, 0, Qt.AlignmentFlag.AlignVCenter)
-        short = len(value) <= 56 and value.isascii()
-        grid.addWidget(
-            Label(value, fixed=True, selectable=True) if short else CodeView(value, max_lines=6, wrap=True), line, 1
-        )
+        short = len(value) <= 48 and value.isascii() and "\n" not in value
+        text = Label(value, fixed=True, selectable=True) if short else CodeView(value, max_lines=4, wrap=True)
+        text.setAccessibleDescription(label)
+        grid.addWidget(text, line, 1)
     return grid

@@ -1,14 +1,17 @@
 """Reviewing a turn's file changes, and undoing them."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from lathe.app import App
 from lathe.core.approval import one_line
 from lathe.core.escaping import revealed
 from lathe.store.undo import Change, ChangedSince, Undone
+from lathe.ui.control.change_summary import is_folder, notable, verb_of
 from lathe.ui.icons import icon
 from lathe.ui.widgets import Banner, CodeView, Dialog, ElidedLabel, alert, show_dialog, spawn
 
@@ -25,7 +28,7 @@ async def review_turn(app: App, turn_id: str, parent: QWidget) -> bool:
     await show_dialog(dialog)
     if outcome := dialog.outcome:
         await _report(outcome, parent)
-    return bool(outcome and outcome.restored)
+    return dialog.undid_any or bool(outcome and outcome.restored)
 
 
 class ReviewDialog(Dialog):
@@ -33,8 +36,9 @@ class ReviewDialog(Dialog):
 
     def __init__(self, app: App, turn_id: str, changes: list[Change], parent: QWidget) -> None:
         super().__init__(parent, "Changes in this turn", width=640)
-        self.resize(780, 620)
+        self.resize(780, min(620, parent.window().height()))
         self.outcome: Undone | None = None
+        self.undid_any = False
         self._app, self._turn_id = app, turn_id
         self._files = QTreeWidget()
         self._files.setAccessibleName("Changed files")
@@ -49,30 +53,33 @@ class ReviewDialog(Dialog):
         self._diff = CodeView(language="diff", max_lines=None, wrap=True)
         self._warning = Banner()
         self.body.addWidget(self._folder)
-        self.body.addWidget(self._files, 1)
+        self.body.addWidget(self._files, 2)
         self.body.addWidget(self._diff, 3)
         self.body.addWidget(self._warning)
         self.add_button("Close", self.reject)
         self._force = self.add_button("Undo them too", lambda: self._undo(overwrite=True), kind="danger")
         self._keep = self.add_button("Keep those, undo the rest", self._undo, kind="primary")
+        self._one = self.add_button("Undo this file", self._undo_one)
         self._plain = self.add_button("Undo these changes", self._undo, kind="primary")
         self._show(changes)
 
     def _show(self, changes: list[Change]) -> None:
-        self._changes = changes
+        self._changes = changes = notable(changes)
         self._newer = [change.path for change in changes if change.changed_since]
-        folder = _shared_folder([change.path for change in changes])
+        folder = _shared_folder([path for it in changes for path in (it.path, it.source) if path])
         self._folder.setText(one_line(f"In {folder}") if folder else "")
         self._files.clear()
+        first = min(changes, key=lambda change: (change.undone, is_folder(change)), default=None)
         for change in changes:
-            name = change.path.relative_to(folder) if folder else change.path
-            state = change.verb.capitalize() + ", undone" * change.undone + ", and changed since" * change.changed_since
-            item = QTreeWidgetItem(self._files, [one_line(str(name)), state])
-            is_folder = any(it and it.kind == "folder" for it in (change.before, change.after))
-            item.setIcon(
-                0, icon("warning", "warning") if change.changed_since else icon("folder" if is_folder else "file")
+            name = " → ".join(
+                str(it.relative_to(folder) if folder else it) for it in (change.source, change.path) if it
             )
-            if not is_folder and self._files.currentItem() is None:
+            state = (
+                verb_of(change).capitalize() + ", undone" * change.undone + ", and changed since" * change.changed_since
+            )
+            item = QTreeWidgetItem(self._files, [one_line(name), state])
+            item.setIcon(0, _icon(change))
+            if change is first:
                 self._files.setCurrentItem(item)
         pending = sum(not change.undone for change in changes)
         names = ", ".join(one_line(path.name) for path in self._newer[:MOST_NAMED]) + "…" * (
@@ -81,13 +88,24 @@ class ReviewDialog(Dialog):
         self._warning.show_message(names and f"Changed since this turn: {names}. Undo those changes too?", "warning")
         self._force.setHidden(not self._newer)
         self._keep.setHidden(not 0 < len(self._newer) < pending)
+        self._one.setHidden(pending < 2)
         self._plain.setHidden(bool(self._newer) or not pending)
 
     async def _show_diff(self) -> None:
         if item := self._files.currentItem():
-            diff = await self._app.control.diff(self._changes[self._files.indexOfTopLevelItem(item)])
+            change = self._changes[self._files.indexOfTopLevelItem(item)]
+            self._one.setEnabled(not (change.undone or change.changed_since))
+            diff = await self._app.control.diff(change)
             if item is self._files.currentItem():
                 self._diff.set_text(revealed(diff))
+
+    async def _undo_one(self) -> None:
+        change = self._changes[self._files.currentIndex().row()]
+        with suppress(ChangedSince):  # while this dialog was open, which the list then says
+            outcome = await self._app.control.undo(self._turn_id, only=[change.path])
+            self.undid_any |= bool(outcome.restored)
+            await _report(outcome, self)
+        self._show(await self._app.control.review(self._turn_id))
 
     async def _undo(self, *, overwrite: bool = False) -> None:
         self.setEnabled(False)
@@ -103,6 +121,14 @@ class ReviewDialog(Dialog):
     def reject(self) -> None:
         if self.isEnabled():
             super().reject()
+
+
+def _icon(change: Change) -> QIcon:
+    if change.changed_since:
+        return icon("warning", "warning")
+    if change.undone or change.kind == "deleted":
+        return icon("undo") if change.undone else icon("delete", "danger")
+    return icon("move" if change.source else "folder" if is_folder(change) else "file")
 
 
 def _shared_folder(paths: list[Path]) -> Path | None:

@@ -11,10 +11,13 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from lathe.core.escaping import printable
+from lathe.ui.markdown.syntax import extensions
 
 _OPTIONS = {"html": False, "breaks": True}
-_BLOCKS = MarkdownIt("commonmark", _OPTIONS).enable("table").disable(["inline", "reference"], ignoreInvalid=True)
-_INLINE = MarkdownIt("commonmark", _OPTIONS).enable("strikethrough")
+_BLOCKS = MarkdownIt("commonmark", _OPTIONS).use(extensions).enable("table")
+_BLOCKS.disable(["inline", "reference"], ignoreInvalid=True)
+_INLINE = MarkdownIt("commonmark", _OPTIONS).use(extensions).enable("strikethrough")
+_TASKS = {"[ ] ": "☐", "[x] ": "☑", "[X] ": "☑"}
 _ADDRESS = re.compile(r"(https?://[^\s<>]*[^\s<>.,:;!?)\]'\"])")
 _LINE_BREAK = "\u2028"
 
@@ -27,6 +30,8 @@ class Span:
     styles: frozenset[str] = frozenset()
     """Of ``strong``, ``em``, ``s``, ``code`` and ``muted``."""
     link: str = ""
+    formula: tuple[str, bool] | None = None
+    """Its TeX, and whether it is displayed. ``text`` is then the formula as it was written."""
 
 
 Runs = tuple[Span, ...]
@@ -41,7 +46,7 @@ class Paragraph:
     depth: int = 0
     """How many lists it is inside."""
     marker: int | str | None = None
-    """The number or bullet, if it opens a list item."""
+    """The number, bullet or tick box, if it opens a list item."""
     quoted: bool = False
 
 
@@ -58,6 +63,8 @@ class Grid:
     """A Markdown table."""
 
     rows: tuple[tuple[Runs, ...], ...]
+    alignments: tuple[str, ...]
+    """For each column: ``left``, ``center``, ``right`` or nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +102,7 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
     numbers: list[int | None] = []
     marker: int | str | None = None
     rows: list[list[Runs]] = []
+    alignments: list[str] = []
     quotes = 0
     for before, token in pairwise([Token("", "", 0), *tokens]):
         match token.type:
@@ -114,8 +122,18 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
             case "tr_open":
                 rows.append([])
             case "table_close":
-                yield Grid(tuple(map(tuple, rows)))
-                rows = []
+                yield Grid(tuple(map(tuple, rows)), tuple(alignments))
+                rows, alignments = [], []
+            case "th_open":
+                alignments.append(str(token.attrs.get("style", "")).removeprefix("text-align:"))
+            case "formula":
+                runs = _runs(token.content)
+                written = (Span(token.content.replace("\n", _LINE_BREAK)),)
+                yield Paragraph(runs if runs and runs[0].formula else written, 0, len(numbers), marker, quotes > 0)
+                marker = None
+            case "inline" if marker == "•" and token.content[:4] in _TASKS:
+                yield Paragraph(_runs(token.content[4:]), 0, len(numbers), _TASKS[token.content[:4]], quotes > 0)
+                marker = None
             case "inline" if rows:
                 rows[-1].append(_runs(token.content))
             case "inline":
@@ -141,6 +159,9 @@ def _runs(source: str) -> Runs:
                 runs += _with_addresses(token.content, style.styles)
             case "code_inline":
                 runs.append(Span(token.content, style.styles | {"code"}, style.link))
+            case "formula":
+                text = token.markup.replace("\n", _LINE_BREAK)
+                runs.append(Span(text, style.styles, formula=(token.content, token.block)))
             case "softbreak" | "hardbreak":
                 runs.append(Span(_LINE_BREAK))
             case "link_open":

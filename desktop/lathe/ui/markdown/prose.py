@@ -1,7 +1,9 @@
 """Paragraphs, lists and tables, written straight into a text document."""
 
+import asyncio
 import math
 from functools import cache
+from unicodedata import bidirectional
 
 from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import (
@@ -12,7 +14,9 @@ from PySide6.QtGui import (
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
+    QTextDocument,
     QTextFrameFormat,
+    QTextImageFormat,
     QTextLength,
     QTextListFormat,
     QTextTableCellFormat,
@@ -21,12 +25,16 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QTextBrowser
 
 from lathe.ui import theme
+from lathe.ui.markdown import formulas
 from lathe.ui.markdown.blocks import Grid, Paragraph, Runs, Span, openable
 from lathe.ui.theme import XL, XS, L, M, Tone
+from lathe.ui.widgets import spawn
 from lathe.ui.widgets.labels import tip
 
 LINE_HEIGHT = 1.5
 """As a multiple of the font's size."""
+_ALIGNMENTS = {"center": Qt.AlignmentFlag.AlignHCenter, "right": Qt.AlignmentFlag.AlignRight}
+_TICKS = {"☐": QTextBlockFormat.MarkerType.Unchecked, "☑": QTextBlockFormat.MarkerType.Checked}
 
 
 class Prose(QTextBrowser):
@@ -38,6 +46,8 @@ class Prose(QTextBrowser):
         self._shown: list[Paragraph] | Grid = []
         self._ends: list[int] = []
         self._height = 0
+        self._to_typeset: dict[formulas.Formula, None] = {}
+        self._typesetting: asyncio.Task[None] | None = None
         self.setFrameShape(self.Shape.NoFrame)
         self.setOpenLinks(False)
         self.setUndoRedoEnabled(False)
@@ -83,7 +93,12 @@ class Prose(QTextBrowser):
         for y, cells in enumerate(grid.rows):
             for x, runs in enumerate(cells):
                 table.cellAt(y, x).setFormat(ruled)
-                self._write_runs(table.cellAt(y, x).firstCursorPosition(), runs, {"strong"} if y == 0 else set())
+                cell = table.cellAt(y, x).firstCursorPosition()
+                if grid.alignments[x] in _ALIGNMENTS:
+                    block = cell.blockFormat()
+                    block.setAlignment(_ALIGNMENTS[grid.alignments[x]] | Qt.AlignmentFlag.AlignAbsolute)
+                    cell.setBlockFormat(block)
+                self._write_runs(cell, runs, {"strong"} if y == 0 else set())
         self._finish(cursor, grid)
 
     def sizeHint(self) -> QSize:
@@ -118,13 +133,32 @@ class Prose(QTextBrowser):
         cursor.endEditBlock()
         self._shown = shown
         self._fit()
+        if self._to_typeset and not self._typesetting:
+            self._typesetting = spawn(self._typeset(), self)
+
+    async def _typeset(self) -> None:
+        """Until then, a formula is shown as it was written."""
+        while wanted := list(self._to_typeset):
+            await formulas.typeset(wanted)
+            self._to_typeset = {formula: None for formula in self._to_typeset if formula not in wanted}
+        self._redraw()
+        self._to_typeset, self._typesetting = {}, None
 
     def _write(self, cursor: QTextCursor, paragraph: Paragraph) -> None:
         block = QTextBlockFormat()
         least = QTextBlockFormat.LineHeightTypes.MinimumHeight.value
         block.setLineHeight(round(self.fontInfo().pixelSize() * LINE_HEIGHT), least)
         block.setTopMargin(L if paragraph.heading else XS if paragraph.depth else M)
-        block.setLeftMargin(L * paragraph.quoted + XL * (paragraph.depth - (paragraph.marker is not None)))
+        indent = L * paragraph.quoted + XL * (paragraph.depth - (paragraph.marker is not None))
+        if _is_right_to_left(paragraph.runs):
+            block.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+            block.setRightMargin(indent)
+        else:
+            block.setLeftMargin(indent)
+        if len(paragraph.runs) == 1 and (formula := paragraph.runs[0].formula) and formula[1]:
+            block.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        if paragraph.marker in _TICKS:
+            block.setMarker(_TICKS[str(paragraph.marker)])
         if self._ends:
             cursor.insertBlock(block, QTextCharFormat())
         else:
@@ -146,12 +180,30 @@ class Prose(QTextBrowser):
 
     def _write_runs(self, cursor: QTextCursor, runs: Runs, styles: set[str]) -> None:
         for run in runs:
-            cursor.insertText(run.text, self._format(run, styles))
+            if not (run.formula and self._write_formula(cursor, run.formula)):
+                cursor.insertText(run.text, self._format(run, styles))
             if run.link:
                 self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
+    def _write_formula(self, cursor: QTextCursor, formula: formulas.Formula) -> bool:
+        if not formulas.is_typeset(formula):
+            self._to_typeset[formula] = None
+        picture = formulas.picture(formula, theme.colors().of(self._tone), self)
+        if picture is None:
+            return False
+        style, size = QTextImageFormat(), picture.deviceIndependentSize()
+        style.setName(f"formula:{hash(formula)}")
+        self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(style.name()), picture)
+        style.setWidth(size.width())
+        style.setMaximumWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+        style.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+        style.setProperty(QTextCharFormat.Property.ImageAltText, formula[0])
+        style.setToolTip(tip(formula[0]))
+        cursor.insertImage(style)
+        return True
+
     def _format(self, run: Span, styles: set[str]) -> QTextCharFormat:
-        style = QTextCharFormat(_styled(run.styles | styles, self._tone, theme.colors().dark))
+        style = QTextCharFormat(_styled(run.styles | styles, self._tone, theme.colors().dark, theme.notifier().zoom))
         if run.link:
             style.setAnchor(True)
             style.setAnchorHref(run.link)
@@ -169,7 +221,7 @@ class Prose(QTextBrowser):
 
 
 @cache
-def _styled(styles: frozenset[str], tone: Tone, dark: bool) -> QTextCharFormat:
+def _styled(styles: frozenset[str], tone: Tone, dark: bool, zoom: int) -> QTextCharFormat:
     style = QTextCharFormat()
     style.setForeground(theme.colors().of("muted" if "muted" in styles else tone))
     if "code" in styles:
@@ -182,6 +234,12 @@ def _styled(styles: frozenset[str], tone: Tone, dark: bool) -> QTextCharFormat:
     style.setFontItalic("em" in styles)
     style.setFontStrikeOut("s" in styles)
     return style
+
+
+def _is_right_to_left(runs: Runs) -> bool:
+    """By its first letter, as Unicode's bidirectional algorithm has it."""
+    kinds = (bidirectional(letter) for run in runs for letter in run.text[:200])
+    return next((kind for kind in kinds if kind in ("L", "R", "AL")), "L") != "L"
 
 
 def plain(text: str) -> list[Paragraph]:

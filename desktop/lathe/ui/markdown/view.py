@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QWidget
 from lathe.ui.markdown.blocks import Block, Fence, Grid, IncrementalParser, Paragraph, ThematicBreak
 from lathe.ui.markdown.prose import Prose
 from lathe.ui.theme import XS, M, Tone
-from lathe.ui.widgets import CodeView, CopyButton, Divider, ElidedLabel, column, row
+from lathe.ui.widgets import Button, CodeView, CopyButton, Divider, ElidedLabel, IconButton, column, discard, row
 
 Section = list[Paragraph] | Fence | Grid | ThematicBreak
 MOST_LINES = 500
@@ -55,22 +55,29 @@ class MarkdownView(QWidget):
 
     def _drop_from(self, index: int) -> None:
         for _, widget in self._parts[index:]:
-            widget.hide()
-            widget.deleteLater()
+            discard(widget)
         del self._parts[index:]
 
 
 class CodeBlock(QFrame):
-    """A reply's box of highlighted code."""
+    """A reply's box of highlighted code. HTML and SVG can be previewed and saved."""
 
     def __init__(self, fence: Fence) -> None:
         super().__init__()
         self._fence = fence
         self._language = ElidedLabel(fence.language, tone="muted", size="small")
         self.view = CodeView(fence.code, fence.language, max_lines=MOST_LINES)
-        heading = row(self._language, CopyButton(lambda: self._fence.code, "Copy code"))
+        self._page: QWidget | None = None
+        self._preview = Button("Preview", self._toggle_preview, kind="flat")
+        self._preview.setCheckable(True)
+        self._save = IconButton("save", "Save code", self._save_as)
+        heading = row(
+            self._language, self._preview, self._save, CopyButton(lambda: self._fence.code, "Copy code"), spacing=0
+        )
         heading.setContentsMargins(9, 0, 0, 0)  # in line with the code
-        self.setLayout(column(heading, self.view, spacing=0, margin=XS))
+        self._column = column(heading, self.view, spacing=0, margin=XS)
+        self.setLayout(self._column)
+        self._show_buttons()
 
     def show_fence(self, fence: Fence) -> None:
         before, self._fence = self._fence, fence
@@ -81,6 +88,32 @@ class CodeBlock(QFrame):
         else:
             self._language.setText(fence.language)
             self.view.set_text(fence.code, fence.language)
+        self._show_buttons()
+
+    @property
+    def _page_kind(self) -> str:
+        language, start = self._fence.language.lower(), self._fence.code[:400]
+        return language if language in ("html", "svg") else "svg" if language in ("xml", "") and "<svg" in start else ""
+
+    def _show_buttons(self) -> None:
+        self._preview.setVisible(bool(self._page_kind))
+        self._save.setVisible(bool(self._page_kind))
+
+    def _toggle_preview(self) -> None:
+        """In the sandbox that a tool's page gets, and only when it is asked for."""
+        from lathe.ui.views.html import HtmlView
+
+        discard(self._page)
+        self._page = HtmlView(self._fence.code) if self._preview.isChecked() else None
+        self.view.setVisible(self._page is None)
+        if self._page:
+            self._column.addWidget(self._page)
+
+    async def _save_as(self) -> None:
+        from lathe.ui.views.files import save_as
+
+        name = "picture.svg" if self._page_kind == "svg" else "page.html"
+        await save_as(self, name, self._fence.code.encode(errors="replace"))
 
 
 def _sections(blocks: list[Block]) -> list[Section]:

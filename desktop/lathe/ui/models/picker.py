@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from lathe.core.errors import LatheError
 from lathe.ui.icons import icon
@@ -36,10 +36,7 @@ class ModelPicker(Button):
         self._app = app
         self._chat: Chat | None = None
         self._unfollow: Callable[[], None] = lambda: None
-        self._remote: list[str] = []
-        self._menu = QMenu(self)
-        self._menu.aboutToShow.connect(self._opened)
-        self.setMenu(self._menu)
+        self.setMenu(ModelMenu(app, self, self._current, self._choose, self.manage_requested.emit))
         self.destroyed.connect(lambda: self._unfollow())
         spawn(self._start(), self)
 
@@ -76,6 +73,33 @@ class ModelPicker(Button):
         self.setAccessibleName(f"Model: {name or 'none'}")
         set_tip(self, f"{name}, {f'at {host}' if host else 'on this machine'}" if name else "")
 
+    async def _choose(self, name: str) -> None:
+        if self._chat:
+            self._chat.configure(model=name)
+        if not self._app.models.has_any():
+            await self._app.models.set_default(name)
+
+
+class ModelMenu(QMenu):
+    """The local models and each provider's, with a tick on the current one."""
+
+    def __init__(
+        self,
+        app: App,
+        parent: QWidget,
+        current: Callable[[], str | None],
+        choose: Callable[[str], object],
+        manage: Callable[[], object] | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self._app = app
+        self._owner = parent
+        self._current = current
+        self._choose = choose
+        self._manage = manage
+        self._remote: list[str] = []
+        self.aboutToShow.connect(self._opened)
+
     def _opened(self) -> None:
         self._fill()
         spawn(self._look_again(), self)
@@ -90,27 +114,28 @@ class ModelPicker(Button):
                 self._fill()
 
     def _fill(self) -> None:
-        for submenu in self._menu.findChildren(QMenu):
+        for submenu in self.findChildren(QMenu):
             submenu.deleteLater()
-        self._menu.clear()
+        self.clear()
         with suppress(LatheError):
             self._add_models()
-        self._add(self._menu, "Manage models…", self.manage_requested.emit)
+        if self._manage:
+            self._add(self, "Manage models…", self._manage)
 
     def _add_models(self) -> None:
-        models, current = self._app.models, self._current()
+        models, current = self._app.models, self._current() or self._app.models.default()
         local = [entry.name for entry in models.entries()]
         for name in local + ([current] if current and current not in local + self._remote else []):
-            self._add_choice(self._menu, name, name, current)
-        self._menu.addSeparator()
+            self._add_choice(self, name, name, current)
+        self.addSeparator()
         for provider, names in groupby(self._remote, lambda name: name.partition("/")[0]):
-            submenu = self._menu.addMenu(menu_text(provider))
+            submenu = self.addMenu(menu_text(provider))
             for name in names:
                 host = models.remote_host(name)
                 self._add_choice(submenu, name.partition("/")[2] + (f"  ({host})" if host else ""), name, current)
-        self._menu.addSeparator()
-        if current and current != models.default():
-            self._add(self._menu, "Use this model for new chats", partial(models.set_default, current))
+        self.addSeparator()
+        if self._manage and current and current != models.default():
+            self._add(self, "Make this the default model", partial(models.set_default, current))
 
     def _add_choice(self, menu: QMenu, text: str, name: str, current: str | None) -> None:
         action = self._add(menu, text, partial(self._choose, name))
@@ -119,11 +144,5 @@ class ModelPicker(Button):
 
     def _add(self, menu: QMenu, text: str, act: Callable[[], object]) -> QAction:
         action = menu.addAction(menu_text(text))
-        action.triggered.connect(lambda: perform(act, self))
+        action.triggered.connect(lambda: perform(act, self._owner.window()))
         return action
-
-    async def _choose(self, name: str) -> None:
-        if self._chat:
-            self._chat.configure(model=name)
-        if not self._app.models.has_any():
-            await self._app.models.set_default(name)

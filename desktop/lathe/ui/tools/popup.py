@@ -25,14 +25,14 @@ class ToolPopup(Card):
     """The popup checklist of a chat's tools."""
 
     def __init__(self, app: App, anchor: QWidget) -> None:
-        self.tree = ToolTree()
+        self.tree = ToolTree(purposes=True)
         self.total = Label(tone="muted")
         self.status = Label(tone="muted", size="small", wrap=True)
         every = Button("All", partial(self._switch_shown, True), kind="flat")
         none = Button("None", partial(self._switch_shown, False), kind="flat")
         super().__init__(self.tree.search, self.tree, self.status, row(self.total, STRETCH, every, none))
         self.setParent(anchor, Qt.WindowType.Popup)
-        self.resize(380, 440)
+        self.resize(580, 440)
         self._app, self._anchor = app, anchor
         self._chat: Chat
         self._catalogue = Catalogue([])

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-
 from lathe.ui.widgets import Button, set_tip
 
 if TYPE_CHECKING:
@@ -14,7 +12,7 @@ if TYPE_CHECKING:
     from lathe.app.chats.chat import Chat
     from lathe.ui.tools.popup import ToolPopup
 
-WIDEST_TEXT = 140
+WIDEST_TEXT = 180
 
 
 class ToolSelector(Button):
@@ -40,7 +38,9 @@ class ToolSelector(Button):
     def _show(self, chat: Chat) -> None:
         names = ", ".join(name.partition("(")[0] for name in chat.setup.tools)
         text = f"Tools: {names}" if names else "No tools"
-        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, WIDEST_TEXT))
+        self.setText(
+            text if self.fontMetrics().horizontalAdvance(text) <= WIDEST_TEXT else f"Tools ({len(chat.setup.tools)})"
+        )
         set_tip(self, f"Tools for this chat: {', '.join(chat.setup.tools) or 'none'}")
 
     async def _open(self) -> None:

@@ -17,6 +17,20 @@ from lathe.ui.widgets.labels import tip
 
 BYTES_PER_TOKEN = 4
 LOOK_EVERY_MS = 1500
+PURPOSES = {
+    "core": "Do sums, and tell the time",
+    "files": "Read, write, move and delete files",
+    "search": "Find answers in your documents",
+    "tables": "Answer from spreadsheets and CSV files",
+    "display": "Show pages and charts",
+    "code": "Run Python and JavaScript, in a sandbox",
+    "shell": "Run programs and git, in a sandbox",
+    "web": "Search the web, and read its pages",
+    "data": "Query a database",
+    "skills": "Follow instructions that you have saved",
+    "memory": "Keep notes from one chat to the next",
+}
+"""Of the built-in groups. Any other is described by its tools' names."""
 
 
 def tokens(definitions: Iterable[Definition]) -> int:
@@ -52,20 +66,23 @@ class ToolRow:
 
 
 class ToolTree(QTreeWidget):
-    """``search`` is its search field, for the owner to place."""
+    """``search`` is its search field, for the owner to place. With ``purposes``, it says what each row is for."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, purposes: bool = False) -> None:
         super().__init__()
         self._rows: list[ToolRow] = []
         self.setAccessibleName("Tools")
-        self.setColumnCount(2)
-        self.setHeaderLabels(["Tool", "Tokens"])
+        self.setColumnCount(3)
+        self.setHeaderLabels(["Tool", "Tokens", "What it is for"])
         self.headerItem().setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setUniformRowHeights(True)
         self.setIndentation(L)
         self.setMinimumWidth(232)
         self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.header().setSectionResizeMode(2 if purposes else 0, QHeaderView.ResizeMode.Stretch)
+        self.header().moveSection(2, 1)
+        self.header().resizeSection(0, 170)
+        self.setColumnHidden(2, not purposes)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.search = QLineEdit(placeholderText="Search tools", clearButtonEnabled=True)
         self.search.setAccessibleName("Search tools")
@@ -84,8 +101,10 @@ class ToolTree(QTreeWidget):
             if row.group not in groups:
                 groups[row.group] = _item(self, row.group, sum(it.tokens for it in rows if it.group == row.group))
                 groups[row.group].setFont(0, font(bold=True))
+                names = ", ".join(it.name.replace("_", " ") for it in rows if it.group == row.group)
+                _describe(groups[row.group], PURPOSES.get(row.group, names))
             child = _item(groups[row.group], row.name, row.tokens)
-            child.setToolTip(0, tip(row.description[:400]))
+            _describe(child, row.description)
             child.setData(0, Qt.ItemDataRole.UserRole, index)
         for group in groups.values():
             group.setExpanded(was_open.get(group.text(0), expanded))
@@ -116,6 +135,12 @@ class ToolTree(QTreeWidget):
                 item.setHidden(not all(word in text for word in words))
             group.setHidden(all(item.isHidden() for item in self.leaves(group)))
             group.setExpanded(group.isExpanded() or bool(words))
+
+
+def _describe(item: QTreeWidgetItem, text: str) -> None:
+    item.setText(2, printable(" ".join(text[:400].split())))
+    for column in (0, 2):
+        item.setToolTip(column, tip(text[:400]))
 
 
 def _item(parent: QTreeWidget | QTreeWidgetItem, name: str, cost: int) -> QTreeWidgetItem:

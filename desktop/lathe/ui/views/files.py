@@ -23,11 +23,12 @@ async def save_as(parent: QWidget, name: str, data: bytes) -> None:
             raise LatheError(f"Cannot save {path}: {error.strerror}.") from None
 
 
-class _Picture(QWidget):
+class FittedPicture(QWidget):
     """Shrinks to the width that it is given, and never grows."""
 
-    def __init__(self, pixmap: QPixmap) -> None:
+    def __init__(self, pixmap: QPixmap, tallest: int = TALLEST) -> None:
         super().__init__()
+        self._tallest = tallest
         self._pixmap = pixmap
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
@@ -36,7 +37,7 @@ class _Picture(QWidget):
 
     def _fitted(self, width: int) -> QSize:
         size = self._pixmap.size()
-        return size.scaled(size.boundedTo(QSize(width, TALLEST)), Qt.AspectRatioMode.KeepAspectRatio)
+        return size.scaled(size.boundedTo(QSize(width, self._tallest)), Qt.AspectRatioMode.KeepAspectRatio)
 
     def heightForWidth(self, width: int) -> int:
         return self._fitted(width).height()
@@ -67,7 +68,7 @@ class ImageView(QWidget):
         save = IconButton("save", "Save", lambda: save_as(self, name, bytes(data.data())))
         layout = column(row(Label(caption, tone="muted", size="small"), STRETCH, save))
         if not pixmap.isNull():
-            layout.insertWidget(0, _Picture(pixmap))
+            layout.insertWidget(0, FittedPicture(pixmap))
         self.setLayout(layout)
 
 
@@ -76,11 +77,12 @@ class FileView(QWidget):
 
     def __init__(self, file: File) -> None:
         super().__init__()
-        self._folder = Path(file.path).parent
-        buttons = (CopyButton(lambda: file.path, "Copy path"), IconButton("folder", "Show folder", self._show_folder))
-        self.setLayout(row(IconLabel("file"), ElidedLabel(file.path, fixed=True), *buttons))
+        folder = IconButton("folder", "Show folder", lambda: show_folder(Path(file.path)))
+        copy = CopyButton(lambda: file.path, "Copy path")
+        self.setLayout(row(IconLabel("file"), ElidedLabel(file.path, fixed=True), copy, folder))
 
-    def _show_folder(self) -> None:
-        if not self._folder.is_dir() or self._folder.suffix == ".app":  # macOS would start that one
-            raise LatheError(f"{self._folder} is not a folder that can be shown.")
-        QDesktopServices.openUrl(QUrl.fromLocalFile(self._folder))
+
+def show_folder(file: Path) -> None:
+    if not file.parent.is_dir() or file.parent.suffix == ".app":  # macOS would start that one
+        raise LatheError(f"{file.parent} is not a folder that can be shown.")
+    QDesktopServices.openUrl(QUrl.fromLocalFile(file.parent))

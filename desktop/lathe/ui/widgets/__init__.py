@@ -14,8 +14,10 @@ from lathe.ui.widgets.dialogs import (
     show_dialog,
     show_failure,
 )
-from lathe.ui.widgets.labels import Badge, ElidedLabel, IconLabel, Label, set_tip
-from lathe.ui.widgets.layout import STRETCH, Card, Divider, centred, clear, column, holding, restyle, row
+from lathe.ui.widgets.flow import FlowLayout
+from lathe.ui.widgets.fold import Fold
+from lathe.ui.widgets.labels import Badge, ElidedLabel, IconLabel, Label, elided, set_tip
+from lathe.ui.widgets.layout import STRETCH, Card, Divider, centred, clear, column, discard, holding, restyle, row
 from lathe.ui.widgets.page import Banner, EmptyState, Page
 from lathe.ui.widgets.tasks import failed, listen, perform, spawn
 
@@ -33,6 +35,8 @@ __all__ = [
     "Divider",
     "ElidedLabel",
     "EmptyState",
+    "FlowLayout",
+    "Fold",
     "IconButton",
     "IconLabel",
     "Label",
@@ -43,6 +47,8 @@ __all__ = [
     "clear",
     "column",
     "confirm",
+    "discard",
+    "elided",
     "holding",
     "listen",
     "menu_text",

@@ -2,6 +2,8 @@
 
 import asyncio
 import math
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
@@ -15,6 +17,8 @@ from lathe.ui.widgets.tasks import spawn
 
 LONGEST_WORD = 5000
 """Looking for a gap to wrap at takes Qt the square of a word's length, which is minutes for a file in base64."""
+SLICE = 32_000
+"""A longer text is shown this many characters at a time, between which the window responds."""
 
 
 class CodeView(QPlainTextEdit):
@@ -30,6 +34,8 @@ class CodeView(QPlainTextEdit):
         self._language = language
         self._lexer: Any = None
         self._colouring: asyncio.Task[None] | None = None
+        self._loading: asyncio.Task[None] | None = None
+        self._late: list[str] = []
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
         self.setTabChangesFocus(True)
@@ -51,15 +57,23 @@ class CodeView(QPlainTextEdit):
     def set_text(self, text: str, language: str | None = None) -> None:
         if language is not None:
             self._language, self._lexer = language, None
-        solid = any(len(word) > LONGEST_WORD for word in text.split())
-        modes = QTextOption.WrapMode
-        self.setWordWrapMode(modes.WrapAnywhere if solid else modes.WrapAtWordBoundaryOrAnywhere)
-        self.setPlainText(printable(text))
+        if self._loading:
+            self._loading.cancel()
+        self._late = []
+        slices = _slices(text)
+        first = next(slices, "")
+        self.setWordWrapMode(_wrap_mode(first))
+        self.setPlainText(printable(first))
         self._fit()
-        self.recolour()
+        self._loading = spawn(self._load(slices), self) if len(text) > SLICE else None
+        if not self._loading:
+            self.recolour()
 
     def append_text(self, text: str) -> None:
         """New lines are coloured without regard to those before, so call ``recolour`` after the last."""
+        if self._loading and not self._loading.done():
+            self._late.append(text)
+            return
         bar = self.verticalScrollBar()
         following = bar.value() == bar.maximum()
         first = self.document().lastBlock()
@@ -108,7 +122,32 @@ class CodeView(QPlainTextEdit):
             self._height = height
             self.updateGeometry()
 
+    async def _load(self, slices: Iterator[str]) -> None:
+        for piece in chain(slices, self._late):
+            await asyncio.sleep(0.002)
+            if (mode := _wrap_mode(piece)) == QTextOption.WrapMode.WrapAnywhere:
+                self.setWordWrapMode(mode)
+            cursor = QTextCursor(self.document())
+            cursor.movePosition(QTextCursor.MoveOperation.End)
+            cursor.insertText(printable(piece))
+        self.recolour()
+
     async def _colour(self) -> None:
         self._lexer = self._lexer or await highlight.find_lexer(self._language)
         if self._lexer:
             await highlight.in_slices(highlight.colour(self._lexer, self.document().firstBlock()))
+
+
+def _slices(text: str) -> Iterator[str]:
+    """Each ends at a line's end. A line longer than a slice is broken, since Qt lays a line out whole."""
+    start = 0
+    while len(text) - start > SLICE:
+        end = text.rfind("\n", start, start + SLICE) + 1
+        yield text[start:end] if end else text[start : start + SLICE] + "\n"
+        start = end or start + SLICE
+    yield text[start:]
+
+
+def _wrap_mode(text: str) -> QTextOption.WrapMode:
+    solid = any(len(word) > LONGEST_WORD for word in text.split())
+    return QTextOption.WrapMode.WrapAnywhere if solid else QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere

@@ -49,8 +49,11 @@ class Dialog(QDialog):
             super().keyPressEvent(event)
 
 
-async def show_dialog(dialog: QDialog) -> bool:
-    """Whether it was accepted. Cancelling closes it. It is then deleted, so read its fields before any ``await``."""
+async def show_dialog(dialog: QDialog, *, unasked: bool = False) -> bool:
+    """Whether it was accepted. Cancelling closes it. It is then deleted, so read its fields before any ``await``.
+
+    One that comes ``unasked`` blocks nothing and leaves the keyboard where it is, since the user may be typing.
+    """
     finished: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
 
     def finish(code: int) -> None:
@@ -59,7 +62,11 @@ async def show_dialog(dialog: QDialog) -> bool:
 
     dialog.finished.connect(finish)
     dialog.destroyed.connect(lambda: finish(QDialog.DialogCode.Rejected))
-    dialog.open()
+    if unasked:
+        dialog.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        dialog.show()
+    else:
+        dialog.open()
     try:
         return await finished
     finally:

@@ -3,7 +3,7 @@
 import html
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from lathe.core.escaping import printable
@@ -20,6 +20,11 @@ def tip(text: str) -> str:
 
 def set_tip(widget: QWidget, text: str) -> None:
     widget.setToolTip(tip(text))
+
+
+def elided(text: str, width: int) -> str:
+    """Shortened in the middle, so that a file's name keeps its extension."""
+    return QFontMetrics(font()).elidedText(text, Qt.TextElideMode.ElideMiddle, width)
 
 
 class Label(QLabel):

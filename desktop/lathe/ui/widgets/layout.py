@@ -25,10 +25,15 @@ def clear(layout: QLayout) -> None:
     """Remove and delete everything in it."""
     while item := layout.takeAt(0):
         if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
+            discard(widget)
         elif inner := item.layout():
             clear(inner)
+
+
+def discard(widget: QWidget | None) -> None:
+    if widget:
+        widget.hide()
+        widget.deleteLater()
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:

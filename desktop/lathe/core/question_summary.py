@@ -1,0 +1,47 @@
+"""An approval question in plain words: its heading, and the real files, hosts and commands that it covers."""
+
+import shlex
+from pathlib import Path
+
+from lathe.core.approval import Question, facts, one_line
+from lathe.core.call_summary import CallSummary, files_acted_on, summarize
+from lathe.core.effects import Read, Run, Write
+
+
+def heading(question: Question) -> CallSummary:
+    call = question.call
+    return summarize(call.name, call.arguments, question.effects, built_in=question.tool.source == "built in")
+
+
+def plain_facts(question: Question, workspace: Path | None = None) -> list[tuple[str, str]]:
+    """Labels, each with one value to a line. Every effect is among them; a path in ``workspace`` is relative."""
+
+    def short(path: Path) -> str:
+        inside = workspace and path != workspace and path.is_relative_to(workspace)
+        return str(path.relative_to(workspace) if workspace and inside else path)
+
+    kind = heading(question).kind
+    files = files_acted_on(kind, question.effects)
+    lines: dict[str, list[str]] = {kind.capitalize(): list(map(short, files))} if files else {}
+    listed = set(files)
+    written = {effect.path for effect in question.effects if isinstance(effect, Write)}
+    for effect in question.effects:
+        if not isinstance(effect, Read | Write):
+            for label, value in facts(effect):
+                shown = shlex.join(effect.command) if isinstance(effect, Run) and label == "Run" else value
+                lines.setdefault(label, []).append(shown)
+        elif effect.path not in listed:
+            listed.add(effect.path)
+            label = "Read" if effect.path not in written else "To" if files and kind != "delete" else "Write"
+            lines.setdefault(label, []).append(short(effect.path))
+    if len(lines) == 1 and heading(question).request.partition(" ")[2:] == tuple(*lines.values()):
+        return []  # the heading has said all of it
+    if len(lines.get("To", ())) > 1 and {it.name for it in written} == {it.name for it in files}:
+        lines["To"] = list(dict.fromkeys(short(path.parent) for path in sorted(written - set(files))))
+    return [(label, "\n".join(map(one_line, values))) for label, values in lines.items()]
+
+
+def needs_arguments(question: Question) -> bool:
+    """Whether the heading, the facts and the preview leave out something that the call will send or write."""
+    told = heading(question).kind in ("read", "list", "folder", "move", "copy", "delete")
+    return question.shows_arguments and bool(question.call.arguments) and not told
