@@ -89,7 +89,7 @@ async def test_requests_are_served_in_the_order_they_came(open_model, tiny):
 
 async def test_leaving_a_reply_frees_the_model(open_model, tiny):
     model = open_model(tiny, ModelSettings(threads=1, context_size=200_000))
-    async with aclosing(model.stream(ask("Go on for hours", max_tokens=None))) as stream:
+    async with aclosing(model.stream(ask("Go on for hours", max_tokens=None, temperature=3))) as stream:
         async for event in stream:
             if isinstance(event, Text):
                 break
@@ -99,7 +99,7 @@ async def test_leaving_a_reply_frees_the_model(open_model, tiny):
 async def test_closing_ends_a_reply_with_an_error(open_model, tiny):
     model = open_model(tiny, ModelSettings(threads=1, context_size=200_000))
     with pytest.raises(ModelError, match="was unloaded"):
-        async for event in model.stream(ask("Go on for hours", max_tokens=None)):
+        async for event in model.stream(ask("Go on for hours", max_tokens=None, temperature=3)):
             if isinstance(event, Text):
                 await model.close()
 

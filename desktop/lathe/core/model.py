@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import AsyncGenerator, Mapping, Sequence
-from dataclasses import InitVar, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, runtime_checkable
 
 from lathe.core.errors import ModelError
@@ -11,7 +11,7 @@ from lathe.core.messages import Message
 from lathe.core.tools import Definition
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Options:
     """Sampling settings. ``None`` leaves the choice to the model."""
 
@@ -23,19 +23,14 @@ class Options:
     seed: int | None = None
     max_tokens: int | None = None
     thinking: bool | None = None
-    # ``Sampling.options`` reads a key for each of ``fields(Options)``. Until it has these, ``InitVar`` hides them.
-    presence_penalty: InitVar[float | None] = None
-    frequency_penalty: InitVar[float | None] = None
-    reasoning_effort: InitVar[str | None] = None
+    presence_penalty: float | None = None
+    frequency_penalty: float | None = None
+    reasoning_effort: str | None = None
     """Such as ``"low"`` or ``"high"``, for a model whose template takes it. ``"none"`` turns thinking off."""
-    thinking_budget: InitVar[int | None] = None
+    thinking_budget: int | None = None
     """The most tokens of thinking, after which the model has to answer."""
-    template_variables: InitVar[Mapping[str, Any] | None] = None
+    template_variables: Mapping[str, Any] | None = None
     """More variables for a local model's chat template: the API's ``chat_template_kwargs``."""
-
-    def __post_init__(self, *values: Any) -> None:
-        names = ("presence_penalty", "frequency_penalty", "reasoning_effort", "thinking_budget", "template_variables")
-        vars(self).update(zip(names, values, strict=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +45,10 @@ ToolChoice = Literal["auto", "required", "none"] | Named
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """Messages are an optional system one, then user, assistant and tool ones in a well-formed order."""
+    """Messages are an optional system one, then user, assistant and tool ones in a well-formed order.
+
+    A local model goes on with a last message that is the assistant's, and gives only what it adds.
+    """
 
     messages: tuple[Message, ...]
     tools: tuple[Definition, ...] = ()

@@ -4,10 +4,12 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from lathe.core.events import Notice
 from lathe.core.messages import Call
 from lathe.core.model import Options
 from lathe.engine.decoding.pass_costs import PassCosts
 from lathe.engine.decoding.prompt_lookup import AcceptanceRates, Guess, PromptLookup
+from lathe.engine.decoding.repetition import is_looping
 from lathe.engine.decoding.sampler import DEFAULTS, Sampler, recommended
 from lathe.engine.llama.context import Weights
 from lathe.engine.prompt.vocabulary import Vocabulary
@@ -114,3 +116,27 @@ def test_trust_in_a_kind_of_guess_follows_how_often_it_is_right():
     for index in range(200):
         trust.learn(guess, 1 if index % 5 == 0 else 2)
     assert trust.chance(guess) == pytest.approx(0.25, abs=0.08)
+
+
+@pytest.mark.parametrize("penalty", [{"presence_penalty": 30}, {"frequency_penalty": 30}])
+def test_a_penalty_keeps_tokens_from_coming_again(tiny, tmp_path, penalty):
+    with Rig(tiny, tmp_path) as rig:
+        plain, penalised = (rig.run(ask("Go on", max_tokens=5, **each)).output for each in ({}, penalty))
+    assert len(set(plain)) < len(set(penalised))
+    assert all(penalised.count(letter) == 1 for letter in "abcd")
+
+
+def test_a_reply_that_loops_is_ended_with_a_notice(tiny, tmp_path):
+    with Rig(tiny, tmp_path) as rig:
+        outcome = rig.run(ask("Go on", max_tokens=None, presence_penalty=-30))
+    assert (outcome.step.finish, outcome.step.output_tokens) == ("length", 800)
+    assert "repeating itself" in outcome.only(Notice)[0].text
+
+
+def test_only_long_exact_repeats_are_a_loop():
+    paragraph = list(range(300))
+    rows = [token for number in range(400) for token in (1, 2, 3, number)]
+    assert is_looping((paragraph * 6)[:1600])
+    assert not is_looping((paragraph * 6)[:1280])
+    assert not is_looping(rows)
+    assert not is_looping(rows[:300] + [7] * 500)

@@ -8,11 +8,14 @@ import gguf
 from lathe.core.messages import Answer, Call, Message, Text, Thinking
 from lathe.core.model import Request
 from lathe.core.tools import Definition
+from lathe.engine.cache.prompt_cache import digest
 from lathe.engine.llama.binding import llama
 from lathe.engine.prompt.chat_codec import ChatCodec
 from lathe.engine.prompt.vocabulary import Vocabulary
 from tests.support.cache import cached, llama_source
 
+BAR = "\N{FULLWIDTH VERTICAL LINE}"
+DEEPSEEK_END = f"<{BAR}end▁of▁sentence{BAR}>"
 # template: its format, its vocabulary if llama.cpp carries that, and the marker that ends a step with a call
 TEMPLATES = {
     "Qwen-Qwen2.5-7B-Instruct": ("hermes", None, "<|im_end|>"),
@@ -38,7 +41,16 @@ TEMPLATES = {
     "unsloth-mistral-Devstral-Small-2507": ("mistral", None, "</s>"),
     "google-gemma-2-2b-it": ("generic", None, "<end_of_turn>"),
     "microsoft-Phi-3.5-mini-instruct": ("generic", "phi-3", "<|end|>"),
-    "GLM-4.6": ("generic", None, "<|user|>"),
+    "MiniMax-M1": ("generic", None, "<end_of_sentence>"),
+    "GLM-4.6": ("glm", None, "<|observation|>"),
+    "GLM-4.7-Flash": ("glm", None, "<|observation|>"),
+    "inclusionai-ling-3.0-flash": ("glm", None, "<|role_end|>"),
+    "deepseek-ai-DeepSeek-V3.1": ("deepseek", None, DEEPSEEK_END),
+    "deepseek-ai-DeepSeek-V3.2": ("dsml", None, DEEPSEEK_END),
+    "deepseek-ai-DeepSeek-V4": ("dsml", None, DEEPSEEK_END),
+    "Kimi-K2-Thinking": ("kimi", None, "<|im_end|>"),
+    "moonshotai-Kimi-K2": ("kimi", None, "<|im_end|>"),
+    "MiniMax-M2": ("minimax", None, "[e~["),
 }
 ONE_OF_EACH = [
     "ibm-granite-granite-4.0",
@@ -52,9 +64,18 @@ ONE_OF_EACH = [
     "Mistral-Small-3.2-24B-Instruct-2506",
     "mistralai-Ministral-3-14B-Reasoning-2512",
     "microsoft-Phi-3.5-mini-instruct",
+    "GLM-4.6",
+    "GLM-4.7-Flash",
+    "deepseek-ai-DeepSeek-V3.1",
+    "deepseek-ai-DeepSeek-V4",
+    "Kimi-K2-Thinking",
+    "MiniMax-M2",
 ]
 
-_MARKER = re.compile(r"<\|\w+\|>|</?(?:tool_call|tool_response|think|\w+_of_turn)>|\[/?[A-Z_]{4,}\]")
+_MARKER = re.compile(
+    r"<\|\w+\|>|</?(?:(?:minimax:)?tool_call|tool_response|think|arg_key|arg_value|\w+_of_turn)>|\[/?[A-Z_]{4,}\]"
+    rf"|<{BAR}[\w▁]+{BAR}>|{BAR}DSML{BAR}|\]~b\]"
+)
 
 
 def tool(name, required=(), /, **properties):
@@ -114,7 +135,7 @@ def byte_vocabulary(name, markers, end):
         writer.write_kv_data_to_file()
         writer.close()
 
-    return load_vocabulary(cached(f"byte-vocabulary-{name}.gguf", make))
+    return load_vocabulary(cached(f"byte-vocabulary-{name}-{digest((sorted(set(markers)), end))[:8]}.gguf", make))
 
 
 class Family:
@@ -133,7 +154,7 @@ class Family:
     def reply(self, request):
         """A reply that is past any thinking that the prompt opened."""
         reply = self.codec.reply(request)
-        if self.codec.prompt(request).text.endswith("<think>\n"):
+        if self.codec.prompt(request).text.rstrip().endswith("<think>"):
             self.feed(reply, "</think>\n\n")
         return reply
 

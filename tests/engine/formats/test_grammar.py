@@ -14,6 +14,7 @@ from lathe.core.tools import Definition
 from tests.engine.formats.families import STRING, WEATHER, WRITE, ask, call, family, tool
 
 NOTATIONS = ["ibm-granite-granite-4.0", "Qwen3-Coder", "google-gemma-4-31B-it", "LFM2.5-8B-A1B"]
+NOTATIONS += ["GLM-4.6", "deepseek-ai-DeepSeek-V4"]
 NODE = {"type": "object", "properties": {"kids": {"type": "array", "items": {"$ref": "#/$defs/Node"}}}}
 INTEGER = {"type": "integer"}
 # name: a schema, values that fit it, and values that do not

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from lathe.core.messages import Call, Message
@@ -62,6 +62,8 @@ def test_strings_come_back_exactly_even_with_markers_in_them(format, data):
     text = "".join(data.draw(st.lists(fragments(format) | st.text(max_size=5), max_size=6)))
     text = data.draw(st.sampled_from([text, "123", "true", "None", '"quoted"', " padded \n", "[1]"]))
     text = text.replace('<|"|>', "").replace("\n</parameter>", "").removeprefix("</parameter>")  # inexpressible
+    text = text.replace({"glm": "</arg_value>", "minimax": "</parameter>"}.get(format.name, "\n</parameter>"), "")
+    assume(format.name != "dsml" or f"</{format.prefix}parameter>" not in text)
     arguments = {"text": text, "data": [text, {"key": -1.5, "none": None}]}
     message = parse(format, format.write([Call("a1b2c3d4e", "save", arguments)]))
     assert (message.text, [call.arguments for call in message.calls]) == ("", [arguments])

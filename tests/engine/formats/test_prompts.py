@@ -115,7 +115,7 @@ def test_a_rendered_call_parses_back_and_the_grammar_accepts_it_token_by_token(e
 
 
 def after_a_step(family, request, result="cold"):
-    opened = "Hm.\n</think>\n\n" * family.codec.prompt(request).text.endswith("<think>\n")
+    opened = "Hm.\n</think>\n\n" * family.codec.prompt(request).text.rstrip().endswith("<think>")
     generated = family.tokens(opened + rendered_call(family, request, call("weather", city="Oslo")) + family.end)
     reply, events = family.codec.reply(request), []
     for count, token in enumerate(generated, 1):

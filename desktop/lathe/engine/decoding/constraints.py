@@ -1,6 +1,7 @@
 """One step of a model's output: what its tokens say, and which tokens may or must come next."""
 
 import codecs
+import math
 from collections.abc import Callable, Set
 from dataclasses import replace
 
@@ -100,6 +101,9 @@ class ConstrainedReply:
         if self._tools and request.callable_tools is not None:
             barred = (tool.name for tool in request.tools if tool.name not in self._tools)
             self._first_triggers += [format.bare_start(name).encode() for name in barred if format.bare_start(name)]
+        self._thinking_left = math.inf if request.options.thinking_budget is None else request.options.thinking_budget
+        self._closing: list[int] | None = None
+        """The rest of the marker that ends thinking whose budget is spent."""
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         self._tail = b""
         self._matcher: LLMatcher | None = None
@@ -113,6 +117,8 @@ class ConstrainedReply:
         if token in self._ends:
             self.finished = True
             return []
+        self._thinking_left -= self.thinking
+        self._closing = self._closing and self._closing[1:]
         piece = self._vocabulary.piece(token)
         self._tail = (self._tail + piece)[-_TAIL:]
         if self._matcher is not None and not self._matcher.consume_token(token):
@@ -149,7 +155,18 @@ class ConstrainedReply:
         return mask
 
     def forced(self) -> list[int]:
-        return [] if self._matcher is None or self.finished else self._matcher.compute_ff_tokens()
+        if self.finished:
+            return []
+        return self._closing or ([] if self._matcher is None else self._matcher.compute_ff_tokens())
+
+    @property
+    def thinking(self) -> bool:
+        return self._parser.state == "thinking"
+
+    def end_thinking(self) -> None:
+        """Spends what is left of the thinking budget."""
+        self._thinking_left = 0
+        self._follow()
 
     def likely(self) -> list[int]:
         """Text that must come next, but that is not forced because its last token might run on into what follows."""
@@ -180,6 +197,10 @@ class ConstrainedReply:
         parser = self._parser
         enough = self._max_calls is not None and parser.calls >= max(1, self._max_calls) and parser.state != "call"
         self.finished = self.finished or parser.done or enough
+        if not self.thinking:
+            self._closing = None
+        elif self._thinking_left <= 0 and self._closing is None and not self._decoder.getstate()[0]:
+            self._closing = self._grammars.tokenize(self._format.thinking[1])
         place = None
         if parser.state != "thinking" and (self._owes_form or (parser.state == "call" and self._in_form)):
             place = ("form", parser.answer_start)

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from lathe.core.events import ModelEvent
+from lathe.core.events import ModelEvent, Notice
 from lathe.core.messages import Call
 from lathe.engine.cache.kv_cache import KVCache, shared_length
 from lathe.engine.decoding.constraints import ConstrainedReply
+from lathe.engine.decoding.repetition import is_looping
 from lathe.engine.decoding.sampler import Sampler
 from lathe.engine.decoding.speculation import Draft, Drafter
 from lathe.engine.llama.context import Logits
@@ -34,10 +35,12 @@ class Decoder:
         self._max_tokens = max_tokens
         self._start = len(kv_cache.tokens)
         self.tokens: list[int] = []
+        self._unrepeated = 0
+        """From where to look for a loop."""
         self.passes = 0
         self.called = False
         self.cut = False
-        """Whether the token limit ended the reply."""
+        """Whether the token limit, or a loop, ended the reply."""
 
     def run(self, logits: Logits, before_pass: Callable[[], None]) -> None:
         """``logits`` follow the prompt. Afterwards the memory holds all but the reply's last few tokens."""
@@ -104,6 +107,17 @@ class Decoder:
         if self._drafter:
             self._drafter.add(token, forced=forced)
         self._send(self._reply.accept(token))
+        if is_looping(self.tokens, self._unrepeated):
+            self._break_loop()
+
+    def _break_loop(self) -> None:
+        if self._reply.thinking and not self._unrepeated:
+            self._unrepeated = len(self.tokens)
+            self._reply.end_thinking()
+            self._emit(Notice("The model's thinking went round in circles, so it was made to answer."))
+        else:
+            self._max_tokens = len(self.tokens)
+            self._emit(Notice("The model kept repeating itself, so its reply was ended."))
 
     def _send(self, events: Iterable[ModelEvent]) -> None:
         for event in events:

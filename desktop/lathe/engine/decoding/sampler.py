@@ -1,6 +1,7 @@
 """Picking one token from a row of logits, with llama.cpp's own samplers."""
 
 import ctypes
+from collections import Counter
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -36,11 +37,15 @@ def recommended(weights: Weights) -> Options:
 
 
 class Sampler:
-    """Token sampling: temperature, top-k, top-p, min-p and the repeat penalty."""
+    """Token sampling: temperature, top-k, top-p, min-p and the repeat, presence and frequency penalties."""
 
     def __init__(self, options: Options, defaults: Options, vocabulary_size: int) -> None:
         chosen = asdict(defaults) | {name: value for name, value in asdict(options).items() if value is not None}
         self._greedy = chosen["temperature"] == 0 and chosen["repeat_penalty"] == 1
+        self._presence, self._frequency = options.presence_penalty or 0, options.frequency_penalty or 0
+        self._counts: Counter[int] = Counter()
+        self._penalties = np.zeros(vocabulary_size, np.float32) if self._presence or self._frequency else None
+        """As OpenAI defines them: over the whole reply, and not the prompt."""
         self._ids = np.arange(vocabulary_size, dtype=np.int32)
         self._candidates = np.zeros(vocabulary_size, _CANDIDATE)
         self._chain = llama.llama_sampler_chain_init(llama.llama_sampler_chain_default_params())
@@ -55,6 +60,8 @@ class Sampler:
             llama.llama_sampler_chain_add(self._chain, stage)
 
     def pick(self, logits: Logits) -> int:
+        if self._penalties is not None:
+            logits = logits - self._penalties
         if self._greedy:
             return int(logits.argmax())
         self._candidates["id"] = self._ids
@@ -66,6 +73,9 @@ class Sampler:
 
     def accept(self, token: int) -> None:
         llama.llama_sampler_accept(self._chain, token)
+        if self._penalties is not None:
+            self._counts[token] += 1
+            self._penalties[token] = self._presence + self._frequency * self._counts[token]
 
     def close(self) -> None:
         llama.llama_sampler_free(self._chain)

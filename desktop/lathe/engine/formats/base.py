@@ -3,6 +3,7 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, ClassVar
 
 from lathe.core.messages import Call
@@ -24,11 +25,11 @@ class Format(ABC):
     """The base class of a tool-call format: how to detect it, parse it, write it and constrain it by a grammar."""
 
     name: ClassVar[str]
-    openers: ClassVar[tuple[str, ...]]
+    openers: tuple[str, ...]
     """Any of these opens a call, unless it stands in code."""
-    closer: ClassVar[str] = ""
-    thinking: ClassVar[tuple[str, str]] = ("<think>", "</think>")
-    silent: ClassVar[Mapping[str, str]] = {}
+    closer: str = ""
+    thinking: tuple[str, str] = ("<think>", "</think>")
+    silent: Mapping[str, str] = MappingProxyType({})
     """Markers that are never shown, each with the marker that ends the hidden text, if there is any."""
     result_opener: ClassVar[str] = ""
     """A model that writes this after a call is waiting for the result, or about to invent it."""
@@ -79,6 +80,13 @@ class Format(ABC):
         """How a call to this tool starts, in a format that has no opener for the grammar to start at."""
         return ""
 
+    def shown_id(self, id: str, name: str, number: int) -> str:
+        """The id of a chat's call as the template gets it.
+
+        Mistral's templates refuse any but nine letters and digits, and an API client sends what it likes.
+        """
+        return "".join(filter(lambda letter: letter.isascii() and letter.isalnum(), id))[-9:].rjust(9, "0")
+
     def describe(self, tool: Definition) -> Definition:
         """The definition in a form that the template shows whole."""
         return tool
@@ -97,6 +105,10 @@ def listed(item: str, between: str, most: int | None) -> str:
 
 def to_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
+
+
+def bare(value: Any) -> str:
+    return value if isinstance(value, str) else to_json(value)
 
 
 def read_json_call(scanner: Scanner) -> Wait[Call]:

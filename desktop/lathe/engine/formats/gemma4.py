@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from types import MappingProxyType
+from typing import Any
 
 from lathe.core.messages import Call
 from lathe.core.tools import Definition
@@ -43,7 +44,7 @@ class Gemma4(Format):
     openers = ("<|tool_call>",)
     closer = "<tool_call|>"
     thinking = ("<|channel>thought", "<channel|>")
-    silent: ClassVar = {"<|channel>": "", "<tool_response|>": ""}
+    silent = MappingProxyType({"<|channel>": "", "<tool_response|>": ""})
     result_opener = "<|tool_response>"
     inner_markers = (RAW_QUOTE,)
     after_thinking = ""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import ClassVar
+from types import MappingProxyType
 
 from lathe.core.messages import Call
 from lathe.core.tools import Definition
@@ -30,7 +30,7 @@ class Harmony(Format):
     name = "harmony"
     openers = ("<|start|>assistant to=", "<|channel|>commentary to=", "<|channel|>analysis to=")
     thinking = ("<|channel|>analysis<|message|>", "<|end|>")
-    silent: ClassVar = {"<|start|>assistant": "", "<|channel|>": "<|message|>"}
+    silent = MappingProxyType({"<|start|>assistant": "", "<|channel|>": "<|message|>"})
     result_opener = "<|call|>"
     inner_markers = ("<|constrain|>",)
     refused = ("<|start|>assistant to", "<|channel|>comment", "<|channel|>analysis to")

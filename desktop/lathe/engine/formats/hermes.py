@@ -1,7 +1,7 @@
 """JSON between ``<tool_call>`` tags: Qwen 2.5 and 3, Granite 4, SmolLM3."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from types import MappingProxyType
 
 from lathe.core.messages import Call
 from lathe.engine.formats.base import Calls, Format, Tools, arguments_follow, read_json_call, read_json_name, to_json
@@ -16,7 +16,7 @@ class Hermes(Format):
     openers = ("<tool_call>",)
     closer = "</tool_call>"
     result_opener = "<tool_response>"
-    silent: ClassVar = {"</tool_response>": ""}
+    silent = MappingProxyType({"</tool_response>": ""})
 
     @staticmethod
     def recognises(template: str) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from types import MappingProxyType
+from typing import Any
 
 from lathe.core.messages import Call
 from lathe.engine.formats import schemas
@@ -38,7 +39,7 @@ class Lfm(Format):
     openers = ("<|tool_call_start|>",)
     closer = "<|tool_call_end|>"
     result_opener = "<|tool_response_start|>"
-    silent: ClassVar = {"<|tool_response_end|>": ""}
+    silent = MappingProxyType({"<|tool_response_end|>": ""})
     notation = _Pythonic()
 
     @staticmethod

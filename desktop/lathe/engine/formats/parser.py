@@ -10,7 +10,10 @@ from lathe.engine.formats.scanner import Malformed, Scanner, Unfinished, Wait
 Piece = Text | Thinking | Call
 
 _CUT_OFF = "The call was cut off by the length limit, so it did not run. Make it shorter, or split the work up."
-_NAMED = re.compile(r'"name":\s*"([\w.-]+)"|(?:function=|call:|functions\.|CALLS\])([\w.-]+)|\[([\w.-]+)\(')
+_NAMED = re.compile(
+    r'"name":\s*"([\w.-]+)"|\[([\w.-]+)\(|'
+    r'(?:function=|\bcall:|functions\.|CALLS\]|invoke name="|<tool_call>|▁call▁begin.>)([\w.-]+)'
+)
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _TICKS = re.compile("`+")
 
@@ -49,6 +52,12 @@ class _Prose:
                 self._out.pop()
             self._out.append(self._kind(shown))
 
+    def resume(self, text: str) -> None:
+        """Go on from text that has been shown already."""
+        self.write(text)
+        self._space = ""
+        self._out.clear()
+
     def _closes_fence(self, line: str) -> bool:
         return line.strip().startswith(self._fence) and not line.strip().strip(self._fence[0])
 
@@ -66,7 +75,9 @@ class Parser:
         *,
         thinking: bool = False,
         verbatim: bool = False,
+        written: str = "",
     ) -> None:
+        """``written`` is the start of the answer, or of the ``thinking``, which the reply goes on from."""
         self.state: Literal["text", "thinking", "call"] = "thinking" if thinking else "text"
         self.calls = 0
         self.call_start = -1
@@ -78,6 +89,9 @@ class Parser:
         self._scanner = Scanner()
         self._out: list[Piece] = []
         self._text, self._thinking = _Prose(Text, self._out), _Prose(Thinking, self._out)
+        (self._thinking if thinking else self._text).resume(written)
+        self._scanner.text = written if thinking or not written else format.answer_opener + written
+        self._scanner.at = len(self.text)
         self._markers = format.markers
         self._plain = re.compile(f"[^{re.escape(''.join({marker[0] for marker in self._markers}))}]+")
         self._drafts: list[Call] = []

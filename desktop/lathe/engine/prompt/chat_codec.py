@@ -16,6 +16,7 @@ from lathe.engine.formats import choose_format
 from lathe.engine.formats.generic import Generic
 from lathe.engine.formats.parser import Parser
 from lathe.engine.prompt.chat_template import CHATML, PLAIN, ChatTemplate
+from lathe.engine.prompt.reasoning import wants_thinking
 from lathe.engine.prompt.special_tokens import PARTS, EscapedPrompt, SpecialTokenEscaper
 from lathe.engine.prompt.template_input import TemplateInput
 from lathe.engine.prompt.vocabulary import Vocabulary
@@ -119,21 +120,27 @@ class ChatCodec:
 
     def reply(self, request: Request) -> ConstrainedReply:
         opener, closer = self.format.thinking
-        may_think = opener in self.format.template and not self._ends_with(request, closer)
         parser = self._parser(request)
+        may_think = opener in self.format.template and not (parser.answering or self._ends_with(request, closer))
         return ConstrainedReply(self._vocabulary, self.format, self._grammars, request, parser, may_think=may_think)
 
     def answer_opening(self, request: Request) -> list[int]:
         """The tokens between a prompt and the first word of an answer that has no thinking."""
+        opening = "" if _unfinished(request) else self._answer_opening(self._trace(request).text)
+        return self._vocabulary.encode(opening, (), joined=True)
+
+    def _answer_opening(self, prompt: str) -> str:
         opener, closer = self.format.thinking
-        closing = f"{closer}\n\n" if self._ends_with(request, opener) else ""
-        return self._vocabulary.encode(closing + self.format.answer_opener, (), joined=True)
+        return (f"{closer}\n\n" if prompt.rstrip().endswith(opener) else "") + self.format.answer_opener
 
     def _parser(self, request: Request) -> Parser:
         tools = {name: tool.parameters for name, tool in callable_tools(request).items()}
         thinking = self._ends_with(request, self.format.thinking[0])
+        last = _unfinished(request)
+        if written := (last.text or last.thinking) if last else "":
+            thinking = not request.messages[-1].text
         verbatim = request.response_schema is not None
-        return Parser(self.format, tools, thinking=thinking, verbatim=verbatim)
+        return Parser(self.format, tools, thinking=thinking, verbatim=verbatim, written=written)
 
     def _ends_with(self, request: Request, marker: str) -> bool:
         return self._trace(request).text.rstrip().endswith(marker)
@@ -154,7 +161,15 @@ class ChatCodec:
                     return self._escaper.picture(len(seen) - 1)
             return self._escaper.text(f"\n(A picture, {picture.name}, is left out here: you cannot see it.)\n")
 
-        rendered = self._template_input.render(request, lambda pictures: "".join(map(show, pictures)))
+        last = _unfinished(request)
+        earlier = replace(request, messages=request.messages[:-1]) if last else request
+        rendered = self._template_input.render(earlier, lambda pictures: "".join(map(show, pictures)))
+        if last and last.text:
+            rendered += self._answer_opening(rendered)
+        elif last and last.thinking and not rendered.rstrip().endswith(self.format.thinking[0]):
+            rendered += self.format.thinking[0]
+        if last and (written := last.text or last.thinking):
+            rendered += self._escaper.label("assistant", self._escaper.text(written))
         return self._escaper.clean(rendered, seen)
 
     def _tokens(self, traced: EscapedPrompt, start: int, stop: int) -> list[int]:
@@ -191,7 +206,14 @@ class ChatCodec:
 
 
 def _setup(request: Request) -> object:
-    return request.tools, request.date, request.options.thinking
+    options = request.options
+    return request.tools, request.date, wants_thinking(options), options.reasoning_effort, options.template_variables
+
+
+def _unfinished(request: Request) -> Message | None:
+    """A last message of the assistant's, which the reply goes on with."""
+    last = request.messages[-1] if request.messages else None
+    return last if last and last.role == "assistant" and not last.calls else None
 
 
 def _said(message: Message) -> object:

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from jinja2 import TemplateError, nodes
 from jinja2.ext import Extension, loopcontrols
 from jinja2.parser import Parser
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.sandbox import SandboxedEnvironment
 
 from lathe.core.errors import ModelError
 
@@ -40,7 +40,9 @@ def _to_json(
     sort_keys: bool = False,
 ) -> str:
     """Jinja's own filter sorts keys and escapes HTML, which is not what models were trained on."""
-    return json.dumps(value, ensure_ascii=False, indent=indent, separators=separators, sort_keys=sort_keys)
+    return json.dumps(
+        value, ensure_ascii=False, indent=indent, separators=separators, sort_keys=sort_keys, default=list
+    )
 
 
 def _refuse(message: str) -> NoReturn:
@@ -48,12 +50,10 @@ def _refuse(message: str) -> NoReturn:
 
 
 class ChatTemplate:
-    """A GGUF's Jinja chat template, rendered in a sandbox."""
+    """A GGUF's Jinja chat template, rendered in a sandbox. It may change the lists that it is given."""
 
     def __init__(self, source: str, bos: str, eos: str) -> None:
-        environment = ImmutableSandboxedEnvironment(
-            trim_blocks=True, lstrip_blocks=True, extensions=[loopcontrols, _Generation]
-        )
+        environment = SandboxedEnvironment(trim_blocks=True, lstrip_blocks=True, extensions=[loopcontrols, _Generation])
         environment.filters["tojson"] = _to_json
         constants = {"raise_exception": _refuse, "bos_token": bos, "eos_token": eos, "add_generation_prompt": True}
         try:
@@ -61,10 +61,10 @@ class ChatTemplate:
         except TemplateError as error:
             raise ModelError(f"The model's chat template cannot be read: {error}") from error
 
-    def render(self, date: datetime.date, **variables: Any) -> str:
+    def render(self, date: datetime.date, /, **variables: Any) -> str:
         today: Callable[[str], str] = date.strftime
         try:
-            return self._template.render(strftime_now=today, date_string=today("%d %b %Y"), **variables)
+            return self._template.render({"strftime_now": today, "date_string": today("%d %b %Y"), **variables})
         except (TemplateError, TypeError, ValueError, LookupError, ArithmeticError, RecursionError) as error:
             raise ModelError(f"The model's chat template refused this chat: {error}") from error
 

@@ -1,14 +1,19 @@
 """Puts a request in the shape that a chat template takes, and makes up for what the template lacks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
+from lathe.core.errors import ModelError
 from lathe.core.messages import Answer, Call, Message, Picture
 from lathe.core.model import Request
 from lathe.core.tools import Definition
+from lathe.engine.formats import schemas
 from lathe.engine.formats.base import Format, to_json
 from lathe.engine.prompt.chat_template import ChatTemplate
+from lathe.engine.prompt.reasoning import ReasoningVariables
 from lathe.engine.prompt.special_tokens import SpecialTokenEscaper
 
 Turn = dict[str, Any]
@@ -31,23 +36,38 @@ class TemplateInput:
 
     def __init__(self, template: ChatTemplate, format: Format, escaper: SpecialTokenEscaper, *, native: bool) -> None:
         self._template, self._format, self._escaper = template, format, escaper
+        self._reasoning = ReasoningVariables(template, format.template)
         ask = {"role": "user", "content": "Hello"}
         call = Call("a1b2c3d4e", "probe", {"key": "ARGUMENT"})
         tools = [self._tool(Definition("probe", "DESCRIPTION", {"type": "object", "properties": {}}))]
         step = [ask, {"role": "assistant", "content": "", "tool_calls": [_call(call)]}]
         step.append(_result(Answer(call.id, call.name, "RESULT")))
-        self._has_system = template.shows("RULES", messages=[{"role": "system", "content": "RULES"}, ask])
+        rules = {"role": "system", "content": "RULES"}
+        self._has_system = template.shows("RULES", messages=[rules, ask])
         self._has_tools = native and template.shows("DESCRIPTION", messages=[ask], tools=tools, xml_tools=tools)
         self._has_calls = native and template.shows("ARGUMENT", messages=step, tools=tools)
         self._has_results = native and template.shows("RESULT", messages=step, tools=tools)
+        if self._has_results:  # Mistral Nemo's drops the system prompt after a result
+            self._has_system &= template.shows("RULES", messages=[rules, *step], tools=tools)
         self._has_blocks = "== 'thinking'" in format.template
 
     def render(self, request: Request, show: Show) -> str:
-        """The prompt, with the tracer's signs still in it."""
-        variables: dict[str, Any] = {}
-        if (thinking := request.options.thinking) is not None:
-            variables |= {"enable_thinking": thinking, "reasoning_effort": "medium" if thinking else "low"}
-        tools = [self._tool(tool) for tool in request.tools]
+        """The prompt, with the tracer's signs still in it. A template that refuses a chat gets a plainer form of it."""
+        try:
+            return self._render(request, show, plain=False)
+        except ModelError:
+            with suppress(ModelError):
+                return self._render(request, show, plain=True)
+            raise
+
+    def _render(self, request: Request, show: Show, *, plain: bool) -> str:
+        variables = self._reasoning.of(request.options) | self._escaper.data(
+            dict(request.options.template_variables or {})
+        )
+        tools = [
+            self._tool(replace(tool, parameters=schemas.flatten(tool.parameters)) if plain else tool)
+            for tool in request.tools
+        ]
         if tools and self._has_tools:
             variables |= {"tools": tools, "xml_tools": tools}
         system = "\n\n".join(message.text for message in request.messages if message.role == "system" and message.text)
@@ -59,12 +79,15 @@ class TemplateInput:
         turns = self._turns([message for message in request.messages if message.role != "system"], show)
         if opening := "\n\n".join(filter(None, preamble)):
             turns.insert(0, {"role": "system" if self._has_system else "user", "content": opening})
-        return self._template.render(request.date, messages=_alternating(turns), **variables)
+        turns = _joined(turns)
+        if plain or all(turn["role"] != "user" for turn in turns):
+            turns = _padded(turns)
+        return self._template.render(request.date, **variables | {"messages": turns})
 
     def _turns(self, messages: list[Message], show: Show) -> list[Turn]:
         turns: list[Turn] = []
         waiting: list[Turn] = []
-        for message in messages:
+        for message in self._with_shown_ids(messages):
             if message.role == "user":
                 content = show(message.pictures) + self._escaper.text(message.text)
                 turns.append({"role": "user", "content": self._escaper.label("user", content)})
@@ -76,6 +99,17 @@ class TemplateInput:
                     turns.append(self._answer(answer, show))
                     turns += [waiting.pop(0)] if waiting else []
         return turns
+
+    def _with_shown_ids(self, messages: list[Message]) -> Iterator[Message]:
+        numbers = {Call: count(), Answer: count()}
+        for message in messages:
+            parts = (
+                replace(part, id=self._format.shown_id(part.id, part.name, next(numbers[type(part)])))
+                if isinstance(part, Call | Answer)
+                else part
+                for part in message.parts
+            )
+            yield Message(message.role, tuple(parts))
 
     def _assistant(self, message: Message) -> list[Turn]:
         """More than one turn where the template takes a single call at a time, as after a change of model."""
@@ -123,24 +157,38 @@ class TemplateInput:
 
 
 def _call(call: Call) -> Turn:
-    return {"id": _id(call.id), "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
 
 
 def _result(answer: Answer) -> Turn:
-    return {"role": "tool", "content": answer.text, "name": answer.name, "tool_call_id": _id(answer.id)}
+    return {"role": "tool", "content": answer.text, "name": answer.name, "tool_call_id": answer.id}
 
 
-def _id(written: str) -> str:
-    """Mistral's templates refuse any id but nine letters and digits, and an API client sends what it likes."""
-    return "".join(filter(lambda letter: letter.isascii() and letter.isalnum(), written))[-9:].rjust(9, "0")
-
-
-def _alternating(turns: list[Turn]) -> list[Turn]:
-    """Joins user turns that follow each other, which many templates refuse."""
+def _joined(turns: list[Turn]) -> list[Turn]:
+    """Joins turns of one role that follow each other, which many templates refuse."""
     joined: list[Turn] = []
     for turn in turns:
-        if joined and turn["role"] == joined[-1]["role"] == "user":
-            joined[-1] = {"role": "user", "content": f"{joined[-1]['content']}\n\n{turn['content']}"}
+        last = joined[-1] if joined else {}
+        texts = [last.get("content"), turn["content"]]
+        if (
+            turn["role"] == last.get("role") != "tool"
+            and "tool_calls" not in last
+            and all(isinstance(text, str) for text in texts)
+        ):
+            joined[-1] = last | turn | {"content": "\n\n".join(filter(None, texts))}
         else:
             joined.append(turn)
     return joined
+
+
+def _padded(turns: list[Turn]) -> list[Turn]:
+    """With the empty turns that make the user speak first, and never straight after a result, and no field missing."""
+    padded = [turn for turn in turns if turn["role"] == "system"]
+    for turn in [turn for turn in turns if turn["role"] != "system"] or [{"role": "user", "content": " "}]:
+        before = padded[-1]["role"] if padded else "system"
+        if before == "system" and turn["role"] != "user":
+            padded.append({"role": "user", "content": " "})
+        elif before == "tool" and turn["role"] == "user":
+            padded.append({"role": "assistant", "content": " "})
+        padded.append(turn)
+    return [{"reasoning_content": "", **turn} if turn["role"] == "assistant" else turn for turn in padded]

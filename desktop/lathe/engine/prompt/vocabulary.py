@@ -39,7 +39,7 @@ class Vocabulary:
             if (attribute := attributes(vocab, token)) & _SPECIAL:
                 text = self.decode([token])
                 # Some vocabularies also file ordinary words and runs of spaces as user-defined.
-                if len(text) > 1 and (attribute & _CONTROL or text[0] in "<["):
+                if len(text) > 1 and (attribute & _CONTROL or text[0] in "<[\N{FULLWIDTH VERTICAL LINE}"):
                     yield text, token
 
     def piece(self, token: int) -> bytes:
