@@ -1,9 +1,10 @@
 """A turn's journal entries, gathered by file, and followed through moves of each file and of its folders."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from lathe.core.messages import new_id
 from lathe.store.file_states import FileState, same, unchanged
 from lathe.store.journal_entries import JournalEntry
 
@@ -70,7 +71,9 @@ class FileHistory:
 
     @property
     def before(self) -> FileState | None:
-        return (self.edits or self.steps)[0].before
+        """A folder that the turn made and then deleted counts as having been there, since it may hold older files."""
+        deleted = (it.before for it in self.steps if it.trashed and it.before and it.before.kind == "folder")
+        return (self.edits or self.steps)[0].before or next(deleted, None)
 
     @property
     def after(self) -> FileState | None:
@@ -116,6 +119,22 @@ class TurnHistory:
             self._add(entry)
         self.files = list(dict.fromkeys(step.file for step in self.steps))
 
+    def relocated(self) -> list[JournalEntry]:
+        """The entries of the steps that remain, with the paths that they need now that others have been undone."""
+        remaining = {step for file in self.files for step in file.steps}
+        positions, entries = {file: (file.folder, file.name) for file in self.files}, list[JournalEntry]()
+        for step in (step for step in reversed(self.steps) if step in remaining):
+            file, path, source = step.file, step.file.path, None
+            if step.moved_from:
+                folder, name = step.moved_from
+                source = folder.path / name
+                if file not in folder.and_folders():
+                    file.folder, file.name = folder, name
+            entries += [replace(entry, path=path, source=source) for entry in step.entries]
+        for file, position in positions.items():
+            file.folder, file.name = position
+        return entries
+
     def _add(self, entry: JournalEntry) -> None:
         file = self._at(entry.source or entry.path)
         if file.steps and file.steps[-1].absorbs(entry):
@@ -135,3 +154,8 @@ class TurnHistory:
         for name in path.parts:
             node = node.children.get(name) or node.children.setdefault(name, FileHistory(node, name))
         return node
+
+
+def stopover_name(name: str) -> str:
+    """For a file between two moves. It is not hidden, in case a kill leaves it there."""
+    return f"{name[:50]}.moving-{new_id()}"

@@ -125,9 +125,11 @@ class EntryLog:
     def set_after(self, operation: str, state: FileState | None) -> None:
         self._query("UPDATE changes SET after = ? WHERE operation = ?", (json.dumps(state), operation))
 
-    def set_paths(self, entry: JournalEntry) -> None:
-        paths = (os.fsencode(entry.path), _encoded(entry.source))
-        self._query("UPDATE changes SET path = ?, source = ? WHERE number = ?", (*paths, entry.number))
+    def set_paths(self, entries: Iterable[JournalEntry]) -> None:
+        sql = "UPDATE changes SET path = ?, source = ? WHERE number = ?"
+        with self.database.transaction():
+            for entry in entries:
+                self._query(sql, (os.fsencode(entry.path), _encoded(entry.source), entry.number))
 
     def mark(
         self, entries: Iterable[JournalEntry], outcome: Literal["undone", "kept"], operation: str | None = None

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lathe.core.messages import new_id
+from lathe.store.file_history import stopover_name
 from lathe.store.file_states import FileState, same, unchanged
 from lathe.store.journal_entries import JournalEntry
 from lathe.store.tree import Picture, join
@@ -130,7 +130,7 @@ class _Rearrangement:
         yield from self._arrive()
         waiting = [node.twin for node in self._new.below() if node.twin and not self._has_arrived(node)]
         for node in waiting:  # they are in each other's way, as in a swap
-            yield self._move(node, self._old, f".lathe-moving-{new_id()}")
+            yield self._move(node, self._old, stopover_name(node.name))
         yield from self._delete()
         yield from self._arrive()
 

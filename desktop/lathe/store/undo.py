@@ -6,7 +6,7 @@ short can simply be run again.
 
 import errno
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -15,7 +15,7 @@ from typing import Literal
 
 from lathe.core.errors import LatheError
 from lathe.core.messages import new_id
-from lathe.store.file_history import FileHistory, Position, TurnHistory, UndoStep
+from lathe.store.file_history import FileHistory, Position, TurnHistory, UndoStep, stopover_name
 from lathe.store.file_states import LARGEST_FILE, FileState, look, same, unchanged
 from lathe.store.journal import Journal
 from lathe.store.journal_entries import REPLACED_BY_UNDO, Author, JournalEntry
@@ -54,6 +54,10 @@ class Change:
     @property
     def verb(self) -> str:
         return self.kind
+
+    def is_among(self, paths: Set[Path]) -> bool:
+        """By either end of a move, or by a folder that holds it."""
+        return any(not paths.isdisjoint((path, *path.parents)) for path in (self.path, self.source) if path)
 
 
 class ChangedSince(LatheError):
@@ -108,29 +112,31 @@ def undo(
     changes = {file: _change(file) for file in history.files}
     if only is not None:
         wanted = set(only)
-        changes = {file: change for file, change in changes.items() if not wanted.isdisjoint(_names(change))}
+        changes = {file: change for file, change in changes.items() if change.is_among(wanted)}
     newer = {file for file in changes if file.is_changed and _has_changed_since(file)}
     overwrite, keep = set(overwrite), set(keep)
     if unsettled := {changes[file].path for file in newer} - overwrite - keep:
         raise ChangedSince(sorted(unsettled))
-    run = _UndoRun(journal, changes, newer)
+    run = _UndoRun(journal, history, changes, newer)
     run.leave(keep)
     lossy = any(step.is_lost for step in history.steps)  # what the turn made may be all that is left of that
-    run.take_back(history.steps, rescue_all=lossy or bool(after_entry) or journal.log.is_rescue(turn))
-    run.follow_moves(turn)
+    run.take_back(rescue_all=lossy or bool(after_entry) or journal.log.is_rescue(turn))
     return run.outcome
 
 
 class _UndoRun:
-    def __init__(self, journal: Journal, changes: dict[FileHistory, Change], newer: set[FileHistory]) -> None:
+    def __init__(
+        self, journal: Journal, history: TurnHistory, changes: dict[FileHistory, Change], newer: set[FileHistory]
+    ) -> None:
         self._journal = journal
+        self._history = history
         self._changes = changes
         self._shown = {file for file in changes if file.is_changed}
         self._newer = newer
         self._chosen = set(changes)
         self._rescued: set[FileHistory] = set()
-        self._moves: list[tuple[JournalEntry, int]] = []
-        """Each move that was undone, and the last entry made before that."""
+        self._moves: list[tuple[Path, Path, int]] = []
+        """From where to where each was moved back, and the last entry made before that."""
         self._folders: list[tuple[FileHistory, FileState]] = []
         self.outcome = Undone()
 
@@ -143,13 +149,13 @@ class _UndoRun:
             for file, other in blocked:
                 self._give_up(file, f"Undo the change to {other.path} too.")
 
-    def take_back(self, steps: list[UndoStep], *, rescue_all: bool) -> None:
+    def take_back(self, *, rescue_all: bool) -> None:
         if rescue_all:
             self._rescued = {file for file in self._chosen if file.after and file.after.kind == "file" and file.edits}
         for folder in {change.path.parent for change in self._changes.values()}:
             if _is_direct(folder):
                 remove_abandoned_temporaries(folder)
-        for step in reversed(steps):
+        for step in reversed(self._history.steps):
             if step.file in self._chosen:
                 try:
                     self._take_back(step)
@@ -160,28 +166,21 @@ class _UndoRun:
             with suppress(OSError):
                 if file in self._chosen and same(_look(file.path), state):
                     set_details(file.path, state.mode, state.mtime_ns)
+        self._follow_moves()
         restored = (change for file, change in self._changes.items() if file in self._chosen and file in self._shown)
         self.outcome.restored = sorted(restored, key=lambda change: change.path)
 
-    def follow_moves(self, turn: str) -> None:
-        """Entries that remain go along with a folder that has been moved back."""
+    def _follow_moves(self) -> None:
+        """Entries that remain, and what was rescued, go along with the folders that have been moved back."""
         log, rescue = self._journal.log, self.outcome.rescue
         if not self._moves:
             return
-        for entry in (it for it in log.entries(turn) if not it.undone):
-            self._relocate(entry, [move for move, _ in self._moves if move.number < entry.number])
+        log.set_paths(self._history.relocated())
         for entry in log.entries(rescue) if rescue else ():
-            self._relocate(entry, [move for move, last in self._moves if entry.number <= last])
-
-    def _relocate(self, entry: JournalEntry, moves: list[JournalEntry]) -> None:
-        paths = [entry.path, entry.source]
-        for move in moves:
-            assert move.source
-            paths = [
-                move.source / it.relative_to(move.path) if it and it.is_relative_to(move.path) else it for it in paths
-            ]
-        if paths[0] and paths != [entry.path, entry.source]:
-            self._journal.log.set_paths(replace(entry, path=paths[0], source=paths[1]))
+            paths = [entry.path, entry.source]
+            for old, new in ((old, new) for old, new, last in self._moves if entry.number <= last):
+                paths = [new / it.relative_to(old) if it and it.is_relative_to(old) else it for it in paths]
+            log.set_paths([replace(entry, path=paths[0] or entry.path, source=paths[1])])
 
     def _blocker(self, file: FileHistory) -> FileHistory | None:
         folder, name = file.origin
@@ -205,6 +204,8 @@ class _UndoRun:
 
     def _take_back(self, step: UndoStep) -> None:
         file = step.file
+        if deleted := next((it for it in file.and_folders() if it not in self._chosen and _is_in_trash(it)), None):
+            raise LatheError(f"It is inside {deleted.path}, which is still deleted.")
         if step.moved_from:
             self._move_back(step, step.moved_from)
         elif step.trashed:
@@ -219,24 +220,29 @@ class _UndoRun:
         path, home = file.path, position[0].path / position[1]
         there = _look(path) is not None
         only_a_stopover = file.before is None or any(it.moved_from for it in file.steps[:-1])
-        if not there and not only_a_stopover and not same(_look(home, step.before), step.before):
+        if not (there or only_a_stopover or _is_back(home, step.before)):
             raise LatheError("It is no longer where the turn put it.")
-        if only_a_stopover and (not there or file_transfer.is_taken(home, path)):
+        if not there:
             log.mark(step.entries, "undone")
+            if not only_a_stopover:
+                file.move_to(position)
             return
-        if there:
-            cleared = file_transfer.is_taken(home, path) and self._clear_for(file, home)
-            _make_parent(home)
-            with log.operation() as operation:
-                log.mark(step.entries, "undone", operation)
-                file_transfer.move(path, home)
-            if cleared:
-                log.add(self._rescuer(), [JournalEntry(home, step.after, step.after, source=path)])
-            elif file in self._rescued or (step.after and step.after.kind == "folder"):
-                self._moves.append((step.entries[0], log.last_number()))
-        else:
-            log.mark(step.entries, "undone")
+        taken = file_transfer.is_taken(home, path)
+        if only_a_stopover and (taken or not home.parent.is_dir() or home.is_relative_to(path)):  # any name will do
+            folder = next(it for it in position[0].and_folders() if it.path.is_dir() and file not in it.and_folders())
+            step.moved_from = position = (folder, stopover_name(position[1]))
+            log.set_paths(self._history.relocated())
+            home, taken = folder.path / position[1], False
+        if taken:
+            self._clear_for(file, home)
+        _make_parent(home)
+        with log.operation() as operation:
+            log.mark(step.entries, "undone", operation)
+            file_transfer.move(path, home)
         file.move_to(position)
+        if taken:
+            log.add(self._rescuer(), [JournalEntry(home, step.after, step.after, source=path)])
+        self._moves.append((path, home, log.last_number() * (not taken)))
 
     def _bring_back(self, step: UndoStep, trashed: Path) -> None:
         file, log = step.file, self._journal.log
@@ -314,9 +320,8 @@ def _change(file: FileHistory, *, undone: bool = False, since: bool = False) -> 
     return Change(path, file.before, file.after, undone, since, source)
 
 
-def _names(change: Change) -> Iterator[Path]:
-    for path in filter(None, (change.path, change.source)):
-        yield from (path, *path.parents)
+def _is_in_trash(file: FileHistory) -> bool:
+    return bool(file.steps and file.steps[-1].trashed and not file.is_present)
 
 
 def _occupant(position: Position) -> FileHistory | None:
@@ -345,6 +350,11 @@ def _has_changed_since(file: FileHistory) -> bool:
             return True
     meddled = any(not same(earlier.after, later.before) for earlier, later in pairwise(edits))
     return meddled or any(entry.unsure for step in edits for entry in step.entries)
+
+
+def _is_back(home: Path, state: FileState | None) -> bool:
+    now = _look(home, state)
+    return bool(now and state and (now.inode == state.inode or now.kind != "folder") and same(now, state))
 
 
 def _is_expected(now: FileState | None, step: UndoStep) -> bool:

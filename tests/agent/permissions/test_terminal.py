@@ -20,7 +20,7 @@ def lathe(*arguments):
     return CliRunner().invoke(cli, arguments, catch_exceptions=False)
 
 
-def run(name, *flags, **arguments):
+def run(name, /, *flags, **arguments):
     return lathe("tools", "run", name, json.dumps(arguments), *flags)
 
 
@@ -35,6 +35,17 @@ def test_without_a_terminal_a_call_that_asks_is_denied_and_yes_never_beats_a_den
     ]
     assert [it.exit_code for it in outcomes] == [1, 1, 0] and [path.name for path in workspace.iterdir()] == ["c"]
     assert [entry["by"] for entry in logged()] == ["nobody to ask", "rule 1: deny access to b", "--yes"]
+
+
+def test_undo_takes_one_file_and_forgets_only_when_confirmed(workspace, sandboxed):
+    for name in "ab":
+        (workspace / name).write_text(name)
+    run("run_command", "--yes", name="sh", arguments=["-c", "mv a moved; rm b"])
+    assert lathe("undo", "--only", "a").stdout == f"Moved {workspace / 'moved'} back to {workspace / 'a'}\n"
+    assert lathe("undo", "--only", "a").exit_code and lathe("undo", "--forget").exit_code
+    assert "Deleted" in lathe("undo", "--diff").stdout and not (workspace / "b").exists()
+    lathe("undo", "--forget", "--yes")
+    assert lathe("undo").stdout == "Nothing to undo.\n"
 
 
 def test_the_log_has_every_call_and_can_be_filtered_and_searched():

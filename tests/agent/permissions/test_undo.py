@@ -1,10 +1,10 @@
 import asyncio
 import itertools
+import json
 import os
-import signal
 import sys
 import time
-import traceback
+import zlib
 from contextlib import closing
 from functools import partial
 
@@ -20,11 +20,11 @@ from lathe.store.snapshots import Snapshot
 from lathe.store.tree import Tree
 from lathe.store.undo import ChangedSince, undo
 from tests.agent.permissions.helpers import Person, allow, new_chat, set_rules, turn
+from tests.agent.permissions.undo_model import UndoModel, killed_at
 from tests.support.chats import of_type
 from tests.support.scripted import ScriptedModel, call
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="uses modes, links and fork")
-CHANGING = ("os.rename", "os.remove", "os.rmdir", "os.mkdir", "os.link", "os.symlink", "os.chmod")
 
 
 def picture(folder):
@@ -194,27 +194,6 @@ async def test_the_journal_forgets_turns_after_thirty_days(app, workspace, monke
     assert [copy.read_text() for copy in (app.paths.data / "journal" / "copies").iterdir()] == ["recent"]
 
 
-def killed_at(moment, work):
-    """Does ``work`` in a child that gets SIGKILL at its nth change to the disk. Returns whether it got that far."""
-    if (child := os.fork()) == 0:
-        operations = itertools.count()
-
-        def count(event, arguments):
-            writes = event in CHANGING or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR))
-            if writes and not str(arguments[0]).endswith("operations") and next(operations) == moment:
-                os.kill(os.getpid(), signal.SIGKILL)
-
-        try:
-            work(lambda: sys.addaudithook(count))
-        except BaseException:
-            traceback.print_exc()
-            os._exit(1)
-        os._exit(0)
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    assert status in (0, -signal.SIGKILL)
-    return status != 0
-
-
 def edit_and_undo(folder, arm):
     journal = Journal(Database(folder.with_name("lathe.db")), folder.with_suffix(".journal"))
     author = Author(folder.name, "chat")
@@ -253,3 +232,97 @@ def test_a_kill_at_any_moment_of_an_edit_or_an_undo_leaves_whole_files_that_undo
                 undo(journal, folder.name, overwrite=stopped.paths)
         assert picture(folder) == before, f"killed at operation {moment}"
     assert moment > 50
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("seed", range(6))
+def test_random_changes_kills_and_undos_from_two_chats_lose_nothing(tmp_path, seed):
+    counts = UndoModel(tmp_path, seed).run(80)
+    assert counts["undos"] and counts["programs"]
+
+
+def sparse(path, megabytes):
+    with path.open("wb") as file:
+        file.truncate(megabytes * 10**6)
+
+
+async def test_a_renamed_project_comes_back_whole_with_its_dates(app, workspace, sandboxed):
+    for name in (".venv/python", "node_modules/left-pad", "main.py"):
+        (workspace / "proj" / name).parent.mkdir(parents=True, exist_ok=True)
+        (workspace / "proj" / name).write_text(name)
+    dated = {path: path.stat().st_mtime_ns for path in workspace.rglob("*")}
+    turn_id = await changing(app, shell("mv proj proj2; mv proj2/.venv proj2/env"))
+    assert [(it.kind, it.path.name) for it in await app.control.review(turn_id)] == [
+        ("moved", "proj2"),
+        ("moved", "env"),
+    ]
+    await app.control.undo(turn_id)
+    dated[workspace / "proj"] = (workspace / "proj").stat().st_mtime_ns  # a name in it changed twice
+    assert {path: path.stat().st_mtime_ns for path in workspace.rglob("*")} == dated
+
+
+async def test_a_programs_tidy_up_beside_huge_files_is_wholly_undone_and_copies_none(app, workspace, sandboxed):
+    for name in ("film", "backup", "stays"):
+        sparse(workspace / name, 300)
+    for name in ("note", "junk"):
+        (workspace / name).write_text(name)
+
+    def details():
+        return {
+            path: (path.stat().st_size, path.stat().st_mtime_ns, path.stat().st_nlink) for path in workspace.iterdir()
+        }
+
+    before, person = details(), Person()
+    events = await turn(new_chat(app), shell("mkdir old; mv film note old; rm backup junk"), person=person)
+    assert "Undo will not cover rewriting the largest files: backup, film, stays." in person.questions[0].warnings
+    assert not (await app.control.undo(events[0].id)).failed and details() == before
+    assert sum(info.st_size for _, info in app.control.journal.copies.all()) == 8
+
+
+async def test_a_file_too_large_to_copy_is_reported_and_what_was_made_from_it_is_kept(app, workspace, sandboxed):
+    sparse(workspace / "log", 2)
+    app.paths.settings.write_text("[limits]\nundo_megabytes = 1")
+    events = await turn(new_chat(app), shell("gzip log"), person=Person())
+    assert "cannot bring back what this call changed in log" in of_type(events, Notice)[0].text
+    outcome = await app.control.undo(events[0].id)
+    assert "no copy" in outcome.failed[workspace / "log"] and not await app.control.undoable_turns(5)
+    await app.control.undo(outcome.rescue)
+    assert (workspace / "log.gz").exists()
+
+
+@pytest.mark.parametrize("in_one_turn", [False, True])
+async def test_the_journal_keeps_to_its_cap_and_forgets_the_oldest_first(app, workspace, sandboxed, in_one_turn):
+    (workspace / "log").write_bytes(b"x" * 2 * 10**6)
+    app.paths.settings.write_text("[limits]\njournal_megabytes = 7")
+    appends = [shell(f"echo {number} >> log") for number in range(5)]
+    turns = []
+    for replies in [appends] if in_one_turn else [[append] for append in appends]:
+        turns.append(await changing(app, *replies))
+        assert sum(info.st_size for _, info in app.control.journal.copies.all()) <= 7 * 10**6
+    assert bool(app.control.changed_files(turns[0])) == in_one_turn
+    await app.control.undo(turns[-1])
+    assert (workspace / "log").read_bytes().lstrip(b"x") == (b"" if in_one_turn else b"0\n1\n2\n3\n")
+
+
+async def test_the_trash_keeps_to_its_cap_and_can_be_emptied(app, workspace, sandboxed):
+    for name in "abc":
+        sparse(workspace / name, 300)
+    app.paths.settings.write_text("[limits]\ntrash_megabytes = 700")
+    turns = [await changing(app, shell(f"rm {name}")) for name in "abc"]
+    assert [bool(app.control.changed_files(turn_id)) for turn_id in turns] == [False, True, True]
+    assert len(list(app.control.journal.trash.folder.iterdir())) == 2
+    await app.control.forget_changes()
+    assert not list(app.control.journal.trash.folder.iterdir()) and not await app.control.undoable_turns(5)
+
+
+async def test_a_program_that_format_1_left_open_is_undone(app, workspace):
+    (workspace / "sub").mkdir()
+    (workspace / "made").touch()
+    old = ["file", app.control.journal.copies.keep(b"old"), 0o644]
+    states = {str(workspace / "sub"): ["folder", "", 0o755], str(workspace / "sub" / "a"): old}
+    data = zlib.compress(json.dumps([str(workspace), [], states]).encode())
+    app.database.query("INSERT INTO snapshots VALUES ('s', 'turn', 'chat', ?, ?)", (time.time(), data))
+    assert app.control.changed_files("turn") == [workspace]
+    await app.control.undo("turn", overwrite=[change.path for change in await app.control.review("turn")])
+    assert list(picture(workspace)) == ["sub", "sub/a"] and (workspace / "sub" / "a").read_text() == "old"

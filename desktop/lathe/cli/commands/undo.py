@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,11 +25,26 @@ LISTED = 50
 @click.option("--diff", is_flag=True, help="Show what the turn changed, and undo nothing.")
 @click.option("--force", "--yes", "force", is_flag=True, help="Also undo files that have changed since.")
 @click.option("--keep-changed", is_flag=True, help="Leave files that have changed since, and undo the rest.")
+@click.option("--only", multiple=True, metavar="PATH", help="Undo only this file or folder. May be repeated.")
+@click.option("--forget", is_flag=True, help="Erase all that is kept for undo, to free its space.")
 @with_app
-async def command(app: App, turn: str | None, listing: bool, diff: bool, force: bool, keep_changed: bool) -> int:
+async def command(
+    app: App,
+    turn: str | None,
+    listing: bool,
+    diff: bool,
+    force: bool,
+    keep_changed: bool,
+    only: tuple[str, ...],
+    forget: bool,
+) -> int:
     """Put back the files that a turn changed: by default, the latest turn that changed any."""
     if force and keep_changed:
         raise click.UsageError("Give --force or --keep-changed, not both.")
+    if forget:
+        if turn or only or listing or diff or keep_changed:
+            raise click.UsageError("--forget erases every turn, and goes only with --yes.")
+        return await _forget(app, force)
     if listing:
         await _list(app)
         return 0
@@ -39,6 +55,9 @@ async def command(app: App, turn: str | None, listing: bool, diff: bool, force: 
     changes = [change for change in await app.control.review(turn) if not change.undone]
     if not changes:
         raise LatheError(f"The turn {turn} has no changes to undo. See `lathe undo --list`.")
+    paths = [Path(path).parent.resolve() / Path(path).name for path in map(os.path.abspath, only)] or None
+    if paths and not (changes := [change for change in changes if change.is_among(set(paths))]):
+        raise LatheError(f"The turn {turn} has no such change to undo. See `lathe undo {turn} --diff`.")
     if diff:
         await _show(app, changes)
         return 0
@@ -47,7 +66,7 @@ async def command(app: App, turn: str | None, listing: bool, diff: bool, force: 
         force = await _ask_to_overwrite(newer)
     overwrite, keep = (newer, []) if force else ([], newer)
     app.control.undo_waits.connect(lambda text: click.echo(_name(text), err=True))
-    return _report(await app.control.undo(turn, overwrite, keep))
+    return _report(await app.control.undo(turn, overwrite, keep, paths))
 
 
 async def _list(app: App) -> None:
@@ -57,6 +76,16 @@ async def _list(app: App) -> None:
         files = f"{first} and {len(others)} more" if others else first
         rows.append((past.id, f"{datetime.datetime.fromtimestamp(past.at):%Y-%m-%d %H:%M}", past.chat_title, files))
     echo_table(["Turn", "When", "Chat", "Files"], rows)
+
+
+async def _forget(app: App, confirmed: bool) -> int:
+    if not confirmed:
+        raise LatheError(
+            "Deleted files would be gone for good, and nothing so far could be undone. Add --yes to go on."
+        )
+    await app.control.forget_changes()
+    click.echo("Erased all that was kept for undo.")
+    return 0
 
 
 async def _show(app: App, changes: list[Change]) -> None:
@@ -82,7 +111,10 @@ async def _ask_to_overwrite(newer: list[Path]) -> bool:
 
 def _report(outcome: Undone) -> int:
     for change in outcome.restored:
-        click.echo(f"{'Restored' if change.before else 'Removed'} {_name(change.path)}")
+        if change.source:
+            click.echo(f"Moved {_name(change.path)} back to {_name(change.source)}")
+        else:
+            click.echo(f"{'Restored' if change.before else 'Removed'} {_name(change.path)}")
     for path in outcome.kept:
         click.echo(f"Kept {_name(path)}")
     for path, cause in outcome.failed.items():

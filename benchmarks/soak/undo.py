@@ -1,0 +1,20 @@
+"""Random writes, moves, deletions, programs, outside edits, kills and undos from two chats: nothing may be lost."""
+
+import shutil
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from tests.agent.permissions.undo_model import UndoModel
+
+SEEDS = 500
+STEPS = 100
+
+
+def run(scratch: Path, share: float) -> dict[str, Any]:
+    counts: Counter[str] = Counter()
+    for seed in range(max(1, round(SEEDS * share))):
+        (folder := scratch / f"seed{seed}").mkdir()
+        counts += UndoModel(folder, seed).run(STEPS)
+        shutil.rmtree(folder)
+    return dict(counts)
