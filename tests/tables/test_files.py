@@ -215,6 +215,11 @@ def test_a_bad_file_is_refused_with_the_cause(saved, name, content, cause):
         describe_table(saved(content, name))
 
 
+def test_a_file_too_large_to_load_is_refused(saved):
+    with pytest.raises(ToolError, match="the limit is 3,000,000 cells"):
+        describe_table(saved("a,b,c\n" + "1,2,3\n,,\n" * 600_000))
+
+
 def test_a_changed_file_is_read_again(saved):
     assert rows(saved("n\n1\n")) == [[1]]
     assert rows(saved("n\n2\n")) == [[2]]

@@ -25,7 +25,7 @@ from lathe.tables.schema import DATABASES, JSON_LINES, WORKBOOKS, clock_text, li
 
 LARGEST_FILE = 100 * 10**6
 LARGEST_UNZIPPED = 500 * 10**6
-MOST_CELLS = 10_000_000
+MOST_CELLS = 3_000_000
 MOST_COLUMNS = 2000
 _NO_VALUE = re.compile(rb' t="e"|(?<! t="str")><f[ >][^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -52,6 +52,9 @@ def read_grids(path: Path) -> list[Grid]:
 
 def delimited_grid(text: str, title: str) -> Grid:
     delimiter = sniff_delimiter(text)
+    if text.count(delimiter) + text.count("\n") > MOST_CELLS:
+        fix = "A larger CSV file must be in UTF-8, with no total, empty row or odd cell among its rows"
+        raise ToolError(f"{title} is too large to load: the limit is {MOST_CELLS:,} cells. {fix}.")
     rows = list(split_rows(text, delimiter))
     grid = Grid(title, _rows(rows, title), "," if delimiter == ";" else ".")
     widths = Counter(len(row) for row in rows if any(row))

@@ -1,5 +1,6 @@
 """The main program of the query process."""
 
+import gc
 import sys
 from collections.abc import Callable
 from dataclasses import asdict
@@ -34,6 +35,7 @@ def _on_file(task: Callable[..., object], data: bytes, name: str, path: str, **o
 
 if __name__ == "__main__":
     sys.modules |= dict.fromkeys(("numpy", "pandas"))  # type: ignore[arg-type]  # DuckDB would load them, to no use
+    gc.set_threshold(200_000, 50, 100)  # loading makes millions of objects, and no cycles
     parsing.TASKS |= {
         "describe": partial(_on_file, describe),
         "schema": partial(_on_file, lambda database: [asdict(table) for table in profile(database)]),
