@@ -20,7 +20,7 @@ from pathlib import Path
 import duckdb
 
 from lathe import select_rows
-from lathe.tables.worker import close_query_processes
+from lathe.tables.api import QUERY_PROCESSES
 
 SUM = "SELECT SUM(amount) FROM {}"
 GROUPED = "SELECT region, SUM(amount * quantity) FROM {} WHERE product = 'Item 7' GROUP BY region"
@@ -66,7 +66,7 @@ def main() -> None:
         script = "import duckdb, sys; duckdb.connect().execute(sys.argv[1]).fetchall()"
         command = [sys.executable, "-c", script, SUM.format(f"'{path}'")]
         cases = {
-            "Sum, new process": (close_query_processes, ours(SUM), lambda: subprocess.run(command, check=True)),
+            "Sum, new process": (QUERY_PROCESSES.close, ours(SUM), lambda: subprocess.run(command, check=True)),
             "Sum, new file": (lambda: os.utime(path), ours(SUM), theirs(SUM)),
             "Sum, again": (lambda: None, ours(SUM), theirs(SUM)),
             "Filtered and grouped, again": (lambda: None, ours(GROUPED), theirs(GROUPED)),
