@@ -1,4 +1,4 @@
-"""How fast the window is: its start, its memory, its lag while a reply streams, and opening a long chat.
+"""How fast the window is: its start, its memory, its lag while a reply streams, and opening a long chat or result.
 
 Run ``python -m benchmarks.window`` on a desktop, or under ``xvfb-run``. It exits with 1 if a target is missed.
 """
@@ -26,6 +26,8 @@ from lathe.server.service import ApiServer
 from lathe.system.paths import Paths
 from lathe.ui import theme
 from lathe.ui.application import make_application
+from lathe.ui.chat.card import CallCard
+from lathe.ui.widgets import CodeView, Fold
 from lathe.ui.window import MainWindow
 from tests.support.scripted import ScriptedModel
 
@@ -157,12 +159,31 @@ async def measure_opening(window: MainWindow) -> bool:
     )
 
 
+async def measure_big_result(window: MainWindow) -> bool:
+    """The longest stall from the click on its card until all of it is there, for many lines and for a single one."""
+    stalls = []
+    for text in ("A line of a long log, with a few words in it.\n" * 200_000, "word " * 1_800_000):
+        events = [Prompt("Read"), Call("a", "read_file", {"path": "a.log"}), ToolResult("a", Result(text), 1)]
+        window.show_chat(window.app.chats.add("Big", window.app.chats.fresh_setup(), [*events, Done("answered")]))
+        await asyncio.sleep(0.5)
+
+        async def open_card(size: int = len(text)) -> None:
+            (card,) = [card for card in window.findChildren(CallCard) if card.isVisible()]
+            card.findChild(Fold).click()
+            while max(view.document().characterCount() for view in card.findChildren(CodeView)) < size:
+                await asyncio.sleep(0.1)
+
+        stalls.append(max(await lags_during(open_card())))
+    detail = f"{stalls[0]:.0f} in many lines, {stalls[1]:.0f} in one"
+    return report("Opening a 9 MB result, longest stall in ms", max(stalls), 100, detail)
+
+
 async def measure_in_process(folder: Path) -> list[bool]:
     async with App(Paths.under(folder / "home")) as app:
         window = MainWindow(app, ApiServer)
         window.show()
         await window.start()
-        return [await measure_lag(window), await measure_opening(window)]
+        return [await measure_lag(window), await measure_opening(window), await measure_big_result(window)]
 
 
 def report(name: str, figure: float, target: float, detail: str) -> bool:

@@ -248,3 +248,11 @@ async def test_an_html_block_is_previewed_only_when_asked_and_can_be_saved(ui, w
     await ui.pick(workspace / "a.html")
     await ui.until((workspace / "a.html").exists)
     assert (workspace / "a.html").read_text() == "<title>Mine</title>"
+
+
+@pytest.mark.parametrize(("source", "title"), [("graph LR\n  Café --> B", "Diagram"), ("</div><script>", "Error")])
+async def test_mermaid_is_drawn_once_the_reply_is_whole(ui, source, title):
+    view = await shown(ui, f"```mermaid\n{source}\n```")
+    assert not view.findChild(HtmlView)
+    view.finish()
+    await ui.until(lambda: (page := view.findChild(HtmlView).page) and page.title() == title)

@@ -94,6 +94,7 @@ class Menus:
         self._add(menu, "&Write a message", lambda: self._navigation.show_chat(view.chat), "Ctrl+L")
         self._add(menu, "Go to the &question that waits", self._navigation.show_question, "Ctrl+J")
         self._add(menu, "&Attach files…", view.composer.pick_attachments, "Ctrl+O")
+        self._add(menu, "Attach from an M&CP server…", view.attach_resource)
         self._stop = self._add(menu, "&Stop", lambda: view.chat.stop(), "Ctrl+.")
         again = self._add(menu, "Re&generate", lambda: view.turns.regenerate(view.chat.turn_count - 1), "Ctrl+R")
         menu.addSeparator()

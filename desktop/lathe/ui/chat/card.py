@@ -11,10 +11,12 @@ from PySide6.QtWidgets import QWidget
 
 from lathe.core.escaping import revealed
 from lathe.core.results import Html, Image, Result, Table, View
+from lathe.plugins.mcp.listings import AppCall
 from lathe.ui import views
 from lathe.ui.chat.actions import Actions
 from lathe.ui.chat.items import Called
 from lathe.ui.chat.rows import Row
+from lathe.ui.control.approval import DialogApprover
 from lathe.ui.control.call_icons import kind_icon
 from lathe.ui.theme import XS, M, Tone
 from lathe.ui.widgets import CodeView, CopyButton, ElidedLabel, Fold, IconLabel, Label, column, discard, holding, row
@@ -115,7 +117,19 @@ class CallCard(Row):
         if result.error and not (item.approval and item.approval.by == "user" and item.denied):
             self._add(Label(error_line(result.error), tone="danger", size="small", wrap=True, selectable=True))
         for view in pictures(item):
-            self._add(views.view_widget(view))
+            if call := AppCall.from_view(view):
+                self._add(self._mcp_app(call))
+            else:
+                self._add(views.view_widget(view))
+
+    def _mcp_app(self, call: AppCall) -> QWidget:
+        """Its own calls come after the turn, so they ask in a dialog."""
+        from lathe.ui.mcp.apps import AppView
+
+        app = self._actions.app
+        view = AppView(app, self._actions.chat, call, DialogApprover(app, self))
+        view.suggested.connect(self._actions.propose)
+        return view
 
     def _add(self, widget: QWidget, index: int = -1) -> QWidget:
         holder = holding(column(widget))
@@ -189,11 +203,11 @@ def _language(item: Called, argument: str) -> str:
 
 
 def _pictures(result: Result) -> list[View]:
-    return [view for view in views.result_views(result) if isinstance(view, Html | Image) or _is_chart(view)]
+    return [view for view in views.result_views(result) if _shows_closed(view)]
 
 
-def _is_chart(view: View) -> bool:
-    return isinstance(view, Table) and bool(view.chart)
+def _shows_closed(view: View) -> bool:
+    return isinstance(view, Html | Image) or bool(view.chart if isinstance(view, Table) else AppCall.from_view(view))
 
 
 def _result_view(result: Result) -> QWidget:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractSlider, QFrame, QPlainTextEdit, QSizePoli
 from shiboken6 import isValid
 
 from lathe.core.errors import LatheError
+from lathe.core.messages import Attachment
 from lathe.system.threads import in_thread
 from lathe.ui.chat.attachments import attachment_chip
 from lathe.ui.chat.draft import MessageDraft
@@ -109,6 +110,13 @@ class Composer(QFrame):
 
     async def pick_attachments(self) -> None:
         self.attach(await pick_files(self, "Attach documents or pictures"))
+
+    def add(self, files: Sequence[Attachment]) -> None:
+        """Attachments that have been read already."""
+        for file in files:
+            self._draft.attach(file)
+        self._show_attachments()
+        self.changed.emit()
 
     def attach(self, sources: Sequence[Dropped]) -> None:
         """The message cannot be sent until they have been read."""

@@ -77,7 +77,7 @@ class ReplyRow(Row):
         layout = column(self._view)
         layout.setContentsMargins(M, XS, M, 0)
         self.setLayout(layout)
-        self._view.show_text(item.text)
+        self.refresh()
 
     def refresh(self) -> None:
         self._view.show_text(self._item.text)

@@ -76,6 +76,11 @@ class Turns:
         prompt = Prompt(draft.text.strip(), files=tuple(draft.attachments.values()))
         chat.start(RunSpec(prompt, options=self._options(chat), replaces=draft.replaces))
 
+    def propose(self, text: str) -> None:
+        """Adds to the draft, for the user to read and send."""
+        self._composer.editor.appendPlainText(text)
+        self.focus_composer()
+
     def go_on(self) -> None:
         self.start(self.chat, MessageDraft(GO_ON))
         self.focus_composer()

@@ -87,12 +87,18 @@ class ChatView(QWidget):
         from lathe.ui.chat.start import Start
         from lathe.ui.chat.tool_offer import NewSourceOffer
         from lathe.ui.chat.turns import Turns
+        from lathe.ui.mcp.elicitation import ElicitationPanel
+        from lathe.ui.mcp.prompts import PromptCompleter
         from lathe.ui.models.picker import ModelPicker
         from lathe.ui.tools.selector import ToolSelector
 
         self.turns = Turns(self._app, self, approvals)
         self._outbox = Outbox(self._app, self.turns.start)
         self._below.insertWidget(0, NewSourceOffer(self._app, lambda: self.chat))
+        self._elicitation = ElicitationPanel(self._app)
+        self._below.insertWidget(0, self._elicitation)
+        self.prompts = PromptCompleter(self._app, self.composer.editor, lambda: self.chat)
+        self.prompts.attached.connect(self.composer.add)
         self.timeline, self._start = self.turns.timeline, Start(self._suggest, self.change_folder)
         self._middle.addWidget(self.timeline)
         self._middle.addWidget(self._start)
@@ -141,6 +147,11 @@ class ChatView(QWidget):
         step = self._latest_step
         await edit_setup(self._app, self.chat, self, field, step.context_size if step else None)
 
+    async def attach_resource(self) -> None:
+        from lathe.ui.mcp.resources import pick_resource
+
+        self.composer.add(await pick_resource(self._app, self.chat, self))
+
     async def change_folder(self) -> None:
         await self._started.wait()
         if folder := await pick_folder(self, "Choose the workspace folder", self.chat.workspace.root):
@@ -183,6 +194,7 @@ class ChatView(QWidget):
         ]
         self.picker.set_chat(chat)
         self.selector.set_chat(chat)
+        self._elicitation.set_chat(chat)
         self._show_unsent(chat)
         self._show_turns()
 

@@ -5,12 +5,14 @@ from itertools import groupby
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from lathe.ui.markdown.blocks import Block, Fence, Grid, IncrementalParser, Paragraph, ThematicBreak
+from lathe.ui.markdown.diagrams import diagram_page
 from lathe.ui.markdown.prose import Prose
 from lathe.ui.theme import XS, M, Tone
 from lathe.ui.widgets import Button, CodeView, CopyButton, Divider, ElidedLabel, IconButton, column, discard, row
 
 Section = list[Paragraph] | Fence | Grid | ThematicBreak
 MOST_LINES = 500
+_SAVED_AS = {"html": "page.html", "svg": "picture.svg", "mermaid": "diagram.mmd"}
 
 
 class MarkdownView(QWidget):
@@ -39,9 +41,9 @@ class MarkdownView(QWidget):
         self._drop_from(len(sections))
 
     def finish(self) -> None:
-        """The text is whole, so code that arrived in pieces can be coloured as one."""
+        """The text is whole, so code that arrived in pieces can be coloured as one, and diagrams can be drawn."""
         for block in self.findChildren(CodeBlock):
-            block.view.recolour()
+            block.finish()
 
     def _add(self, section: Section) -> None:
         widget: QWidget
@@ -60,7 +62,7 @@ class MarkdownView(QWidget):
 
 
 class CodeBlock(QFrame):
-    """A reply's box of highlighted code. HTML and SVG can be previewed and saved."""
+    """A reply's box of highlighted code. HTML and SVG can be previewed and saved, and Mermaid is drawn."""
 
     def __init__(self, fence: Fence) -> None:
         super().__init__()
@@ -68,6 +70,7 @@ class CodeBlock(QFrame):
         self._language = ElidedLabel(fence.language, tone="muted", size="small")
         self.view = CodeView(fence.code, fence.language, max_lines=MOST_LINES)
         self._page: QWidget | None = None
+        self._finished = False
         self._preview = Button("Preview", self._toggle_preview, kind="flat")
         self._preview.setCheckable(True)
         self._save = IconButton("save", "Save code", self._save_as)
@@ -90,21 +93,32 @@ class CodeBlock(QFrame):
             self.view.set_text(fence.code, fence.language)
         self._show_buttons()
 
+    def finish(self) -> None:
+        self.view.recolour()
+        if self._page_kind == "mermaid" and not self._finished:
+            self._preview.click()
+        self._finished = True
+
     @property
     def _page_kind(self) -> str:
         language, start = self._fence.language.lower(), self._fence.code[:400]
-        return language if language in ("html", "svg") else "svg" if language in ("xml", "") and "<svg" in start else ""
+        if language in _SAVED_AS:
+            return language
+        return "svg" if language in ("xml", "") and "<svg" in start else ""
 
     def _show_buttons(self) -> None:
         self._preview.setVisible(bool(self._page_kind))
         self._save.setVisible(bool(self._page_kind))
 
     def _toggle_preview(self) -> None:
-        """In the sandbox that a tool's page gets, and only when it is asked for."""
+        """In the sandbox that a tool's page gets. The model's own scripts run only when the user asks."""
         from lathe.ui.views.html import HtmlView
 
         discard(self._page)
-        self._page = HtmlView(self._fence.code) if self._preview.isChecked() else None
+        self._page = None
+        if self._preview.isChecked():
+            code = self._fence.code
+            self._page = HtmlView(diagram_page(code) if self._page_kind == "mermaid" else code)
         self.view.setVisible(self._page is None)
         if self._page:
             self._column.addWidget(self._page)
@@ -112,8 +126,7 @@ class CodeBlock(QFrame):
     async def _save_as(self) -> None:
         from lathe.ui.views.files import save_as
 
-        name = "picture.svg" if self._page_kind == "svg" else "page.html"
-        await save_as(self, name, self._fence.code.encode(errors="replace"))
+        await save_as(self, _SAVED_AS[self._page_kind], self._fence.code.encode(errors="replace"))
 
 
 def _sections(blocks: list[Block]) -> list[Section]:
