@@ -72,8 +72,9 @@ async def test_a_first_run_without_a_network_says_so_and_can_try_again(app, ui, 
     hub.close()
     welcome = ui.show(Welcome(app))
     await press(ui, welcome, "Download")
-    assert "Check the network" in await answer(ui, "OK")
-    assert ui.button(welcome, "Download").isEnabled()
+    assert "Check the network" in await answer(ui, "Try again")
+    assert "usually passes" in await answer(ui, "Cancel")
+    await ui.until(lambda: (button := ui.button(welcome, "Download")) and button.isEnabled())
 
 
 async def test_a_download_is_paused_resumed_and_then_deleted(app, ui, hub):
@@ -126,12 +127,15 @@ async def test_search_leads_to_a_quantisation_and_a_gated_one_to_a_token(app, ui
 async def test_a_models_settings_are_checked_and_then_saved(app, ui, mine):
     await press(ui, ui.show(ModelsPage(app)), "Settings for mine")
     dialog = await ui.dialog()
+    await ui.until(lambda: field(dialog, "Top k").placeholderText() == "40 (auto)")
+    ui.type(field(dialog, "Temperature"), "0,2")
     ui.type(field(dialog, "Context size"), "12")
     ui.click(dialog, "Save")
     assert "256" in ui.text(dialog)
     ui.type(field(dialog, "Context size"), "88")
     ui.click(dialog, "Save")
     assert app.settings.load().for_model("mine").context_size == 1288
+    assert app.settings.load().for_model("mine").temperature == 0.2
 
 
 async def test_a_model_that_cannot_load_or_has_gone_says_so(app, ui, mine):

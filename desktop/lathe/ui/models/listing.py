@@ -7,7 +7,8 @@ from lathe.app import App
 from lathe.library.catalogue import Listing
 from lathe.library.model_fit import Fit, Machine
 from lathe.library.units import size_text
-from lathe.ui.models.parts import FitBadge, accepts_licence
+from lathe.system.retry import RetryableError
+from lathe.ui.models.parts import FitBadge, accepts_licence, advised
 from lathe.ui.theme import XS, M
 from lathe.ui.widgets import STRETCH, Badge, Button, Card, Label, column, confirm, listen, restyle, row
 
@@ -53,6 +54,14 @@ class ListingCard(Card):
         self.button.setEnabled(not state)
         restyle(self.button, "kind", "primary" if not self._best.isHidden() and not state else "normal")
 
+    async def _pull(self) -> bool:
+        """False if it failed for now, and the user wants another try."""
+        try:
+            await self._app.models.downloads.pull(self.listing.reference)
+        except RetryableError as error:
+            return not await confirm(self, "The download could not start", advised(error), "Try again")
+        return True
+
     async def _download(self) -> None:
         text = f"{self.listing.title} needs more memory than this machine has. It may not load, or be very slow."
         if self._too_large and not await confirm(self, "Download it anyway?", text, "Download"):
@@ -62,7 +71,8 @@ class ListingCard(Card):
         self._asking = True
         self._show_state()
         try:
-            await self._app.models.downloads.pull(self.listing.reference)
+            while not await self._pull():
+                pass
         finally:
             self._asking = False
             if isValid(self):

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QWidget
 
+from lathe.core.errors import LatheError
 from lathe.library.model_fit import Fit, Machine
 from lathe.library.units import size_text
+from lathe.system.retry import RetryableError
 from lathe.system.threads import in_thread
 from lathe.ui.theme import Tone
 from lathe.ui.widgets import Badge, alert, ask_text, confirm, pick_file, set_tip
@@ -29,6 +31,12 @@ class FitBadge(Badge):
         self.setText(fit.value)
         self.set_tone(_FIT_TONES[fit])
         set_tip(self, f"Needs about {size_text(needed)} at a context of {context:,}. This machine has {machine}.")
+
+
+def advised(error: LatheError) -> str:
+    """A download's failure, with what to do about one that is likely to pass."""
+    advice = "This usually passes within minutes, and nothing that was fetched is lost."
+    return f"{error} {advice}" if isinstance(error, RetryableError) else str(error)
 
 
 def order_tabs(root: QWidget) -> None:

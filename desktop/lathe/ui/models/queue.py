@@ -4,11 +4,9 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from lathe.app import App
 from lathe.app.models.downloads import Download
-from lathe.core.errors import LatheError
 from lathe.library.hub_errors import NeedsToken
 from lathe.library.units import size_text
-from lathe.system.retry import RetryableError
-from lathe.ui.models.parts import ask_for_token, order_tabs
+from lathe.ui.models.parts import advised, ask_for_token, order_tabs
 from lathe.ui.widgets import Button, Card, ElidedLabel, Label, column, confirm, listen, row
 
 
@@ -54,7 +52,7 @@ class _DownloadCard(Card):
     def refresh(self) -> None:
         download = self._download
         self._bar.setValue(round(1000 * download.fraction))
-        self._status.setText(_advised(download.error) if download.error else download.summary)
+        self._status.setText(advised(download.error) if download.error else download.summary)
         self._status.set_tone("danger" if download.error else "muted")
         self._token.setVisible(isinstance(download.error, NeedsToken))
         self._toggle.setText("Pause" if download.active else "Try again" if download.error else "Resume")
@@ -74,8 +72,3 @@ class _DownloadCard(Card):
     async def _add_token(self) -> None:
         if await ask_for_token(self._app, self):
             self._app.models.downloads.resume(self._download)
-
-
-def _advised(error: LatheError) -> str:
-    advice = "This usually passes. Try again in a few minutes: what has been fetched is kept."
-    return f"{error} {advice}" if isinstance(error, RetryableError) else str(error)
