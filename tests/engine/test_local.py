@@ -15,8 +15,10 @@ from lathe.core.events import Notice, Status, Step, Trace
 from lathe.core.messages import Call, Message, Text
 from lathe.core.model import Options, Request
 from lathe.core.tools import Definition
-from lathe.engine.llama.context import Weights
-from lathe.engine.loading import probe, tuning
+from lathe.engine.errors import ComputeError
+from lathe.engine.llama.context import LlamaContext, Weights
+from lathe.engine.llama.devices import Device
+from lathe.engine.loading import loader, probe, startup, tuning
 from lathe.engine.loading.profile import Profile
 from lathe.engine.local import LocalModel
 from lathe.system.settings import ModelSettings
@@ -173,6 +175,65 @@ async def test_a_gpu_that_crashes_leaves_the_cpu_and_a_notice(open_model, tmp_pa
     monkeypatch.setattr(probe, "module_command", lambda module: [sys.executable, "-c", driver])
     outcome = await run(open_model(write_model(tmp_path / "model.gguf", "full")), ask("Hello"))
     assert "failed on the GPU, so it runs on the CPU" in outcome.only(Notice)[0].text
+
+
+async def test_a_gpu_that_fails_in_mid_reply_hands_over_to_the_cpu(open_model, tiny, monkeypatch):
+    request, settings = ask(words(10, 1), max_tokens=60), ModelSettings(threads=1, speculate=False)
+    expected = (await run(open_model(tiny, settings), request)).output
+    process, passes = LlamaContext.process, []
+
+    def failing(context, *given):
+        passes.append(context.weights.on_gpu)
+        if sum(passes) == 20 and context.weights.on_gpu:
+            raise ComputeError("The device was lost.")
+        return process(context, *given)
+
+    monkeypatch.setattr(LlamaContext, "process", failing)
+    monkeypatch.setattr(loader, "gpus", lambda found: [Device("Vulkan", "card", "gpu", 2**33, 2**33)])
+    outcome = await run(open_model(tiny, settings), request)
+    assert "".join(text.text for text in outcome.only(Text)).startswith(expected)
+    assert "runs on the CPU. The device was lost." in outcome.only(Notice)[0].text
+    assert (sum(passes), passes[-1]) == (20, False)
+
+
+@pytest.mark.parametrize(("cpu_seconds", "on_gpu"), [(1, False), (3, True)])
+async def test_an_integrated_gpu_is_used_only_if_it_beats_the_cpu(open_model, tiny, monkeypatch, cpu_seconds, on_gpu):
+    def timed(path, settings, use_gpu, *rest):
+        profile = probe.profile_of(path, settings, True, *rest)
+        return replace(profile, integrated_gpu=use_gpu, turn_seconds=2 if use_gpu else cpu_seconds)
+
+    monkeypatch.setattr(startup, "profile_of", timed)
+    monkeypatch.setattr(loader, "gpus", lambda found: [Device("Vulkan", "built in", "integrated gpu", 2**33, 2**33)])
+    await (model := open_model(tiny)).load()
+    assert model._runner.kv_cache.context.weights.on_gpu == on_gpu
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("import no_such_module", "no fault of the file: ModuleNotFoundError: No module named 'no_such_module'"),
+        ("import os; os.kill(os.getpid(), 9)", "lack of memory"),
+        ("import os; os.kill(os.getpid(), 4)", "newer processor"),
+    ],
+)
+async def test_a_failed_trial_run_gives_its_real_cause(open_model, tmp_path, monkeypatch, code, cause):
+    monkeypatch.setattr(probe, "module_command", lambda module: [sys.executable, "-c", code])
+    with pytest.raises(ModelError, match=cause):
+        await open_model(write_model(tmp_path / "model.gguf", "full")).load()
+
+
+async def test_a_file_that_is_cut_short_while_loaded_is_an_error_not_a_crash(open_model, tmp_path):
+    model = open_model(write_model(tmp_path / "model.gguf", "full"), ModelSettings(threads=1, gpu_layers=0))
+    await model.load()
+    os.truncate(model.path, 20_000)
+    with pytest.raises(ModelError, match="damaged or incomplete"):
+        await run(model, ask("Hello"))
+
+
+async def test_an_ollama_build_that_is_refused_is_called_by_its_name(open_model, tiny, tmp_path):
+    unknown_architecture(path := shutil.copy(tiny, tmp_path / "sha256-0123"))
+    with pytest.raises(ModelError, match=r"^tiny cannot be loaded.*ollama/tiny.*lathe models pull"):
+        await open_model(path, ModelSettings(threads=1, gpu_layers=0)).load()
 
 
 def die_while_computing(model, cache):

@@ -46,7 +46,7 @@ def byte_tokens():
     return [chr(byte if byte in plain else next(shifted)) for byte in range(256)]
 
 
-def write_model(path, kind, *, seed=0, metadata=None):
+def write_model(path, kind, *, seed=0, metadata=None, experts=0):
     architecture = KINDS[kind]
     random = np.random.default_rng(seed)
     writer = gguf.GGUFWriter(path, architecture)
@@ -80,7 +80,16 @@ def write_model(path, kind, *, seed=0, metadata=None):
     output[tokens.index("<|im_end|>"), :2] = -7, 7
     norm = "token_embd_norm" if architecture == "lfm2" else "output_norm"
     tensors = {"token_embd.weight": embedding, "output.weight": output, f"{norm}.weight": np.ones(WIDTH)}
-    for index, layer in enumerate(LAYERS[architecture](writer)):
+    layers = LAYERS[architecture](writer)
+    if experts:
+        writer.add_expert_count(experts)
+        writer.add_expert_used_count(2)
+        mixed = {f"{name}_exps": (experts, *BLOCK[name]) for name in ("ffn_gate", "ffn_up", "ffn_down")}
+        mixed["ffn_gate_inp"] = (experts, WIDTH)
+        layers = [
+            {name: shape for name, shape in layer.items() if f"{name}_exps" not in mixed} | mixed for layer in layers
+        ]
+    for index, layer in enumerate(layers):
         for name, shape in layer.items():
             if name == "ssm_a":
                 values = -random.uniform(0.001, 0.05, shape)  # slow decay: a long memory

@@ -157,3 +157,13 @@ def test_a_projector_is_found_beside_a_file_unless_it_may_be_another_models(tmp_
     for name in ("Eye-4B-Q4_K_M.gguf", *beside):
         write(tmp_path / name)
     assert projector_beside(tmp_path / "Eye-4B-Q4_K_M.gguf") == (expected and tmp_path / expected)
+
+
+async def test_a_build_for_ollamas_own_engine_is_not_the_default(app, user_home):
+    folder = user_home / ".ollama" / "models"
+    write(folder / "blobs" / "sha256-ab", tiny_gguf(400, architecture="qwen35", **{"vision.block_count": 24}))
+    manifest = {"layers": [{"mediaType": "application/vnd.ollama.image.model", "digest": "sha256:ab"}]}
+    write(folder / "manifests" / "registry.ollama.ai" / "library" / "qwen3.5" / "4b", json.dumps(manifest).encode())
+    with pytest.raises(ModelError, match=r"ollama/qwen3\.5:4b.*lathe models pull"):
+        await app.models.get()
+    assert not app.models.has_any()

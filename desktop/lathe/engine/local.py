@@ -5,14 +5,18 @@ import threading
 from collections.abc import AsyncGenerator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from lathe.core.errors import ModelError
-from lathe.core.events import ModelEvent, Status
+from lathe.core.events import ModelEvent, Notice, Status
+from lathe.core.messages import Call, Message, Text, Thinking
 from lathe.core.model import Request
 from lathe.engine.cancellation import Stop, Stopped
+from lathe.engine.errors import ComputeError
 from lathe.engine.loading.crash_marker import CrashMarker
+from lathe.engine.loading.model_files import FileWatch
 from lathe.system.settings import ModelSettings
 
 if TYPE_CHECKING:
@@ -34,6 +38,9 @@ class LocalModel:
         self._crashes = CrashMarker(cache, path)
         self._worker = ThreadPoolExecutor(1, "lathe-engine")
         self._runner: ModelRunner | None = None
+        self._files: FileWatch | None = None
+        self._gpu_failure: str | None = None
+        """Why it stays on the CPU until it is closed."""
         self._counting = threading.Lock()
         """Held while another thread tokenises, so that the model is not freed under it."""
         self._loading = Stop()
@@ -72,7 +79,7 @@ class LocalModel:
 
         def step(runner: "ModelRunner") -> None:
             stop.check()
-            runner.step(request, stop, emit, name, settings)
+            self._step(runner, request, stop, emit, name, settings)
             self._crashes.forgive()
 
         if self._streams or not self.loaded:
@@ -127,7 +134,7 @@ class LocalModel:
         """End any replies, save the latest chat's state and unload. A later request loads the model again."""
         for stop in (self._loading, self._warming, *self._streams):
             stop.set()
-        self._loading = Stop()
+        self._loading, self._gpu_failure = Stop(), None
         if self._resting:
             self._resting.cancel()
         await asyncio.shield(asyncio.wrap_future(self._worker.submit(self._unload)))
@@ -136,17 +143,51 @@ class LocalModel:
         loading = self._loading
 
         def job() -> T:
-            from lathe.engine.loading.startup import start
-
             loading.check()
             with self._crashes.watching():
-                if self._runner is None:
-                    self._runner = start(
-                        self.path, self.name, self.settings, self._cache, loading, self._report, self._projector
-                    )
-                return work(self._runner)
+                if self._files and self._files.changed():
+                    self._unload()
+                return work(self._runner or self._start(loading))
 
         return asyncio.wrap_future(self._worker.submit(job))
+
+    def _start(self, stop: Stop) -> "ModelRunner":
+        from lathe.engine.loading.startup import start
+
+        settings = self.settings.overridden({"gpu_layers": 0}) if self._gpu_failure else self.settings
+        self._files = FileWatch(self.path)
+        self._runner = start(self.path, self.name, settings, self._cache, stop, self._report, self._projector)
+        if self._gpu_failure:
+            self._runner.notices.append(Notice(self._gpu_failure))
+        return self._runner
+
+    def _step(
+        self,
+        runner: "ModelRunner",
+        request: Request,
+        stop: Stop,
+        emit: Callable[[ModelEvent], None],
+        name: str,
+        settings: ModelSettings | None,
+    ) -> None:
+        """If the GPU fails, the CPU goes on from what has been written."""
+        written: list[Text | Thinking | Call] = []
+
+        def note(event: ModelEvent) -> None:
+            if isinstance(event, Text | Thinking | Call):
+                written.append(event)
+            emit(event)
+
+        try:
+            runner.step(request, stop, note, name, settings)
+        except ComputeError as error:
+            if not runner.kv_cache.context.weights.on_gpu:
+                raise
+            self._gpu_failure = f"{name} failed on the GPU, so it runs on the CPU. {error}"
+            self._unload()
+            if any(isinstance(part, Call) for part in written):
+                raise ModelError(f"{self._gpu_failure} Ask again.") from None
+            self._start(stop).step(_continuing(request, written), stop, emit, name, settings)
 
     async def _result(self, job: "asyncio.Future[T]") -> T:
         try:
@@ -193,3 +234,10 @@ class LocalModel:
             runner, self._runner = self._runner, None
         if runner:
             runner.close()
+
+
+def _continuing(request: Request, written: Sequence[Text | Thinking | Call]) -> Request:
+    *earlier, last = request.messages
+    if last.role == "assistant":
+        return replace(request, messages=(*earlier, Message("assistant", (*last.parts, *written))))
+    return replace(request, messages=(*request.messages, Message("assistant", tuple(written)))) if written else request

@@ -34,6 +34,14 @@ def find_models(own_folder: Path, known: list[LibraryEntry]) -> list[LibraryEntr
     return found
 
 
+def sole_model(found: list[LibraryEntry]) -> LibraryEntry | None:
+    """The one to use without asking: the only one, unless llama.cpp is likely to refuse it."""
+    with suppress(ModelError):
+        if len(found) == 1 and not read_facts(found[0].path).only_for_ollama:
+            return found[0]
+    return None
+
+
 def _chats(path: Path) -> bool:
     try:
         return read_facts(path).chats

@@ -33,6 +33,8 @@ class GgufFacts:
     """Bytes that each token of context takes in an f16 cache. An estimate, on the high side."""
     chats: bool
     """False for an embedding model, an adapter or a vision projector."""
+    only_for_ollama: bool = False
+    """Converted for Ollama's own engine, which keeps the vision encoder in the same file, or has its own names."""
 
 
 def read_facts(path: Path) -> GgufFacts:
@@ -52,7 +54,8 @@ def read_facts(path: Path) -> GgufFacts:
         and own.get("attention.causal", True) is True
         and own.get("pooling_type") not in _POOLINGS
     )
-    return GgufFacts(architecture, size, _largest(own.get("context_length")), _cache_per_token(own), chats)
+    for_ollama = architecture == "gptoss" or "vision.block_count" in own
+    return GgufFacts(architecture, size, _largest(own.get("context_length")), _cache_per_token(own), chats, for_ollama)
 
 
 def check_model(path: Path) -> None:

@@ -1,18 +1,23 @@
-from contextlib import nullcontext
+import logging
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from itertools import chain, repeat
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lathe.engine.decoding.pass_costs import PassCosts
+from lathe.engine.llama.context import Weights
 from lathe.engine.llama.devices import Device, devices, gpus
 from lathe.engine.loading import tuning
 from lathe.engine.loading.placement import RESERVE, Placement, Shape, Tuning, context_notice, place, within_memory
 from lathe.engine.loading.profile import Profile
 from lathe.system import hardware
 from lathe.system.settings import ModelSettings
+from tests.engine.rig import cold_logits
+from tests.engine.tiny import FEED, WIDTH, write_model
 
 GIB = 2**30
 EIGHT_B = Shape(layers=33, weights=5 * GIB, trained_context=131072, cache_per_token=2**17, cache_fixed=0)
@@ -94,7 +99,7 @@ def test_the_processor_is_always_a_device():
 @pytest.mark.parametrize(
     ("timings", "expected"),
     [
-        ([(9, 9, 1), (9, 9, 1), (5, 9, 1), (9, 9, 1)], Tuning(2, 2, kv_type="q8_0")),
+        ([(9, 9, 1), (5, 5, 0.5), (9, 9, 1)], Tuning(1, 1)),
         ([(90, 9, 1), (9, 9, 1), (9, 9, 1), (9, 9, 1), (9, 9, 1)], Tuning(2, 2)),
         ([(9, 9, 1), (5, 20, 2), (9, 9, 1), (9, 9, 1)], Tuning(1, 2)),
     ],
@@ -118,3 +123,40 @@ def test_a_processor_with_time_to_spare_also_tries_another_batch_size(monkeypatc
     monkeypatch.setattr(tuning, "_costs", lambda memory: PassCosts())
     profile = tuning.tuned(None, Profile(EIGHT_B, tuning.first_choice()), AUTO, on_gpu=False)
     assert profile.tuning.batch_size == expected
+
+
+@pytest.mark.parametrize("on_gpu", [False, True])
+def test_tuning_never_trades_quality_or_memory_for_time(on_gpu):
+    rivals = [change(tuning.first_choice()) for change in tuning._changes(on_gpu)]
+    assert {(rival.kv_type, rival.flash_attention) for rival in rivals} == {("f16", None)}
+
+
+MIXTURE = Shape(41, 22 * GIB, 262144, 20 * 1024, 0, embeddings=GIB // 2, experts=(GIB // 2,) * 40)
+
+
+@pytest.mark.parametrize(("free", "layers", "spilled"), [(24, 41, 0), (8, 41, 30), (3, 41, 40), (2, 24, 40), (1, 0, 0)])
+def test_the_dense_parts_of_a_mixture_go_to_the_gpu_first(free, layers, spilled):
+    placement = place(MIXTURE, "f16", AUTO, 32 * GIB, [free * GIB])
+    assert (placement.gpu_layers, len(set(placement.cpu_experts))) == (layers, spilled)
+    assert placement.context_size >= 8192
+    assert sum(layer < 20 for layer in placement.cpu_experts) == spilled // 2
+
+
+def test_input_embeddings_take_no_gpu_memory():
+    assert place(EIGHT_B, "f16", AUTO, 32 * GIB, [6 * GIB]).gpu_layers == 27
+    assert place(replace(EIGHT_B, embeddings=GIB), "f16", AUTO, 32 * GIB, [6 * GIB]).gpu_layers == 33
+
+
+def test_a_real_mixture_is_measured_and_llama_cpp_moves_just_the_experts_named(tmp_path, caplog):
+    path = write_model(tmp_path / "mixture.gguf", "full", experts=4)
+    with closing(Weights(path, None)) as weights:
+        shape, expected = tuning.measure_shape(weights), cold_logits(weights, [1, 2, 3])
+    assert shape.experts == (4 * 3 * FEED * WIDTH * 4,) * 2
+    assert shape.embeddings == weights.vocabulary_size * WIDTH * 4
+    room = shape.weights - shape.embeddings - shape.experts[0] + shape.cache(4096, "f16")
+    placement = place(shape, "f16", AUTO, 8 * GIB, [RESERVE + int(room)])
+    assert placement == Placement(3, 4096, (0,))
+    with caplog.at_level(logging.DEBUG, "lathe.llama"), closing(Weights(path, 3, cpu_experts=(0,))) as weights:
+        np.testing.assert_allclose(cold_logits(weights, [1, 2, 3]), expected, atol=1e-3)
+    moved = {message.split()[1] for message in caplog.messages if "overridden" in message}
+    assert moved == {f"blk.0.ffn_{name}_exps.weight" for name in ("gate", "up", "down")}

@@ -22,7 +22,7 @@ from lathe.core.events import Status
 from lathe.core.model import LanguageModel
 from lathe.core.signal import Signal
 from lathe.library import names
-from lathe.library.discovery import find_models
+from lathe.library.discovery import find_models, sole_model
 from lathe.library.gguf_header import check_model, read_facts
 from lathe.library.index import Index, LibraryEntry
 from lathe.library.model_fit import Machine
@@ -44,6 +44,7 @@ class ModelManager:
     def __init__(self, app: App) -> None:
         self._app = app
         self._found: list[LibraryEntry] = []
+        self._sole: LibraryEntry | None = None
         self._machine: Machine | None = None
         self.pool = ModelPool(self._budget, lambda: self.changed.emit(None))
         self.index = Index(app.paths.models)
@@ -91,7 +92,7 @@ class ModelManager:
         if chosen := self._app.settings.load().default_model:
             return chosen
         added = (entry.name for entry in self.index.models() if _as_file(str(entry.path)))
-        return next(added, self._found[0].name if len(self._found) == 1 else None)
+        return next(added, self._sole.name if self._sole else None)
 
     def has_any(self) -> bool:
         """Whether a chat that names no model has one to use."""
@@ -108,7 +109,7 @@ class ModelManager:
         known = self.index.models()
         found = await in_thread(lambda: find_models(self.index.folder, known))
         if found != self._found:
-            self._found = found
+            self._found, self._sole = found, await in_thread(lambda: sole_model(found))
             self.changed.emit(None)
         return self.entries()
 
@@ -255,6 +256,11 @@ class ModelManager:
         entries = await self.local()
         if name := self.default():
             return name
+        if len(entries) == 1 and entries[0].found_in == "Ollama":
+            raise ModelError(
+                f"The only model here, {entries[0].name}, is a build for Ollama's own engine. Use it through Ollama, "
+                f"as ollama/{entries[0].name}, or download the one that suits this machine with `lathe models pull`."
+            )
         if entries:
             raise ModelError(
                 "No model is the default. Pick one in the window, or with `lathe models default NAME`. "

@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 
 from lathe.core.errors import ModelError
 from lathe.engine.cancellation import Stop, Stopped
-from lathe.engine.llama.binding import complaint, llama
-from lathe.engine.loading.placement import Tuning
+from lathe.engine.errors import ComputeError
+from lathe.engine.llama.binding import complaint, ggml_base, llama
+from lathe.engine.llama.devices import call
+from lathe.engine.loading.placement import EXPERT_TENSORS, Tuning
 
 Logits = NDArray[np.float32]
 State = NDArray[np.uint8]
@@ -43,6 +45,10 @@ _LIBC = ctypes.CDLL("msvcrt" if sys.platform == "win32" else None)
 _IS_SET = ctypes.cast(_LIBC.strlen, llama.ggml_abort_callback)
 
 
+class _TensorOverride(ctypes.Structure):
+    _fields_ = (("pattern", ctypes.c_char_p), ("buft", ctypes.c_void_p))
+
+
 class Weights:
     """A GGUF model loaded by llama.cpp (``llama_model``), with its vocabulary."""
 
@@ -53,16 +59,23 @@ class Weights:
         progress: Callable[[float], bool] = lambda fraction: True,
         *,
         repack: bool = True,
+        cpu_experts: Sequence[int] = (),
     ) -> None:
         """With ``gpu_layers`` of ``None``, no GPU is touched. ``progress`` returns whether to go on.
 
         ``repack`` lets llama.cpp copy the weights into the layout that the processor is fastest with.
+        ``cpu_experts`` are the layers whose experts stay on the CPU even if the rest is on a GPU.
         """
         params = llama.llama_model_default_params()
         params.n_gpu_layers = gpu_layers or 0
         params.use_extra_bufts = repack
         if gpu_layers is None:
             params.devices = ctypes.addressof(_NO_DEVICES)
+        if cpu_experts:
+            pattern = rf"blk\.({'|'.join(map(str, cpu_experts))}){EXPERT_TENSORS}".encode()
+            cpu = call(ggml_base.ggml_backend_cpu_buffer_type, ctypes.c_void_p)
+            self._overrides = (_TensorOverride * 2)(_TensorOverride(pattern, cpu))  # llama.cpp keeps the address
+            params.tensor_buft_overrides = ctypes.addressof(self._overrides)
         params.progress_callback = llama.llama_progress_callback(lambda fraction, _: progress(fraction))
         complaint()
         pointer = llama.llama_model_load_from_file(os.fsencode(path), params)
@@ -72,6 +85,7 @@ class Weights:
                 "that this release cannot run, or does not fit in memory."
             )
         self.pointer = pointer
+        self.path = path
         self.on_gpu = bool(gpu_layers)
         vocabulary, count = llama.llama_model_get_vocab(pointer), ctypes.c_int32()
         self.vocabulary_size = llama.llama_vocab_n_tokens(vocabulary)
@@ -156,7 +170,7 @@ class LlamaContext:
         if status == _ABORTED:
             raise Stopped
         if status:
-            raise ModelError(f"The model failed while computing: {complaint()}.")
+            raise ComputeError(f"The model failed while computing: {complaint()}.")
         shape = (len(outputs), self.weights.vocabulary_size)
         if not outputs:
             llama.llama_synchronize(self.pointer)

@@ -29,17 +29,17 @@ def devices() -> list[Device]:
 
     found = []
     for index in range(ggml.ggml_backend_dev_count()):
-        device = ctypes.c_void_p(_call(ggml.ggml_backend_dev_get, ctypes.c_void_p, ctypes.c_size_t(index)))
-        backend = ctypes.c_void_p(_call(ggml_base.ggml_backend_dev_backend_reg, ctypes.c_void_p, device))
-        name = _call(ggml_base.ggml_backend_reg_name, ctypes.c_char_p, backend).decode()
-        description = _call(ggml_base.ggml_backend_dev_description, ctypes.c_char_p, device).decode(errors="replace")
+        device = ctypes.c_void_p(call(ggml.ggml_backend_dev_get, ctypes.c_void_p, ctypes.c_size_t(index)))
+        backend = ctypes.c_void_p(call(ggml_base.ggml_backend_dev_backend_reg, ctypes.c_void_p, device))
+        name = call(ggml_base.ggml_backend_reg_name, ctypes.c_char_p, backend).decode()
+        description = call(ggml_base.ggml_backend_dev_description, ctypes.c_char_p, device).decode(errors="replace")
         kind = _KINDS.get(ggml_base.ggml_backend_dev_type(device), "accelerator")
         if kind == "cpu":  # llama.cpp reports all of the machine's memory as free
             memory = hardware.memory()
             found.append(Device(name, description.strip(), kind, memory.available, memory.total))
         else:
             free, total = ctypes.c_size_t(), ctypes.c_size_t()
-            _call(ggml_base.ggml_backend_dev_memory, None, device, ctypes.byref(free), ctypes.byref(total))
+            call(ggml_base.ggml_backend_dev_memory, None, device, ctypes.byref(free), ctypes.byref(total))
             found.append(Device(name, description.strip(), kind, free.value, total.value))
     return found
 
@@ -49,6 +49,7 @@ def gpus(found: list[Device]) -> list[Device]:
     return [each for each in found if each.kind == "gpu"] or [each for each in found if each.kind == "integrated gpu"]
 
 
-def _call(function: Any, result: Any, *arguments: Any) -> Any:
+def call(function: Any, result: Any, *arguments: Any) -> Any:
+    """Calls a C function of ggml's that the binding does not declare."""
     function.restype = result
     return function(*arguments)

@@ -36,7 +36,7 @@ def load(
             "this machine has. Lower context_size."
         )
     tuning = within_memory(tuning, profile.shape, placement.context_size, memory.available)
-    weights = Weights(path, placement.gpu_layers if free else None, progress)
+    weights = Weights(path, placement.gpu_layers if free else None, progress, cpu_experts=placement.cpu_experts)
     try:
         return LlamaContext(weights, placement.context_size, tuning), placement
     except ModelError:

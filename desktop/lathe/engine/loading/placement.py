@@ -7,6 +7,7 @@ from typing import Literal
 from lathe.system.memory_estimate import COMPUTE_BUFFERS, HEADROOM, USUAL_CONTEXT, memory_needed
 from lathe.system.settings import ModelSettings
 
+EXPERT_TENSORS = r"\.ffn_(up|down|gate|gate_up)_(ch|)exps"
 KvType = Literal["f16", "q8_0", "q4_0"]
 
 KV_SCALE: dict[KvType, float] = {"f16": 1.0, "q8_0": 34 / 64, "q4_0": 18 / 64}
@@ -28,6 +29,10 @@ class Shape:
     cache_per_token: int
     cache_fixed: int
     """Recurrent state and sliding windows, which do not grow with the context."""
+    embeddings: int = 0
+    """The part of ``weights`` that only looks up input tokens, and always stays on the CPU."""
+    experts: tuple[int, ...] = ()
+    """In a mixture of experts, the part of ``weights`` that is each layer's experts."""
 
     def cache(self, context: int, kv_type: KvType) -> float:
         return self.cache_fixed + context * self.cache_per_token * KV_SCALE[kv_type]
@@ -61,10 +66,11 @@ class Tuning:
 
 @dataclass(frozen=True, slots=True)
 class Placement:
-    """How many layers are offloaded to the GPU, and the context size."""
+    """How many layers are offloaded to the GPU, which of them leave their experts behind, and the context size."""
 
     gpu_layers: int
     context_size: int
+    cpu_experts: tuple[int, ...] = ()
 
 
 def place(
@@ -75,27 +81,41 @@ def place(
     What ``settings`` names is kept, whether it fits or not.
     """
     vram = sum(max(0, free - RESERVE) for free in gpus)
+    dense = shape.weights - shape.embeddings - sum(shape.experts)
     layers = settings.gpu_layers if gpus else 0
     if layers is None:
-        context = settings.context_size or min(USUAL_CONTEXT, shape.trained_context)
-        layers = int(shape.layers * vram / (shape.weights + shape.cache(context, kv_type)))
-    layers = min(layers, shape.layers)
+        whole = dense + shape.cache(settings.context_size or min(USUAL_CONTEXT, shape.trained_context), kv_type)
+        layers = min(int(shape.layers * vram / whole), shape.layers)
+        cpu_experts = _spilled(shape.experts, vram - whole) if layers else ()
+    else:
+        layers, cpu_experts = min(layers, shape.layers), ()
     if settings.context_size:
-        return Placement(layers, settings.context_size)
+        return Placement(layers, settings.context_size, cpu_experts)
 
     share = layers / shape.layers
+    gpu_weights = share * (dense + sum(shape.experts) - sum(shape.experts[layer] for layer in cpu_experts))
     in_ram = 1 if shared else 1 - share
+    ram_weights = shape.weights if shared else shape.weights - gpu_weights
 
     def fits(context: int) -> bool:
         """Up to the usual context, by the estimate on a model's card. Beyond it, only with room to copy the cache."""
         cache = shape.cache(context, kv_type)
         spare = in_ram * cache + HEADROOM if context > USUAL_CONTEXT else 0
-        on_gpu = share * (shape.weights + cache) <= vram
-        return on_gpu and (not in_ram or memory_needed(in_ram * shape.weights, in_ram * cache) + spare <= ram)
+        on_gpu = gpu_weights + share * cache <= vram
+        return on_gpu and (not in_ram or memory_needed(ram_weights, in_ram * cache) + spare <= ram)
 
     most = MOST_CONTEXT_ON_GPU if layers else MOST_CONTEXT_ON_CPU
     context = max((size for size in range(LEAST_CONTEXT, most + 1, 1024) if fits(size)), default=LEAST_CONTEXT)
-    return Placement(layers, min(context, shape.trained_context))
+    return Placement(layers, min(context, shape.trained_context), cpu_experts)
+
+
+def _spilled(experts: Sequence[int], room: float) -> tuple[int, ...]:
+    """The layers whose experts stay on the CPU, where a token uses only a few of them. Evenly, to suit several GPUs."""
+    if sum(experts) <= max(0, room):
+        return ()
+    layers = [layer for layer, size in enumerate(experts) if size]
+    count = len(layers) - int(max(0, room) // max(experts))
+    return tuple(layers[index * len(layers) // count] for index in range(count))
 
 
 def context_notice(name: str, shape: Shape, kv_type: KvType, settings: ModelSettings, context: int) -> str | None:

@@ -70,12 +70,22 @@ def _try(path: Path, settings: ModelSettings, use_gpu: bool, stop: Stop) -> Prof
     for line in reversed(output.splitlines()):  # a crash while tuning leaves the profile from before it
         with suppress(ValueError):
             return Profile.from_json(line)
-    lines = errors.decode(errors="replace").strip().splitlines() or [""]
-    if process.returncode == REFUSED:
-        raise ModelError(lines[-1])
-    cause = signal.strsignal(-process.returncode) if process.returncode < 0 else f"status {process.returncode}"
+    raise ModelError(_failure(path, process.returncode, errors.decode(errors="replace").strip().splitlines() or [""]))
+
+
+def _failure(path: Path, status: int, lines: list[str]) -> str:
+    """Why a trial run gave no profile, from how it ended and its standard error."""
+    if status == REFUSED:
+        return lines[-1]
+    if status in (0, 1, 2):
+        return f"Lathe failed in its trial run of {path.name}, through no fault of the file: {lines[-1] or status}"
+    name = signal.Signals(-status).name if -status in set(signal.Signals) else f"status {status:#x}"
+    if name == "SIGKILL":
+        return f"The trial run of {path.name} was killed, most likely for lack of memory."
+    if name in ("SIGILL", "status 0xc000001d"):
+        return "llama.cpp was built for a newer processor than this one. Install Lathe again on this machine."
     detail = next((line for line in lines if "GGML_" in line or "error" in line.lower()), "")
-    raise ModelError(
-        f"{path.name} crashed llama.cpp in a trial run ({cause}). The file is damaged or unsupported, "
+    return (
+        f"{path.name} crashed llama.cpp in a trial run ({name}). The file is damaged or unsupported, "
         f"or there is too little memory. {detail}".strip()
     )

@@ -6,6 +6,7 @@ the model has run, and a better one after tuning. A refusal goes to standard err
 
 import sys
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from lathe.core.errors import ModelError
@@ -20,6 +21,7 @@ def probe(path: Path, settings: ModelSettings, use_gpu: bool) -> None:
     import numpy as np
 
     from lathe.engine.llama.context import Weights
+    from lathe.engine.llama.devices import devices, gpus
     from lathe.engine.loading import tuning
     from lathe.engine.loading.loader import free_gpu_memory, load
 
@@ -30,6 +32,8 @@ def probe(path: Path, settings: ModelSettings, use_gpu: bool) -> None:
             tuning.measure_shape(weights), tuning.first_choice() if decided else tuning.for_processor(weights)
         )
     context, placement = load(path, settings, profile, use_gpu)
+    if placement.gpu_layers:
+        profile = replace(profile, integrated_gpu=all(gpu.kind == "integrated gpu" for gpu in gpus(devices())))
     with closing(context):
         for tokens in ([0, 1][: context.batch_size], [2]):
             if np.isnan(context.process(tokens, [len(tokens) - 1])).any():

@@ -13,7 +13,7 @@ from lathe.engine.decoding.pass_costs import PassCosts
 from lathe.engine.loading.placement import Shape, Tuning
 from lathe.system import hardware
 
-VERSION = 2
+VERSION = 3
 """Raise it when profiles or saved states of an earlier release must not be used."""
 
 
@@ -26,6 +26,10 @@ class Profile:
     costs: PassCosts = field(default_factory=PassCosts)
     tuned: bool = False
     """False until the machine has been quiet enough to time."""
+    turn_seconds: float | None = None
+    """How long a typical tool turn takes, once it is tuned."""
+    integrated_gpu: bool = False
+    """It ran on a GPU that may well be slower than the processor."""
 
     def to_json(self) -> bytes:
         return _ADAPTER.dump_json(self)

@@ -30,6 +30,26 @@ def start(
     report: Callable[[Status], None],
     projector: Path | None = None,
 ) -> "ModelRunner":
+    try:
+        return _start_anywhere(path, name, settings, cache, stop, report, projector)
+    except ModelError as error:
+        if not path.name.startswith("sha256-"):
+            raise
+        raise ModelError(
+            f"{str(error).replace(path.name, name)} Some of Ollama's own builds run only in Ollama: use this one as "
+            f"ollama/{name}, or download a model with `lathe models pull`."
+        ) from None
+
+
+def _start_anywhere(
+    path: Path,
+    name: str,
+    settings: ModelSettings,
+    cache: Path,
+    stop: Stop,
+    report: Callable[[Status], None],
+    projector: Path | None,
+) -> "ModelRunner":
     _check(path)
     notices = list(backends.choose())
     if (crashes := CrashMarker(cache, path).count()) > 1:
@@ -71,6 +91,10 @@ def _start(
     projector: Path | None,
 ) -> "ModelRunner":
     profile = profile_of(path, settings, use_gpu, cache, stop, report)
+    if profile.integrated_gpu and profile.turn_seconds and settings.gpu_layers is None:
+        on_cpu = profile_of(path, settings, False, cache, stop, report)
+        if on_cpu.turn_seconds and on_cpu.turn_seconds < profile.turn_seconds:
+            profile, use_gpu = on_cpu, False
     from lathe.engine.loading.loader import free_gpu_memory, load  # only once the library has been seen to work
     from lathe.engine.runner import ModelRunner
 
@@ -100,6 +124,10 @@ def _start(
     if has_gpu and settings.gpu_layers is None and placement.gpu_layers < layers:
         fit = f"{placement.gpu_layers} of {name}'s {layers} layers fit in the GPU's free memory"
         runner.notices.append(Notice(f"{fit}. The rest run on the CPU, which is slower."))
+    elif spilled := len(placement.cpu_experts):
+        runner.notices.append(
+            Notice(f"The experts of {spilled} of {name}'s layers run on the CPU, for lack of GPU memory.")
+        )
     elif settings.gpu_layers and not has_gpu and use_gpu:
         runner.notices.append(Notice(f"No GPU was found, so {name} runs on the CPU."))
     return runner

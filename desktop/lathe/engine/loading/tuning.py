@@ -1,6 +1,7 @@
 """Timing a model on this machine, in the throwaway process, to choose how to run it."""
 
 import math
+import re
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -15,7 +16,9 @@ from lathe.engine.decoding.pass_costs import PassCosts
 from lathe.engine.llama.binding import llama
 from lathe.engine.llama.context import LlamaContext, Weights
 from lathe.engine.llama.flash_attention import can_switch, flash
-from lathe.engine.loading.placement import Shape, Tuning
+from lathe.engine.llama.tensors import tensor_sizes
+from lathe.engine.loading.model_files import model_files
+from lathe.engine.loading.placement import EXPERT_TENSORS, Shape, Tuning
 from lathe.engine.loading.profile import Profile
 from lathe.system import hardware
 from lathe.system.settings import ModelSettings
@@ -72,8 +75,18 @@ def measure_shape(weights: Weights) -> Shape:
             sizes.append((context.state_size(partial=False), context.state_size(partial=True)))
     (whole, partial), (next_whole, next_partial) = sizes
     window_per_token = next_partial - partial
+    layers = llama.llama_model_n_layer(weights.pointer) + llama.llama_model_n_layer_nextn(weights.pointer) + 1
+    tensors = {name: size for file in model_files(weights.path) for name, size in tensor_sizes(file).items()}
+    experts = [0] * llama.llama_model_n_layer(weights.pointer)
+    for name, size in tensors.items():
+        if (found := re.match(rf"blk\.(\d+){EXPERT_TENSORS}", name)) and int(found[1]) < len(experts):
+            experts[int(found[1])] += size
+    # Without an output layer of its own, a model uses the input embeddings for that too, which is GPU work.
+    inputs = ["per_layer_token_embd.weight", *["token_embd.weight"] * ("output.weight" in tensors)]
     return Shape(
-        layers=llama.llama_model_n_layer(weights.pointer) + llama.llama_model_n_layer_nextn(weights.pointer) + 1,
+        layers=layers,
+        embeddings=sum(tensors.get(name, 0) for name in inputs),
+        experts=tuple(experts) if any(experts) else (),
         weights=llama.llama_model_size(weights.pointer),
         trained_context=llama.llama_model_n_ctx_train(weights.pointer),
         cache_per_token=next_whole - whole - window_per_token,
@@ -108,7 +121,7 @@ def tuned(weights: Weights, profile: Profile, settings: ModelSettings, *, on_gpu
     if not (on_gpu or settings.batch_size) and 4 * LARGE_BATCH * timing.prompt_token < seconds_left:
         best = _with_batch_size(weights, best)
     with _deep(weights, best, on_gpu) as memory:
-        return Profile(profile.shape, best, _costs(memory), tuned=True)
+        return replace(profile, tuning=best, costs=_costs(memory), tuned=True, turn_seconds=timing.turn)
 
 
 def _with_batch_size(weights: Weights, best: Tuning) -> Tuning:
@@ -134,18 +147,18 @@ def _winner(best: Tuning, timing: Timing, rival: Tuning, challenge: Timing) -> T
 
 
 def _changes(on_gpu: bool) -> Iterator[Callable[[Tuning], Tuning]]:
+    """Only what costs no quality, and no memory that grows with the context."""
+
     def to(**values: object) -> Callable[[Tuning], Tuning]:
         return lambda tuning: replace(tuning, **values)  # type: ignore[arg-type]
 
     if on_gpu:
         yield to(batch_size=1024)
-        yield to(flash_attention=False)
     cores = hardware.cores()
     for threads in sorted({cores - 1, cores // 2} - {0}):
         yield to(threads=threads, batch_threads=threads)
     if not on_gpu:
         yield to(flash_attention=None, flash_prompts=False)
-    yield to(kv_type="q8_0", flash_attention=None, flash_prompts=False)
 
 
 @contextmanager
