@@ -110,7 +110,7 @@ def write_document(path, paragraphs):
             from lathe import Table, table_bytes
 
             rows = [[n, word, n * 1.5] for n, word in enumerate(" ".join(paragraphs).split()[:200])]
-            path.write_bytes(table_bytes(Table(["id", "item", "price"], rows), path.suffix))
+            path.write_bytes(table_bytes(Table(["id", "item", "price"], rows), path.name))
         case ".html":
             path.write_text(f"<html><body><p>{'</p><p>'.join(paragraphs)}</p></body></html>", encoding="utf-8")
         case ".eml":

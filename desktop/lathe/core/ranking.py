@@ -39,9 +39,9 @@ class Bm25:
         query = shortened(query)
         self.frequencies = {term: frequency(term) for term in dict.fromkeys(search_terms(query))}
         self._idf = {
-            f" {term} ": math.log(1 + (total - count + 0.5) / (count + 0.5)) for term, count in self.frequencies.items()
+            term: math.log(1 + (total - count + 0.5) / (count + 0.5)) for term, count in self.frequencies.items()
         }
-        self._words = [[f" {term} " for term in search_terms(word)] for word in set(words(query))]
+        self._words = [search_terms(word) for word in set(words(query))]
 
     def rank(self, records: Iterable[tuple[int, Fields]], weights: Sequence[float]) -> list[KeywordMatch]:
         """Best first, with a weight for each field. A record that has none of the words, in any form, is left out."""
@@ -52,9 +52,8 @@ class Bm25:
         for row, fields, size in sized:
             counts: dict[str, float] = {}
             for field, weight in zip(fields, weights, strict=True):
-                for term in self._idf:
-                    if count := field.count(term):
-                        counts[term] = counts.get(term, 0) + weight * count
+                for term in filter(self._idf.__contains__, field.split()):
+                    counts[term] = counts.get(term, 0) + weight
             if any(has_word(terms, counts) for terms in self._words):
                 damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * size / usual_size)
                 score = sum(self._idf[term] * n * (SATURATION + 1) / (n + damping) for term, n in counts.items())

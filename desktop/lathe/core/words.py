@@ -73,7 +73,7 @@ _TERMS = _TermsOfRuns()
 
 
 def term_string(text: str) -> str:
-    """Its ``search_terms``, each with a space on both sides: what FTS5 is given, and what ``str.count`` can count."""
+    """Its ``search_terms``, each with a space on both sides: what FTS5 is given, and ``in`` can look through."""
     return "".join(map(_TERMS.__getitem__, text.split()))
 
 

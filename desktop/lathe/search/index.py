@@ -1,11 +1,13 @@
 """The full-text (inverted) index of one folder, in SQLite FTS5, with its passages' vectors."""
 
+import math
 import os
 import sqlite3
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from lathe.core.words import FTS5_TOKENIZER, term_string
@@ -15,6 +17,8 @@ FILE_NAME = f"index-2-{unicodedata.unidata_version}.db"
 """Raise the number whenever passages or terms would come out differently: a row is deleted by its terms."""
 WEIGHTS = (1.0, 1.0)
 """Of a passage's title, which is its file's path and its heading, and of its text."""
+COMMON = 1000
+"""A term in so many passages is slow to count, and its count hardly changes until the index's size does."""
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -72,8 +76,9 @@ class StoredPassage:
 class PassageIndex:
     """One connection to an index. Each change is a transaction, so processes can share it, and be killed."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, directory: Path) -> None:
         self._db = connection
+        self._directory = directory
 
     @classmethod
     @contextmanager
@@ -85,9 +90,10 @@ class PassageIndex:
                 from filelock import FileLock
 
                 with FileLock(directory / "create.lock"):  # the switch to WAL does not wait for a busy database
+                    db.execute("PRAGMA page_size = 16384")
                     db.execute("PRAGMA journal_mode = WAL")
                     db.executescript(_SCHEMA)
-            yield cls(db)
+            yield cls(db, directory)
 
     @contextmanager
     def transaction(self, mode: str = "DEFERRED") -> Iterator[None]:
@@ -132,10 +138,15 @@ class PassageIndex:
         """In passages."""
         return int(self._db.execute("SELECT total(passages) FROM files").fetchone()[0])
 
-    def frequency(self, term: str) -> int:
-        """How many passages hold it."""
-        row = self._db.execute("SELECT doc FROM vocabulary WHERE term = ?", (term,)).fetchone()
-        return int(row[0]) if row else 0
+    def frequency(self, term: str, size: int) -> int:
+        """How many passages hold it, in this index of ``size`` passages."""
+        known = _common_terms(self._directory, round(50 * math.log(size + 1)))
+        if term in known:
+            return min(known[term], size)
+        count: int = (self._db.execute("SELECT doc FROM vocabulary WHERE term = ?", (term,)).fetchone() or [0])[0]
+        if count >= COMMON:
+            known[term] = count
+        return count
 
     def shortlist(self, terms: Sequence[str], limit: int) -> list[int]:
         """The ids of the passages that FTS5 ranks highest for any of the terms."""
@@ -200,3 +211,9 @@ class PassageIndex:
         self._db.execute("DELETE FROM passages WHERE file = ?", file)
         self._db.execute("DELETE FROM vectors WHERE file = ?", file)
         self._db.execute("DELETE FROM files WHERE id = ?", file)
+
+
+@lru_cache(maxsize=4)
+def _common_terms(directory: Path, size_step: int) -> dict[str, int]:
+    """The counts that are remembered for an index, while its size stays within one step of 2%."""
+    return {}

@@ -32,7 +32,8 @@ def retrieve(
     """
     count = max(SHORTLIST, 2 * limit)
     with index.transaction():
-        bm25 = Bm25(query, index.size(), index.frequency)
+        size = index.size()
+        bm25 = Bm25(query, size, lambda term: index.frequency(term, size))
         ids = index.shortlist(_rarest(bm25.frequencies), count)
         similarities, usual = ({}, 0.0) if vector is None else _nearest(index, vector, count, ids)
         stored = index.passages({*ids, *similarities})

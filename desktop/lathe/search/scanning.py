@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from lathe.documents.reader import can_extract
@@ -38,7 +39,7 @@ def scan(root: Path, allowed: Callable[[Path], bool]) -> Iterator[ScannedFile]:
                         yield ScannedFile(path)
                     elif entry.is_dir(follow_symlinks=False):
                         folders.append(path)
-                    elif entry.is_file(follow_symlinks=False) and (can_extract(path) or is_table(path)):
+                    elif entry.is_file(follow_symlinks=False) and _has_text(path.suffix):
                         yield current(path)
                     else:
                         yield ScannedFile(path)
@@ -57,3 +58,8 @@ def current(path: Path) -> ScannedFile:
 def is_unchanged(path: Path, stamp: str) -> bool:
     """Whether it is the file that was scanned, with no link since put in its way."""
     return current(path).stamp == stamp and os.path.realpath(path) == str(path)
+
+
+@lru_cache(maxsize=256)
+def _has_text(suffix: str) -> bool:
+    return can_extract(sample := Path(f"file{suffix}")) or is_table(sample)
