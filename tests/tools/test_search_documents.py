@@ -8,6 +8,7 @@ import pytest
 from fpdf import FPDF
 
 from lathe.app.search import document_search
+from lathe.core.errors import ToolError
 from lathe.search import indexer
 from lathe.search.index import FILE_NAME
 
@@ -188,3 +189,22 @@ async def test_processes_share_an_index_and_one_may_die_in_a_write(found, worksp
     assert start("apples 30").wait() == 9
     assert [process.wait() for process in [start("never"), start("never")]] == [0, 0]
     assert await found("30") == ["30.txt"]
+
+
+async def test_a_read_that_was_stopped_is_not_remembered_as_a_failure(app, found, workspace, monkeypatch):
+    write(workspace, {"a.txt": "apples", "b.txt": "a longer text"})
+    reading, indexes = threading.Event(), document_search(app).indexes
+
+    def until_stopped(path, cancelled):
+        reading.set()
+        assert cancelled.wait(30)
+        raise ToolError("Stopped.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(indexer, "extract", until_stopped)
+        patch.setattr(indexer, "BATCH_SECONDS", 0)
+        search = asyncio.ensure_future(found("apples"))
+        await asyncio.to_thread(reading.wait, 30)
+        await asyncio.to_thread(indexes.close)
+        assert await search == []
+    assert await found("apples") == ["a.txt"]

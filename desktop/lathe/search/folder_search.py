@@ -188,7 +188,7 @@ class FolderSearch:
             problems = [note for path, note in index.notes() if access.allowed(path)]
         notes += problems[:MOST_NAMED]
         if len(problems) > MOST_NAMED:
-            notes.append(f"{len(problems) - MOST_NAMED:,} more files could not be read in full.")
+            notes.append(f"{len(problems) - MOST_NAMED:,} more files were left out in part or in whole.")
         if passed := sorted(filter(access.allowed, passed_over[:100])):
             names = [path.relative_to(root).as_posix() for path in passed[:MOST_NAMED]]
             more = len(passed_over) - len(names)

@@ -106,7 +106,8 @@ class PassageIndex:
         return {os.fsdecode(path): stamp for path, stamp in self._db.execute("SELECT path, stamp FROM files")}
 
     def notes(self) -> list[tuple[Path, str]]:
-        rows = self._db.execute("SELECT path, note FROM files WHERE note != '' ORDER BY path")
+        """Those on files that gave no text at all come first."""
+        rows = self._db.execute("SELECT path, note FROM files WHERE note != '' ORDER BY passages > 0, path")
         return [(Path(os.fsdecode(path)), note) for path, note in rows]
 
     def put(self, files: Iterable[IndexedFile]) -> None:

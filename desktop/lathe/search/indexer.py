@@ -90,6 +90,8 @@ class Indexer(BackgroundJob):
         pending = sorted((it for path, it in files.items() if it.stamp != stamps.get(path)), key=lambda it: it.size)
         self._remaining, self._large = len(pending), len(pending) > FEW_FILES
         for batch in self._batches(pending):
+            if self._stop.is_set() or self._access.expired():  # the batch may hold a read that was cut short
+                return
             index.put(batch)
             self._remaining -= len(batch)
         self.complete = not self._stop.is_set()
@@ -105,7 +107,7 @@ class Indexer(BackgroundJob):
                 return
             batch.append(self._read(file))
             size += file.size
-        if batch and not self._stop.is_set():
+        if batch:
             yield batch
 
     def _read(self, file: ScannedFile) -> IndexedFile:
