@@ -1,5 +1,6 @@
 """A runner on a tiny model, with a count of the work that it does and a check of its state against a cold run."""
 
+import os
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -18,6 +19,8 @@ from lathe.engine.loading.placement import Tuning
 from lathe.engine.runner import ModelRunner
 from lathe.system.settings import ModelSettings
 
+GPU_LAYERS = int(os.environ.get("LATHE_TEST_GPU_LAYERS", 0)) or None
+"""``benchmarks.gpu`` sets it, to run these tests with offloading."""
 TUNING = Tuning(1, 1, batch_size=64, flash_attention=False)
 CHEAP_BATCHES = PassCosts(pair=1.0, token=0.01, output=0.0, snapshot=0.0)
 TOLERANCE = 0.003
@@ -89,7 +92,7 @@ class Rig:
         projector=None,
         **settings,
     ):
-        self.context = CountingContext(Weights(path, None), size, tuning)
+        self.context = CountingContext(Weights(path, GPU_LAYERS), size, tuning)
         saved = PromptCache(cache, key, cap_mb)
         self.runner = ModelRunner(
             "tiny", self.context, ModelSettings(threads=1, **settings), tuning, costs, saved, projector

@@ -6,13 +6,13 @@ import pytest
 from lathe.engine.cache.kv_cache import KVCache
 from lathe.engine.cancellation import Stop, Stopped
 from lathe.engine.llama.context import LlamaContext, Weights
-from tests.engine.rig import TOLERANCE, TUNING, assert_state_is_right, cold_logits
+from tests.engine.rig import GPU_LAYERS, TOLERANCE, TUNING, assert_state_is_right, cold_logits
 from tests.engine.tiny import WINDOW
 
 
 @pytest.fixture
 def memory(any_kind):
-    with closing(Weights(any_kind, None)) as weights, closing(LlamaContext(weights, 4096, TUNING)) as context:
+    with closing(Weights(any_kind, GPU_LAYERS)) as weights, closing(LlamaContext(weights, 4096, TUNING)) as context:
         yield KVCache(context)
 
 
@@ -76,7 +76,7 @@ def test_without_a_checkpoint_lost_state_is_read_again(memory):
 
 def test_a_sliding_window_is_cut_back_exactly_as_far_as_it_reaches(tiny_models):
     with (
-        closing(Weights(tiny_models["sliding"], None)) as weights,
+        closing(Weights(tiny_models["sliding"], GPU_LAYERS)) as weights,
         closing(LlamaContext(weights, 4096, TUNING)) as context,
     ):
         memory = KVCache(context)

@@ -1,0 +1,1 @@
+"""The model tests and the benchmarks on a GPU. See ``python -m benchmarks.gpu --help``."""
