@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QLineEdit
 
 from lathe import ToolError
 from lathe.ui.control.question import ApprovalDialog
+from lathe.ui.schema_form import SchemaForm
 from lathe.ui.tools.adding import InstallDialog, ServerDialog
 from lathe.ui.tools.editor import FileEditor
-from lathe.ui.tools.form import SchemaForm
 from lathe.ui.tools.page import ToolsPage
 from lathe.ui.tools.plugins import PluginsPage
 from lathe.ui.tools.selector import ToolSelector

@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from lathe.ui.tools.form import SchemaForm
+from lathe.ui.schema_form import SchemaForm
 from lathe.ui.widgets import Banner, Dialog, Label, show_dialog
 
 

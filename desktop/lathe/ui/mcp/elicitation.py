@@ -12,8 +12,8 @@ from lathe.app import App
 from lathe.app.chats.chat import Chat
 from lathe.core.escaping import revealed
 from lathe.plugins.mcp.elicitation import Elicitation, ElicitationReply
+from lathe.ui.schema_form import SchemaForm
 from lathe.ui.theme import M
-from lathe.ui.tools.form import SchemaForm
 from lathe.ui.widgets import STRETCH, Banner, Button, Card, IconButton, IconLabel, Label, column, holding, row
 
 TALLEST = 320

@@ -18,8 +18,8 @@ from lathe.plugins.contents import ToolboxType
 from lathe.ui.control.approval import DialogApprover
 from lathe.ui.mcp.apps import app_view
 from lathe.ui.mcp.elicitation import ElicitationPanel
+from lathe.ui.schema_form import SchemaForm
 from lathe.ui.theme import XS, M, S
-from lathe.ui.tools.form import SchemaForm
 from lathe.ui.tools.tree import tokens
 from lathe.ui.views import result_view
 from lathe.ui.widgets import (

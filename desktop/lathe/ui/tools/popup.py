@@ -12,8 +12,8 @@ from lathe.core.tools import Definition, Tool
 from lathe.plugins.catalogue import Catalogue, Item
 from lathe.plugins.choice import write_choice
 from lathe.plugins.contents import ToolboxType
+from lathe.ui.schema_form import SchemaForm
 from lathe.ui.theme import XS
-from lathe.ui.tools.form import SchemaForm
 from lathe.ui.tools.tree import ToolRow, ToolTree, follow_sources, tokens
 from lathe.ui.widgets import STRETCH, Banner, Button, Card, Dialog, Label, perform, row, show_dialog, spawn
 
