@@ -13,12 +13,12 @@ import pytest
 from lathe.app import App
 from lathe.core.events import Notice
 from lathe.store.database import Database
-from lathe.store.journal import Journal
-from lathe.store.journal_entries import Author
-from lathe.store.retention import DAY
-from lathe.store.snapshots import Snapshot
-from lathe.store.tree import Tree
-from lathe.store.undo import ChangedSince, undo
+from lathe.store.undo.entries import Author
+from lathe.store.undo.journal import Journal
+from lathe.store.undo.retention import DAY
+from lathe.store.undo.rollback import ChangedSince, undo
+from lathe.store.undo.snapshots import Snapshot
+from lathe.store.undo.tree import Tree
 from tests.agent.permissions.helpers import Person, allow, new_chat, set_rules, turn
 from tests.agent.permissions.undo_model import UndoModel, killed_at
 from tests.support.chats import of_type

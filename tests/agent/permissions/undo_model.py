@@ -18,11 +18,12 @@ from functools import partial
 
 from lathe.core.errors import ToolError
 from lathe.store.database import Database
-from lathe.store.journal import Journal
-from lathe.store.journal_entries import Author
-from lathe.store.snapshots import Snapshot
-from lathe.store.tree import Tree
-from lathe.store.undo import review, undo
+from lathe.store.undo.entries import Author
+from lathe.store.undo.journal import Journal
+from lathe.store.undo.review import review
+from lathe.store.undo.rollback import undo
+from lathe.store.undo.snapshots import Snapshot
+from lathe.store.undo.tree import Tree
 
 CHANGING = ("os.rename", "os.remove", "os.rmdir", "os.mkdir", "os.link", "os.symlink", "os.chmod")
 BUDGET = 20_000
@@ -67,6 +68,7 @@ class UndoModel:
     def __init__(self, scratch, seed):
         self.scratch, self.folder, self.random = scratch, scratch / "work", random.Random(seed)
         self.folder.mkdir()
+        self.seed = seed
         self.journals = {chat: self.connect() for chat in "AB"}
         self.turns, self.current, self.counts, self.story = [], {}, Counter(), []
 
@@ -83,7 +85,7 @@ class UndoModel:
                 actions = [partial(self.change, chat), partial(self.undo, chat), self.edit_outside, self.current.clear]
                 self.random.choices(actions, [12, 3, 1, 2])[0]()
         except BaseException:
-            print(*self.story[-25:], sep="\n")
+            print(f"seed {self.seed}", *self.story[-25:], sep="\n")
             raise
         finally:
             for journal in self.journals.values():

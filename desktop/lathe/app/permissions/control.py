@@ -25,11 +25,12 @@ from lathe.core.events import Event
 from lathe.core.rules import Rule
 from lathe.core.signal import Signal
 from lathe.core.tools import Tool
-from lathe.store.diffs import diff_of
 from lathe.store.grants import GrantStore
-from lathe.store.journal import Journal
-from lathe.store.journal_entries import Author, PastTurn
-from lathe.store.undo import Change, Undone, changes_of, review, settled_entries, undo
+from lathe.store.undo.diffs import diff_of
+from lathe.store.undo.entries import Author, PastTurn
+from lathe.store.undo.journal import Journal
+from lathe.store.undo.review import Change, changes_of, review, settled_entries
+from lathe.store.undo.rollback import Undone, undo
 from lathe.system.path_locks import PathLocks
 from lathe.system.threads import in_thread
 

@@ -15,11 +15,11 @@ from lathe.agent.permissions.protected_paths import ProtectedPaths
 from lathe.app import App
 from lathe.core.effects import Run
 from lathe.core.errors import LatheError, ToolError
-from lathe.store.journal import Journal
-from lathe.store.journal_entries import Author
-from lathe.store.snapshots import Snapshot
-from lathe.store.tree import UNWATCHED, TooManyFiles, Tree, TreeScanner, over_budget
-from lathe.store.undo import undo
+from lathe.store.undo.entries import Author
+from lathe.store.undo.journal import Journal
+from lathe.store.undo.rollback import undo
+from lathe.store.undo.snapshots import Snapshot
+from lathe.store.undo.tree import UNWATCHED, TooManyFiles, Tree, TreeScanner, over_budget
 from lathe.system.file_transfer import Tick
 from lathe.system.settings import Limits
 from lathe.system.threads import in_thread

@@ -93,7 +93,7 @@ async def _show(app: App, changes: list[Change]) -> None:
 
     for change in changes:
         since = " (and changed since)" * change.changed_since
-        click.secho(f"{change.verb.capitalize()} {_name(change.path)}{since}", bold=True)
+        click.secho(f"{change.kind.capitalize()} {_name(change.path)}{since}", bold=True)
         echo_diff(await app.control.diff(change))
 
 

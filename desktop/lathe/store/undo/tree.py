@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from lathe.store.file_states import LARGEST_FILE, Copies, FileState, state_of
+from lathe.store.undo.file_states import LARGEST_FILE, Copies, FileState, state_of
 from lathe.system.file_transfer import TRASH_NAME, Tick
 from lathe.system.folder_watch import FolderWatch
 from lathe.system.listings import is_settled

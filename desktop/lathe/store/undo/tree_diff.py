@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lathe.store.file_history import stopover_name
-from lathe.store.file_states import FileState, same, unchanged
-from lathe.store.journal_entries import JournalEntry
-from lathe.store.tree import Picture, join
+from lathe.store.undo.entries import JournalEntry
+from lathe.store.undo.file_history import stopover_name
+from lathe.store.undo.file_states import FileState, same, unchanged
+from lathe.store.undo.tree import Picture, join
 
 
 @dataclass(eq=False, slots=True)

@@ -5,11 +5,11 @@ import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from lathe.store.file_history import TurnHistory
-from lathe.store.file_states import LARGEST_DIFFED, Copies
-from lathe.store.journal_entries import EntryLog
-from lathe.store.snapshots import Snapshots
-from lathe.store.trash import Trash
+from lathe.store.undo.entries import EntryLog
+from lathe.store.undo.file_history import TurnHistory
+from lathe.store.undo.file_states import LARGEST_DIFFED, Copies
+from lathe.store.undo.snapshots import Snapshots
+from lathe.store.undo.trash import Trash
 from lathe.system.atomic import erase
 from lathe.system.settings import Limits
 

@@ -18,12 +18,12 @@ from pathlib import Path
 from typing import Any
 
 from lathe.core.messages import new_id
-from lathe.store.file_history import TurnHistory
-from lathe.store.file_states import LARGEST_DIFFED, Copies, FileState, digest_of, look, same
-from lathe.store.journal_entries import Author, EntryLog, JournalEntry
-from lathe.store.trash import Trash
-from lathe.store.tree import FolderPicture, Picture, Tree, TreeScanner, join, with_copies
-from lathe.store.tree_diff import entries_between
+from lathe.store.undo.entries import Author, EntryLog, JournalEntry
+from lathe.store.undo.file_history import TurnHistory
+from lathe.store.undo.file_states import LARGEST_DIFFED, Copies, FileState, digest_of, look, same
+from lathe.store.undo.trash import Trash
+from lathe.store.undo.tree import FolderPicture, Picture, Tree, TreeScanner, join, with_copies
+from lathe.store.undo.tree_diff import entries_between
 from lathe.system.atomic import erase, replace_file
 from lathe.system.file_transfer import Tick
 from lathe.system.folder_watch import FolderWatch

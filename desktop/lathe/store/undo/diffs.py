@@ -4,8 +4,8 @@ import difflib
 
 from lathe.core.errors import LatheError
 from lathe.documents.text import decode_text
-from lathe.store.file_states import LARGEST_DIFFED, Copies, FileState, unchanged
-from lathe.store.undo import Change
+from lathe.store.undo.file_states import LARGEST_DIFFED, Copies, FileState, unchanged
+from lathe.store.undo.review import Change
 
 MOST_LINES = 20_000
 

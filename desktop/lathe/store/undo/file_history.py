@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lathe.core.messages import new_id
-from lathe.store.file_states import FileState, same, unchanged
-from lathe.store.journal_entries import JournalEntry
+from lathe.store.undo.entries import JournalEntry
+from lathe.store.undo.file_states import FileState, same, unchanged
 
 Position = tuple["FileHistory", str]
 """A folder, wherever that goes, and a name in it."""

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from lathe.core.messages import new_id
 from lathe.store.database import Database
-from lathe.store.file_states import FileState, look, same
+from lathe.store.undo.file_states import FileState, look, same
 from lathe.system.atomic import remove_abandoned_temporaries
 
 REPLACED_BY_UNDO = ""

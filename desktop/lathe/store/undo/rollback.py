@@ -1,4 +1,4 @@
-"""Reviewing and undoing a turn's file changes.
+"""Undoing a turn's file changes.
 
 Steps are taken back from the last to the first. Each is atomic and checks what it replaces, so an undo that is cut
 short can simply be run again.
@@ -6,58 +6,32 @@ short can simply be run again.
 
 import errno
 import os
-from collections.abc import Collection, Set
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 from pathlib import Path
-from typing import Literal
 
 from lathe.core.errors import LatheError
 from lathe.core.messages import new_id
-from lathe.store.file_history import FileHistory, Position, TurnHistory, UndoStep, stopover_name
-from lathe.store.file_states import LARGEST_FILE, FileState, look, same, unchanged
-from lathe.store.journal import Journal
-from lathe.store.journal_entries import REPLACED_BY_UNDO, Author, JournalEntry
+from lathe.store.undo.entries import REPLACED_BY_UNDO, Author, JournalEntry
+from lathe.store.undo.file_history import FileHistory, Position, TurnHistory, UndoStep, stopover_name
+from lathe.store.undo.file_restore import is_direct, look_directly, make_parent, restore
+from lathe.store.undo.file_states import LARGEST_FILE, FileState, look, same, unchanged
+from lathe.store.undo.journal import Journal
+from lathe.store.undo.review import (
+    Change,
+    change_of,
+    has_changed_since,
+    is_back,
+    is_expected,
+    occupant_of,
+    settled_entries,
+)
 from lathe.system import file_transfer
 from lathe.system.atomic import (
     remove_abandoned_temporaries,
-    replace_file,
-    replacement_for,
-    rewrite_in_place,
     set_details,
 )
-
-ChangeKind = Literal["created", "changed", "deleted", "moved"]
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """What a whole turn did to one file or folder."""
-
-    path: Path
-    """Where the turn left it; or, if it was deleted, where it was."""
-    before: FileState | None
-    after: FileState | None
-    undone: bool
-    changed_since: bool
-    """Undoing it would lose something that the turn did not write."""
-    source: Path | None = None
-    """Where it was moved from."""
-
-    @property
-    def kind(self) -> ChangeKind:
-        if self.before is None or self.after is None:
-            return "deleted" if self.before else "created"
-        return "moved" if self.source else "changed"
-
-    @property
-    def verb(self) -> str:
-        return self.kind
-
-    def is_among(self, paths: Set[Path]) -> bool:
-        """By either end of a move, or by a folder that holds it."""
-        return any(not paths.isdisjoint((path, *path.parents)) for path in (self.path, self.source) if path)
 
 
 class ChangedSince(LatheError):
@@ -80,21 +54,6 @@ class Undone:
     """Undoing this id brings back the later changes that were overwritten."""
 
 
-def changes_of(entries: list[JournalEntry], *, undone: bool) -> list[Change]:
-    """By the journal alone, so none is marked as changed since."""
-    files = TurnHistory(entry for entry in entries if entry.undone == undone).files
-    return sorted((_change(file, undone=undone) for file in files if file.is_changed), key=lambda it: it.path)
-
-
-def review(journal: Journal, turn: str) -> list[Change]:
-    entries = settled_entries(journal, turn)
-    files = TurnHistory(entry for entry in entries if not entry.undone).files
-    pending = [_change(file, since=_has_changed_since(file)) for file in files if file.is_changed]
-    paths = {change.path for change in pending}  # a turn that was undone midway may have gone on
-    undone = [change for change in changes_of(entries, undone=True) if change.path not in paths]
-    return sorted([*pending, *undone], key=lambda change: change.path)
-
-
 def undo(
     journal: Journal,
     turn: str,
@@ -109,22 +68,22 @@ def undo(
     ``only`` names files, by either end of a move, or folders with all that is in them.
     """
     history = TurnHistory(it for it in settled_entries(journal, turn) if not it.undone and it.number > after_entry)
-    changes = {file: _change(file) for file in history.files}
+    changes = {file: change_of(file) for file in history.files}
     if only is not None:
         wanted = set(only)
         changes = {file: change for file, change in changes.items() if change.is_among(wanted)}
-    newer = {file for file in changes if file.is_changed and _has_changed_since(file)}
+    newer = {file for file in changes if file.is_changed and has_changed_since(file)}
     overwrite, keep = set(overwrite), set(keep)
     if unsettled := {changes[file].path for file in newer} - overwrite - keep:
         raise ChangedSince(sorted(unsettled))
-    run = _UndoRun(journal, history, changes, newer)
+    run = _Rollback(journal, history, changes, newer)
     run.leave(keep)
     lossy = any(step.is_lost for step in history.steps)  # what the turn made may be all that is left of that
     run.take_back(rescue_all=lossy or bool(after_entry) or journal.log.is_rescue(turn))
     return run.outcome
 
 
-class _UndoRun:
+class _Rollback:
     def __init__(
         self, journal: Journal, history: TurnHistory, changes: dict[FileHistory, Change], newer: set[FileHistory]
     ) -> None:
@@ -153,7 +112,7 @@ class _UndoRun:
         if rescue_all:
             self._rescued = {file for file in self._chosen if file.after and file.after.kind == "file" and file.edits}
         for folder in {change.path.parent for change in self._changes.values()}:
-            if _is_direct(folder):
+            if is_direct(folder):
                 remove_abandoned_temporaries(folder)
         for step in reversed(self._history.steps):
             if step.file in self._chosen:
@@ -164,7 +123,7 @@ class _UndoRun:
                     self._give_up(step.file, None if in_use else getattr(error, "strerror", None) or str(error))
         for file, state in reversed(self._folders):
             with suppress(OSError):
-                if file in self._chosen and same(_look(file.path), state):
+                if file in self._chosen and same(look_directly(file.path), state):
                     set_details(file.path, state.mode, state.mtime_ns)
         self._follow_moves()
         restored = (change for file, change in self._changes.items() if file in self._chosen and file in self._shown)
@@ -185,7 +144,7 @@ class _UndoRun:
     def _blocker(self, file: FileHistory) -> FileHistory | None:
         folder, name = file.origin
         others = [it for it in (*file.and_folders(), *folder.and_folders()) if it.steps and not it.is_present]
-        if file.before and (occupant := _occupant((folder, name))):
+        if file.before and (occupant := occupant_of((folder, name))):
             others.append(occupant)
         return next((other for other in others if other not in self._chosen and other.is_changed), None)
 
@@ -218,9 +177,9 @@ class _UndoRun:
     def _move_back(self, step: UndoStep, position: Position) -> None:
         file, log = step.file, self._journal.log
         path, home = file.path, position[0].path / position[1]
-        there = _look(path) is not None
+        there = look_directly(path) is not None
         only_a_stopover = file.before is None or any(it.moved_from for it in file.steps[:-1])
-        if not (there or only_a_stopover or _is_back(home, step.before)):
+        if not (there or only_a_stopover or is_back(home, step.before)):
             raise LatheError("It is no longer where the turn put it.")
         if not there:
             log.mark(step.entries, "undone")
@@ -235,7 +194,7 @@ class _UndoRun:
             home, taken = folder.path / position[1], False
         if taken:
             self._clear_for(file, home)
-        _make_parent(home)
+        make_parent(home)
         with log.operation() as operation:
             log.mark(step.entries, "undone", operation)
             file_transfer.move(path, home)
@@ -248,8 +207,8 @@ class _UndoRun:
         file, log = step.file, self._journal.log
         if not os.path.lexists(trashed):
             raise LatheError(f"It is no longer in the trash, at {trashed}.")
-        cleared = _look(file.path) is not None and self._clear_for(file, file.path)
-        _make_parent(file.path)
+        cleared = look_directly(file.path) is not None and self._clear_for(file, file.path)
+        make_parent(file.path)
         with log.operation() as operation:
             log.mark(step.entries, "undone", operation)
             file_transfer.move(trashed, file.path)
@@ -265,12 +224,12 @@ class _UndoRun:
 
     def _put_back(self, step: UndoStep) -> None:
         file, path, before = step.file, step.file.path, step.before
-        now = _look(path, before, step.after)
+        now = look_directly(path, before, step.after)
         if unchanged(now, before):
             return
         if step.is_lost:
             raise LatheError("Undo had no copy of it, since it is too large or is not covered.")
-        if not _is_expected(now, step) and file not in self._newer:
+        if not is_expected(now, step) and file not in self._newer:
             raise LatheError("It has changed since.")
         # Nothing goes until its replacement is known to be whole.
         data = (
@@ -283,8 +242,8 @@ class _UndoRun:
         if now and (before is None or (now.kind == "folder") != (before.kind == "folder")):
             path.rmdir() if now.kind == "folder" else path.unlink()
         if before:
-            _make_parent(path)
-            _restore(path, before, data, now)
+            make_parent(path)
+            restore(path, before, data, now)
             if before.kind == "folder":
                 self._folders.append((file, before))
 
@@ -296,7 +255,7 @@ class _UndoRun:
         elif now and not (now.kind == "folder" and same(now, coming)):
             journal.delete(self._rescuer(), path)
             now = None
-        if (now or coming) and _is_direct(path.parent):
+        if (now or coming) and is_direct(path.parent):
             journal.log.add(self._rescuer(), [JournalEntry(path, now, coming)])
         return now
 
@@ -305,93 +264,5 @@ class _UndoRun:
         return Author(self.outcome.rescue, REPLACED_BY_UNDO)
 
 
-def settled_entries(journal: Journal, turn: str) -> list[JournalEntry]:
-    if turn in journal.recover():
-        raise LatheError("That turn is still running a program. Wait for it, or stop it.")
-    return journal.log.entries(turn)
-
-
-def _change(file: FileHistory, *, undone: bool = False, since: bool = False) -> Change:
-    folder, name = file.origin
-    if file.before and file.is_moved:
-        path, source = (file.path, folder.path / name) if file.after else (folder.path / name, None)
-    else:
-        path, source = file.path, None
-    return Change(path, file.before, file.after, undone, since, source)
-
-
 def _is_in_trash(file: FileHistory) -> bool:
     return bool(file.steps and file.steps[-1].trashed and not file.is_present)
-
-
-def _occupant(position: Position) -> FileHistory | None:
-    """What the turn left there."""
-    file = position[0].children.get(position[1])
-    return file if file and file.steps and file.after else None
-
-
-def _has_changed_since(file: FileHistory) -> bool:
-    folder, name = file.origin
-    left_its_name = file.before and (file.is_moved or not file.is_present)
-    if left_its_name and folder.is_present and not _occupant((folder, name)) and _look(home := folder.path / name):
-        if not os.path.lexists(file.path) and file.after:
-            return False  # someone has moved it back
-        if not file.after or file_transfer.is_taken(home, file.path):
-            return True
-    edits = file.edits
-    if file.is_present and edits:
-        now = _look(file.path, edits[-1].before, file.after)
-        if edits[-1].trashed:
-            if now:
-                return True
-        elif len(edits) == 1 and unchanged(now, file.before):
-            return False
-        elif not _is_expected(now, edits[-1]):
-            return True
-    meddled = any(not same(earlier.after, later.before) for earlier, later in pairwise(edits))
-    return meddled or any(entry.unsure for step in edits for entry in step.entries)
-
-
-def _is_back(home: Path, state: FileState | None) -> bool:
-    now = _look(home, state)
-    return bool(now and state and (now.inode == state.inode or now.kind != "folder") and same(now, state))
-
-
-def _is_expected(now: FileState | None, step: UndoStep) -> bool:
-    """An undo that was cut short may have cleared the way, or have put it back and not said so."""
-    before, after = step.before, step.after
-    cleared = now is None and before is not None and after is not None and before.kind != after.kind
-    return cleared or same(now, after) or same(now, before)
-
-
-def _is_direct(folder: Path) -> bool:
-    """False if a link has replaced a folder on the way, and would lead a write elsewhere."""
-    return os.path.realpath(folder) == str(folder)
-
-
-def _look(path: Path, *like: FileState | None) -> FileState | None:
-    return look(path, *like) if _is_direct(path.parent) else None
-
-
-def _make_parent(path: Path) -> None:
-    if not _is_direct(path.parent):
-        raise LatheError("A folder on the way to it is now a link.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-
-
-def _restore(path: Path, state: FileState, data: bytes | None, now: FileState | None) -> None:
-    if state.kind == "folder":
-        path.mkdir(exist_ok=True)
-        path.chmod(state.mode | 0o700)  # until its files are back
-    elif state.kind == "link":
-        with replacement_for(path) as temporary:
-            temporary.symlink_to(state.content)
-    elif data is None or same(now, state):
-        if not same(now, state):
-            raise LatheError("Undo had no copy of it, since it is too large.")
-        set_details(path, state.mode, state.mtime_ns)
-    elif now and now.kind == "file" and now.inode == state.inode and path.lstat().st_nlink > 1:
-        rewrite_in_place(path, data)
-        set_details(path, state.mode, state.mtime_ns)
-    else:
-        replace_file(path, data, state.mode, mtime_ns=state.mtime_ns)

@@ -8,11 +8,11 @@ from pathlib import Path
 from lathe.core.errors import ToolError
 from lathe.core.messages import new_id
 from lathe.store.database import Database
-from lathe.store.file_states import LARGEST_DIFFED, LARGEST_FILE, Copies, FileState, digest_of, look
-from lathe.store.journal_entries import Author, EntryLog, JournalEntry
-from lathe.store.retention import Retention
-from lathe.store.snapshots import Snapshots
-from lathe.store.trash import Trash, bytes_in
+from lathe.store.undo.entries import Author, EntryLog, JournalEntry
+from lathe.store.undo.file_states import LARGEST_DIFFED, LARGEST_FILE, Copies, FileState, digest_of, look
+from lathe.store.undo.retention import Retention
+from lathe.store.undo.snapshots import Snapshots
+from lathe.store.undo.trash import Trash, bytes_in
 from lathe.system import file_transfer
 from lathe.system.atomic import remove_abandoned_temporaries, replace_file, replacement_for, rewrite_in_place
 from lathe.system.file_transfer import Tick
