@@ -1,13 +1,18 @@
 """Rules that see through links and spellings, and keys that are neither shown nor lost."""
 
 import sys
+import threading
 import unicodedata
+from collections import defaultdict
+from functools import cache
 
 import pytest
 
 from lathe.core.approval import Decision
 from lathe.core.errors import ToolError
 from lathe.core.events import Notice, Progress, ToolResult
+from lathe.store.undo.journal import Journal
+from lathe.system import sandbox
 from lathe.system.keychain import MASK, Keychain
 from lathe.system.masking import with_keys_restored
 from lathe.system.paths import Paths
@@ -122,3 +127,30 @@ async def test_long_output_is_not_cut_inside_a_key(app, workspace, sandboxed, ke
     events = await turn(new_chat(app), shell("cat log"), person=Person())
     shown = "".join(it.text for it in of_type(events, Progress)) + of_type(events, ToolResult)[0].result.text
     assert "left out" in shown and KEY[:8] not in shown and KEY[-8:] not in shown
+
+
+async def test_the_sandbox_probe_and_crash_recovery_stay_off_the_event_loop(app, workspace, sandboxed, monkeypatch):
+    threads = defaultdict(set)
+
+    def watched(work):
+        def noted(*arguments):
+            threads[work.__name__].add(threading.current_thread())
+            return work(*arguments)
+
+        return noted
+
+    monkeypatch.setattr(sandbox, "state", cache(watched(sandbox.state.__wrapped__)))
+    monkeypatch.setattr(Journal, "recover", watched(Journal.recover))
+    events = await turn(new_chat(app), shell("touch a"), person=Person("always"))
+    assert await app.control.undoable_turns(1) and await app.control.review(events[0].id)
+    await app.control.undo(events[0].id)
+    await app.control.forget_changes()
+    assert threads.keys() == {"state", "recover"}
+    assert all(threading.current_thread() not in used for used in threads.values())
+
+
+async def test_a_denied_program_does_not_run_inside_another(app, workspace, sandboxed):
+    (workspace / "a").touch()
+    set_rules(app, allow(), deny(command=("rm",)))
+    result = await result_of(app, call("run_command", name="find", arguments=["a", "-exec", "rm", "{}", ";"]), Person())
+    assert "denied" in result.error and (workspace / "a").exists()
