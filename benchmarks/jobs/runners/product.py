@@ -39,7 +39,7 @@ async def _attempt(app: App, model: str, options: dict, turns: Sequence[str], fo
             for prompt in turns:
                 log.events.append({"type": "prompt", "text": prompt})
                 log.answer = ""
-                spec = RunSpec(Prompt(prompt), options=TurnOptions(partial(_approve, folder, log)))
+                spec = RunSpec(Prompt(prompt), options=TurnOptions(partial(_approve, folder, log), grounded=True))
                 async with aclosing(chat.ask(spec)) as events:
                     async for event in events:
                         _note(event, log)

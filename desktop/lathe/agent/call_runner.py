@@ -3,13 +3,14 @@
 import asyncio
 import difflib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from lathe.agent.context.paging import READ_MORE
 from lathe.agent.hooks import Hooks, settled
 from lathe.agent.permissions.gate import Gate
 from lathe.agent.permissions.prepared_call import with_changes_told
+from lathe.agent.validation import coerce_arguments
 from lathe.core.errors import Denied
 from lathe.core.events import Approval, ToolResult
 from lathe.core.messages import Call
@@ -17,15 +18,23 @@ from lathe.core.results import Result
 from lathe.core.tools import Tool
 
 MOST_NAMES = 12
+Objection = Callable[[Call], str | None]
+"""Why a call should not run as it is, for the model to read."""
 
 
 class CallRunner:
     """Takes a call past the caller's hooks to the gate, and refuses one that has just failed."""
 
-    def __init__(self, gate: Gate, tools: Mapping[str, Tool], hooks: Hooks) -> None:
+    def __init__(
+        self, gate: Gate, tools: Mapping[str, Tool], hooks: Hooks, objection: Objection = lambda call: None
+    ) -> None:
         self._gate = gate
         self._tools = tools
         self._hooks = hooks
+        self._objection = objection
+        self._seen: set[int] = set()
+        self.discoveries = 0
+        """How many calls have succeeded with a result that the same call had not given before."""
         self._failed: dict[str, str] = {}
         self._in_order = asyncio.Lock()
         self.repeats = 0
@@ -37,9 +46,13 @@ class CallRunner:
             self.repeats += 1
             error = f"Not run: this same call just failed. Change it, or answer without it. ({self._failed[key]})"
             return ToolResult(call.id, Result(error=error))
+        if objection := self._objection(call):  # not kept as a failure: once told, the model may insist
+            return ToolResult(call.id, Result(error=objection))
         outcome = await self._attempt(call, reply_ended)
         if outcome.result.error is None:
             self._failed.clear()  # it may have removed the cause
+            self._seen.add(hash((key, outcome.result.text)))
+            self.discoveries = len(self._seen)
         else:
             self._failed[key] = outcome.result.error[:200]
         return outcome
@@ -51,6 +64,7 @@ class CallRunner:
         if tool is None:
             self._gate.record(Approval(call.id, "deny", "not switched on"))
             return ToolResult(call.id, Result(error=self._unknown(call.name)))
+        call = replace(call, arguments=coerce_arguments(tool.definition, call.arguments))
         chosen = await self._before(tool, call, reply_ended)
         ran = call if isinstance(chosen, Result) else chosen
         if isinstance(chosen, Result):

@@ -1,17 +1,22 @@
 """Printing a turn's streamed events in the terminal, as text or JSON."""
 
 import json
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 import click
 
+from lathe.core.context import Workspace
 from lathe.core.escaping import printable
-from lathe.core.events import Approval, Cut, Done, Error, Event, Notice, Step, ToolResult, to_json
+from lathe.core.events import Approval, Cut, Done, Error, Event, Lookup, Notice, Step, ToolResult, to_json
 from lathe.core.messages import Call, Text, Thinking
 
+if TYPE_CHECKING:
+    from lathe.app import App
+
+MOST_CHANGES = 10
 ENDINGS = {
     "step_limit": "Stopped calling tools at the step limit.",
-    "repeating": "Stopped calling tools: the model kept repeating a call that had failed.",
+    "repeating": "Stopped calling tools: the model kept repeating itself, and was getting nowhere.",
     "length": "The reply was cut off at the token limit.",
 }
 
@@ -27,6 +32,15 @@ def show_remark(event: Event) -> None:
         _aside("The chat outgrew the context, so the model no longer reads its oldest parts.")
 
 
+async def show_changes(app: "App", turn_id: str, workspace: Workspace) -> None:
+    """What the journal says that the turn changed, whatever the model claims."""
+    if app.control.changed_files(turn_id):
+        changes = await app.control.review(turn_id)
+        lines = [f"{change.verb} {workspace.name(change.path)}" for change in changes[:MOST_CHANGES]]
+        more = f", and {len(changes) - MOST_CHANGES:,} more" * (len(changes) > MOST_CHANGES)
+        _aside(f"Files: {', '.join(lines)}{more}. `lathe undo` takes this back.")
+
+
 class JsonPrinter:
     """The machine-readable output of ``--json``."""
 
@@ -34,7 +48,7 @@ class JsonPrinter:
         self._out = out
 
     def show(self, event: Event) -> None:
-        if isinstance(event, Text | Thinking | Call | Approval | ToolResult | Step | Error | Done):
+        if isinstance(event, Lookup | Text | Thinking | Call | Approval | ToolResult | Step | Error | Done):
             click.echo(json.dumps(to_json(event)), self._out)
         else:
             show_remark(event)
@@ -62,6 +76,8 @@ class TextPrinter:
             _aside(ENDINGS[event.reason])
         elif isinstance(event, Approval) and event.decision == "deny":
             _aside(f"A call was denied ({event.by}).")
+        elif isinstance(event, Lookup) and self._debug:
+            _aside("\n  ".join([event.summary, *event.text.splitlines()]))
         elif isinstance(event, Call) and self._debug:
             _aside(f"Tool call: {event.name}({json.dumps(event.arguments, ensure_ascii=False)})")
         elif isinstance(event, Call) and event.problem:

@@ -61,7 +61,7 @@ async def choose_tools(app: App, chat: Chat, tools: Sequence[str], functions: Se
         chat.configure(workspace=str(Path.cwd()))
     if tools or functions:
         await app.tools.check(tools, chat)
-        chat.configure(tools=tuple(tools))
+        chat.configure(tools=tuple(tools), local_tools=())
     return own
 
 

@@ -114,6 +114,7 @@ class Lookup:
     """The absolute ``path`` and the ``page`` (or ``None``) of each passage and table in it."""
     host: str | None = None
     """The provider that the user agreed to send it to, if it left this machine."""
+    folder: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,12 @@
 """What a GGUF's header says. The ``gguf`` package's reader takes seconds over a large vocabulary; this skips it."""
 
 import os
+import re
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,6 +15,7 @@ from lathe.library import names
 
 _SCALARS = dict(zip((0, 1, 2, 3, 4, 5, 6, 7, 10, 11, 12), "BbHhIif?Qqd", strict=True))
 _STRING, _ARRAY = 8, 9
+_SIZE_LABEL = re.compile(r"(?:(\d+)x)?(\d+(?:\.\d+)?)([KMBT])", re.IGNORECASE)
 _POOLINGS = (1, 2, 3, 4)
 """Those of embedding and ranking models. Some chat models carry 0 or -1."""
 _MOST_KEPT = 4096
@@ -58,31 +61,45 @@ def read_facts(path: Path) -> GgufFacts:
     return GgufFacts(architecture, size, _largest(own.get("context_length")), _cache_per_token(own), chats, for_ollama)
 
 
+@cache
+def count_parameters(path: Path) -> float:
+    """From a size label such as ``350M``, ``8x7B`` or ``35B-A3B``. Without one they are counted, which is slower."""
+    with _header(path) as header:
+        for key in header.keys():  # noqa: SIM118
+            if key.startswith("tokenizer."):
+                break
+            value = header.value()
+            if key == "general.size_label" and (label := _SIZE_LABEL.search(str(value))):
+                return int(label[1] or 1) * float(label[2]) * 1000.0 ** ("KMBT".index(label[3].upper()) + 1)
+    return sum(map(_count_whole_weights, names.parts(path)))
+
+
 def check_model(path: Path) -> None:
     """Raises a ``ModelError`` unless every part is whole and the model is of a kind that chats."""
-    if not sum(_count_whole_tensors(part) for part in names.parts(path)):
+    if not sum(_count_whole_weights(part) for part in names.parts(path)):
         raise ModelError(f"{path} holds no weights.")
     if not read_facts(path).chats:
         raise ModelError(f"{path} cannot chat: it is an embedding model, an adapter or a vision projector.")
 
 
-def _count_whole_tensors(path: Path) -> int:
+def _count_whole_weights(path: Path) -> int:
     from gguf.constants import GGML_QUANT_SIZES
 
     blocks = {int(kind): sizes for kind, sizes in GGML_QUANT_SIZES.items()}
     with _header(path) as header:
         fields = {key: header.value() for key in header.keys()}  # noqa: SIM118
-        end = 0
+        end = total = 0
         for _ in range(header.tensor_count):
             header.string()
             weights = 1
             for _ in range(header.count("I", 4)):
                 weights *= header.number("Q")
+            total += weights
             block_weights, block_bytes = blocks.get(header.number("I"), (1, 0))
             end = max(end, header.number("Q") + weights // block_weights * block_bytes)
         if end:
             header.skip(-header.position % (_largest(fields.get("general.alignment")) or 32) + end)
-        return header.tensor_count
+        return total
 
 
 def _cache_per_token(own: dict[str, Any]) -> int:

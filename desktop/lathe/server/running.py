@@ -62,7 +62,9 @@ async def _turn(app: App, model: LanguageModel, completion: Completion, mode: To
     *history, prompt = completion.events()
     if completion.tools or not isinstance(prompt, Prompt):
         raise ApiError(400, 'With "mode": "tools", send no tools, and end with a user message.', param="mode")
-    setup = app.chats.fresh_setup(system=completion.system, workspace=mode.workspace, options=completion.options)
+    setup = app.chats.fresh_setup(
+        system=completion.system, workspace=mode.workspace, options=completion.options, local_tools=()
+    )
     async with app.chats.temporary(setup if mode.tools is None else replace(setup, tools=tuple(mode.tools))) as chat:
         choice = completion.choice_among([tool.name for tool in await chat.tools()])
         options = TurnOptions(mode.approver, tool_choice=choice, response_schema=completion.response_schema)

@@ -107,6 +107,8 @@ class ToolSettings(Section):
 
     default: tuple[str, ...] = ("core", "display")
     """The tools and groups that a new chat starts with."""
+    local: tuple[str, ...] = ("files", "search", "tables")
+    """Those that it also has while its model runs on this machine."""
     disabled: tuple[str, ...] = ()
     """Tools and groups that no chat may use."""
 

@@ -21,8 +21,9 @@ def write(path, content="new"):
     return call("write_file", path=str(path), content=content)
 
 
-async def test_a_new_chat_has_only_core_and_display_and_refuses_the_rest(app, workspace):
-    chat, person = app.chats.new(workspace="."), Person()
+async def test_a_chat_without_the_local_tools_has_only_core_and_display_and_refuses_the_rest(app, workspace):
+    assert app.chats.fresh_setup().tools == ("core", "display", "files", "search", "tables")
+    chat, person = app.chats.new(workspace=".", local_tools=()), Person()
     assert {tool.group for tool in await chat.tools()} == {"core", "display"}
     calls = write("a") + call("run_command", name="ls") + call("calculate", expression="2+2")
     await turn(chat, calls, person=person)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from lathe.agent.context.history import split_turns, to_messages
 from lathe.agent.context.paging import Pager
+from lathe.agent.context.summary import summarise
 from lathe.core.errors import ContextError
 from lathe.core.events import Cut, Event, Prompt, Step, ToolResult
-from lathe.core.messages import Message
+from lathe.core.messages import Document, Message, Part
 from lathe.core.model import LanguageModel, Request
 
 # A cut rewrites the cached prompt, so one goes this far below the limit and the next is a long way off.
@@ -23,6 +24,10 @@ class ContextWindow:
     limit: int | None
     """The tokens that a prompt may take and still leave room for a reply."""
     pager: Pager
+    lookups: set[str] = field(default_factory=set)
+    """The ids of the retrieved context that this model may read."""
+    excerpts: dict[Document, Document] = field(default_factory=dict)
+    """What it reads in place of each attachment that is too long."""
     _pages: dict[str, str | None] = field(default_factory=dict)
 
     @classmethod
@@ -47,7 +52,8 @@ class ContextWindow:
         return any(self._pages.get(it.id, it.seen) for it in self.events if isinstance(it, ToolResult))
 
     def messages(self, cut: Cut | None = None) -> list[Message]:
-        return to_messages(self.events, cut or self.cut, self._pages)
+        messages = to_messages(self.events, cut or self.cut, self._pages, self.lookups)
+        return [replace(it, parts=tuple(map(self._fitted, it.parts))) for it in messages] if self.excerpts else messages
 
     def request(self, base: Request, cut: Cut | None = None) -> Request:
         """``base``, which holds only the system message, with the chat added."""
@@ -69,7 +75,16 @@ class ContextWindow:
                 high = middle
             else:
                 low = middle + 1
-        return cuts[low]
+        return await self._with_summary(cuts[low], base, self.limit)
+
+    async def _with_summary(self, cut: Cut, base: Request, limit: int) -> Cut:
+        if not cut.turns:
+            return cut
+        summed = replace(cut, summary=summarise(split_turns(self.events)[: cut.turns], limit // 4))
+        return summed if await self.model.count(self.request(base, summed)) <= limit else cut
+
+    def _fitted(self, part: Part) -> Part:
+        return self.excerpts.get(part, part) if isinstance(part, Document) else part
 
     def _deeper_cuts(self) -> list[Cut]:
         """Every cut from the current one on, each removing more. Results that the model has yet to read stay."""
@@ -77,7 +92,7 @@ class ContextWindow:
         last_step = max((index for index, event in enumerate(turn) if isinstance(event, Step)), default=0)
         read = [it.id for it in self.events[: len(self.events) - len(turn) + last_step] if isinstance(it, ToolResult)]
         earlier = [event.id for event in self.events if isinstance(event, Prompt)][:-1]
-        cuts = [replace(self.cut, limit=self.limit)]
+        cuts = [replace(self.cut, limit=self.limit, summary=None)]
         for index in range(cuts[0].results, len(read)):
             cuts.append(replace(cuts[-1], results=index + 1, last_result=read[index]))
         for index in range(cuts[0].turns, len(earlier)):

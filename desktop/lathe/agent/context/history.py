@@ -1,9 +1,9 @@
 """The chat history as a model reads it: messages derived from a branch's events."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from lathe.core.events import Approval, Aside, Cut, Event, Prompt, Step, ToolResult, joined
+from lathe.core.events import Approval, Aside, Cut, Event, Lookup, Prompt, Step, ToolResult, joined
 from lathe.core.messages import Answer, Call, Message, Opaque, Part, Picture, Text, Thinking
 from lathe.core.results import Image, Result
 
@@ -34,11 +34,18 @@ def unfinished_results(events: Iterable[Event], cause: str) -> list[ToolResult]:
     return list(waiting.values())
 
 
-def to_messages(events: Sequence[Event], cut: Cut | None = None, pages: Mapping[str, str | None] = {}) -> list[Message]:
+def to_messages(
+    events: Sequence[Event],
+    cut: Cut | None = None,
+    pages: Mapping[str, str | None] = {},
+    lookups: Container[str] = (),
+) -> list[Message]:
     """The branch less what ``cut`` removes, in an order that every template accepts.
 
-    ``pages`` has, by call id, what this model reads of a result in place of ``ToolResult.seen``.
+    ``pages`` has, by call id, what this model reads of a result in place of ``ToolResult.seen``. ``lookups`` has the
+    ids of the retrieved context that it may read.
     """
+    events = [event for event in events if not isinstance(event, Lookup) or event.id in lookups]
     turns = split_turns(events)
     results = [event.id for event in events if isinstance(event, ToolResult)]
     prompts = [event.id for event in events if isinstance(event, Prompt)]
@@ -48,7 +55,13 @@ def to_messages(events: Sequence[Event], cut: Cut | None = None, pages: Mapping[
         if messages and messages[-1].role != "assistant":
             messages.append(Message.of("assistant", UNANSWERED))
         messages += _turn_messages(turn, dropped, pages)
+    if cut and cut.summary:
+        messages[0] = _prefaced(messages[0], cut.summary)
     return messages
+
+
+def _prefaced(message: Message, text: str) -> Message:
+    return replace(message, parts=(Text(f"{text}\n\n"), *message.parts))
 
 
 def with_aside(message: Message, text: str) -> Message:
@@ -89,6 +102,8 @@ def _turn_messages(turn: list[Event], dropped: set[str], pages: Mapping[str, str
     for event in turn:
         if isinstance(event, Prompt):
             messages.append(Message("user", (*event.attached, Text(event.text))))
+        elif isinstance(event, Lookup) and event.text:
+            messages[0] = _prefaced(messages[0], event.text)
         elif isinstance(event, Text | Thinking | Call | Opaque):
             parts.append(event)
         elif isinstance(event, Step):

@@ -9,19 +9,22 @@ import textwrap
 import time
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from lathe.agent.guide import Guide
 from lathe.agent.hooks import Hooks
 from lathe.app import App, close_if_closable
 from lathe.app.chats.event_log import EventLog
 from lathe.app.chats.run_spec import RunSpec, TurnOptions
+from lathe.app.chats.turn_start import allow_attached_tables, undo_aside, with_local_tools
 from lathe.core.approval import Approver, nobody
 from lathe.core.context import Workspace
 from lathe.core.errors import LatheError, describe
 from lathe.core.events import Done, Error, Event, Prompt
 from lathe.core.messages import Call, Document, Message, new_id
-from lathe.core.model import LanguageModel, Request
+from lathe.core.model import ChoiceScorer, LanguageModel, Request
 from lathe.core.results import Result
 from lathe.core.signal import Signal
 from lathe.core.tools import Tool
@@ -75,11 +78,16 @@ class Chat(EventLog):
         """Change fields of the setup. They take effect from the next turn."""
         if "workspace" in changes:
             changes.setdefault("folder", "")
+        if "tools" in changes:  # a group that is switched on or off by hand is no longer a default
+            switched = {*changes["tools"]} ^ {*self.setup.tools}
+            changes.setdefault("local_tools", tuple(it for it in self.setup.local_tools if it not in switched))
         setup = replace(self.setup, **changes)
         setup = replace(setup, system=self._app.keychain.redact(setup.system))
         if "folder" in changes:
             self.workspace = _workspace(setup)
         self._update(setup=setup)
+        if "model" in changes:
+            self._fit_tools_to(setup.model)
 
     def start(self, run: RunSpec | Prompt | str, options: TurnOptions | None = None) -> asyncio.Future[Done]:
         """Begin a turn, which runs until it ends or ``stop`` is called. Failures become ``Error`` events."""
@@ -157,12 +165,19 @@ class Chat(EventLog):
     async def warm(self, draft: str = "") -> None:
         """Let the model read the chat and what the user has typed so far. A failure waits for the real turn."""
         from lathe.agent.loop import warm
+        from lathe.app.grounding.intent import classify
+        from lathe.app.grounding.lookup import SMALL_MODEL, parameters_of
 
         if not self.running:
             try:
                 model, base = await self._model_and_request(RunSpec(Prompt(draft)))
+                tools = await self.tools()
+                if _reads_files(tools) and isinstance(model, ChoiceScorer) and await parameters_of(model) < SMALL_MODEL:
+                    await classify(model, base, ".")  # the rest of its prompt depends on the request
+                    return
                 events = await in_thread(lambda: self.events)
-                await warm(model, base, await self.tools(), [*events, Prompt(draft)])
+                base = _with_instructions(base, self._app.tools.instructions(tools))
+                await warm(model, base, tools, [*events, Prompt(draft)])
             except LatheError as error:
                 logger.debug("Could not read ahead: %s", error)
 
@@ -182,15 +197,33 @@ class Chat(EventLog):
         return Prompt(redact(prompt.text), id=new_id() if used else prompt.id, files=files)
 
     async def _run(self, run: RunSpec) -> Done:
+        from lathe.agent.context.budget import ContextWindow
         from lathe.agent.loop import Turn
+        from lathe.app.grounding.excerpts import fit_attachments
+        from lathe.app.grounding.lookup import Grounding
 
         await self._app.chats.wake(self)
         model, base = await self._model_and_request(run)
         gate = self._app.control.gate(self, run.prompt.id, run.options.approver, self.record)
         max_steps = run.options.max_steps or self._app.settings.load().limits.max_steps
+        self._fit_tools_to(model.name)
         tools = await self.tools(run.functions)
         await self._app.models.prepare(model, self.record)
-        return await Turn(self, model, base, tools, gate, max_steps, run.options.hooks).run()
+        window, guide = await ContextWindow.of(model, self.events), Guide()
+        for notice in await fit_attachments(window):
+            self.record(notice)
+        await in_thread(partial(allow_attached_tables, self._app, self.id, run.prompt))
+        if undone := await in_thread(partial(undo_aside, self._app, self.events, self.workspace)):
+            self.record(undone)
+        base = _with_instructions(base, self._app.tools.instructions(tools))
+        if run.options.grounded and _reads_files(tools):
+            logging_gate = self._app.control.gate(self, "", run.options.approver, partial(self._app.log.note, self.id))
+            guide = await Grounding(self._app, logging_gate, self.record, window, base).run()
+        return await Turn(self, window, base, tools, gate, max_steps, run.options.hooks, guide).run()
+
+    def _fit_tools_to(self, model: str | None) -> None:
+        if (setup := with_local_tools(self._app, self.setup, model)) != self.setup:
+            self._update(setup=setup)
 
     async def _model_and_request(self, run: RunSpec) -> tuple[LanguageModel, Request]:
         setup = self.setup
@@ -235,6 +268,16 @@ class Chat(EventLog):
             ChatStore(self._app.database).save(row)
         self._row = row
         self.changed.emit(self)
+
+
+def _reads_files(tools: Sequence[Tool]) -> bool:
+    return any((tool.group, tool.name) == ("files", "read_file") for tool in tools)
+
+
+def _with_instructions(base: Request, instructions: list[str]) -> Request:
+    """MCP servers' instructions follow the chat's own system prompt."""
+    system = "\n\n".join([*(message.text for message in base.messages), *instructions])
+    return replace(base, messages=(Message.of("system", system),)) if instructions else base
 
 
 def _workspace(setup: Setup) -> Workspace:

@@ -14,7 +14,7 @@ from lathe.agent.context.history import split_turns, to_messages
 from lathe.app import App
 from lathe.app.chats.chat import Chat
 from lathe.core.errors import LatheError
-from lathe.core.events import Cut, Error, Event, Prompt, ToolResult, Trace, Transient, from_json, to_json
+from lathe.core.events import Cut, Error, Event, Lookup, Prompt, ToolResult, Trace, Transient, from_json, to_json
 from lathe.core.messages import Call, Document, Text, Thinking, new_id
 from lathe.store.events import EventStore
 from lathe.store.setup import Setup
@@ -80,11 +80,14 @@ def import_json(app: App, path: Path) -> Chat:
         events, parents, head = _turns(data)
     except (OSError, ValueError, KeyError, TypeError, AttributeError, AssertionError, RecursionError) as error:
         raise LatheError(f"Cannot import {path.name}: {type(error).__name__}: {error}") from None
-    return app.chats.add(title, app.chats.fresh_setup(system=system), events, parents, head)
+    return app.chats.add(title, app.chats.fresh_setup(system=system, local_tools=()), events, parents, head)
 
 
 def _turns(data: dict[str, Any]) -> tuple[list[Event], dict[str, str | None], str]:
-    """As ``ChatManager.add`` takes them. Ids are new, since a turn's file changes stay with the chat that made them."""
+    """As ``ChatManager.add`` takes them. Ids are new, since a turn's file changes stay with the chat that made them.
+
+    Nothing in the file counts as the user's consent: not the path of an attachment, nor the host of a lookup.
+    """
     shown, others = (split_turns(map(_checked, part)) for part in (data["events"], data.get("other_events", ())))
     turns = {turn[0].id: turn for turn in (*others, *shown) if isinstance(turn[0], Prompt)}
     if len(turns) != len(shown) + len(others):
@@ -102,7 +105,9 @@ def _turns(data: dict[str, Any]) -> tuple[list[Event], dict[str, str | None], st
         to_messages(turns[old])
         parents[new := new_id()] = None if parent is None else renamed[parent]
         renamed[old] = new
-        events.append(replace(prompt, id=new))
+        files = tuple(replace(it, path="") if isinstance(it, Document) else it for it in prompt.files)
+        events.append(replace(prompt, id=new, files=files))
+        rest = [replace(it, host=None) if isinstance(it, Lookup) else it for it in rest]
         events += [replace(it, last_turn=renamed.get(it.last_turn or "")) if isinstance(it, Cut) else it for it in rest]
     return events, parents, renamed[ids[-1]] if ids else ""
 

@@ -11,6 +11,7 @@ from lathe.agent.context.history import split_turns
 from lathe.app import App
 from lathe.app.chats.chat import Chat
 from lathe.app.chats.run_spec import RunSpec
+from lathe.app.chats.turn_start import with_local_tools
 from lathe.core.errors import LatheError
 from lathe.core.events import Event, Prompt
 from lathe.core.messages import new_id
@@ -36,8 +37,14 @@ class ChatManager:
         self._store.purge(time.time() - UNDO_DELETE_SECONDS)
 
     def fresh_setup(self, base: Setup | None = None, /, **changes: Any) -> Setup:
-        """``base``, such as a preset, or else the defaults, with some fields changed."""
-        setup = replace(base or Setup(tools=self._app.settings.load().tools.default), **changes)
+        """``base``, such as a preset, or else the defaults, with some fields changed.
+
+        Naming ``tools``, or giving ``local_tools=()``, leaves out the tools that a local model has by default.
+        """
+        settings = self._app.settings.load().tools
+        local = () if "tools" in changes else tuple(it for it in settings.local if it not in settings.default)
+        setup = replace(base or Setup(tools=settings.default, local_tools=local), **changes)
+        setup = with_local_tools(self._app, setup, setup.model)
         if not setup.workspace:
             self._app.paths.workspace.mkdir(parents=True, exist_ok=True)
         return replace(setup, workspace=str(Path(setup.workspace or self._app.paths.workspace).expanduser().absolute()))

@@ -57,7 +57,7 @@ async def command(
     """Send one prompt through the tool loop. What is piped in joins the prompt, or is the prompt."""
     from lathe.app.chats.run_spec import RunSpec, TurnOptions
     from lathe.cli.approval import approver
-    from lathe.cli.printer import JsonPrinter, TextPrinter
+    from lathe.cli.printer import JsonPrinter, TextPrinter, show_changes
     from lathe.core.events import Done, Error
 
     printer = JsonPrinter(sys.stdout) if as_json else TextPrinter(sys.stdout, debug)
@@ -68,12 +68,13 @@ async def command(
             chat = _latest(app) if resume else app.chats.new(workspace=".")
             chosen = await _model_choice(app, chat, model, system, dict(options))
             own = await choose_tools(app, chat, tools, functions)
-            turn = TurnOptions(approver(yes), max_steps=max_steps)
+            turn = TurnOptions(approver(yes), max_steps=max_steps, grounded=True)
             spec = RunSpec(request, replace(chat.setup, **chosen), turn, functions=own)
             async with aclosing(chat.ask(spec)) as events:
                 async for event in events:
                     printer.show(event)
                     failed |= isinstance(event, Error)
+            await show_changes(app, request.id, chat.workspace)
         except LatheError as error:
             printer.show(Error(str(error)))
             printer.show(Done("error"))

@@ -10,7 +10,9 @@ from lathe.core.tools import Tool
 from lathe.system.settings import ToolSettings
 from lathe.ui.widgets import perform
 
-AVAILABLE, IN_NEW_CHATS = 1, 2
+AVAILABLE = 1
+_KEYS = {AVAILABLE: "disabled", 2: "default", 3: "local"}
+"""The setting that each column shows."""
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
@@ -25,7 +27,7 @@ class ToolSwitches(QTreeWidget):
         self._children: dict[str, QTreeWidgetItem] = {}
         self._need_settings: set[str] = set()
         self.setAccessibleName("Groups and tools")
-        self.setHeaderLabels(["Group or tool", "Available", "On in a new chat"])
+        self.setHeaderLabels(["Group or tool", "Available", "On in a new chat", "Also with a local model"])
         self.setFixedHeight(300)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -46,7 +48,8 @@ class ToolSwitches(QTreeWidget):
 
     def show_settings(self, tools: ToolSettings) -> None:
         self.blockSignals(True)
-        for column, listed in ((AVAILABLE, tools.disabled), (IN_NEW_CHATS, tools.default)):
+        for column, key in _KEYS.items():
+            listed = getattr(tools, key)
             for group, parent in self._items.items():
                 on = {
                     it: (group in listed or it in listed) != (column == AVAILABLE) for it in self._names(group, column)
@@ -65,7 +68,7 @@ class ToolSwitches(QTreeWidget):
         """A list names the whole group where it can, so that it covers tools that the group gains later."""
         group = (item.parent() or item).text(0)
         names = self._names(group, column)
-        key = "disabled" if column == AVAILABLE else "default"
+        key = _KEYS[column]
         listed = getattr(self._app.settings.load().tools, key)
         chosen = {name for name in names if group in listed or name in listed}
         switched = {item.text(0)} if item.parent() else set(names)

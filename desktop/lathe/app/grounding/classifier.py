@@ -1,0 +1,39 @@
+"""Few-shot classification by the chat model itself, for text in any language.
+
+Only the probabilities of the first words of its reply are read. That costs one pass over the text, since the examples
+before it stay in the prompt cache.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from lathe.core.messages import Message
+from lathe.core.model import ChoiceScorer, Request
+
+LONGEST_REQUEST = 400
+Label = TypeVar("Label", bound=str)
+
+
+@dataclass(frozen=True)
+class FewShotClassifier(Generic[Label]):
+    task: str
+    examples: Mapping[str, str]
+    """The reply to each."""
+    openings: Mapping[str, Label]
+    """The label that each start of a reply stands for."""
+
+    async def odds(self, model: ChoiceScorer, base: Request, text: str) -> dict[Label, float]:
+        """The probability of each label."""
+        if len(text) > LONGEST_REQUEST:
+            text = f"{text[: LONGEST_REQUEST // 2]} … {text[-LONGEST_REQUEST // 2 :]}"
+        messages = [Message.of("system", self.task)]
+        for asked, answer in self.examples.items():
+            messages += [Message.of("user", asked), Message.of("assistant", answer)]
+        scores = await model.score(Request((*messages, Message.of("user", text)), date=base.date), list(self.openings))
+        weights = [math.exp(score - max(scores)) for score in scores]
+        odds = dict.fromkeys(self.openings.values(), 0.0)
+        for label, weight in zip(self.openings.values(), weights, strict=True):
+            odds[label] += weight / sum(weights)
+        return odds

@@ -1,0 +1,150 @@
+"""Which files and lines a request is about, judged by the words that they share with it, in any script."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+from os.path import commonprefix
+from pathlib import PurePosixPath
+
+from lathe.app.grounding.survey import Survey
+from lathe.core.messages import Attachment
+from lathe.core.ranking import TextRanker
+from lathe.core.words import matching_words, words
+from lathe.documents.reader import can_extract
+
+MOST_LINES = 3
+_READ_ONLY = (".pdf", ".xlsx", ".xls", ".ods", ".odt", ".pptx", ".epub", ".eml", ".parquet", ".sqlite", ".db", ".zip")
+_FILE_NAME = re.compile(r"(?<![\w@.])[\w\-/]*(?:\.[\w-]+)*\.[A-Za-z][A-Za-z0-9]{1,11}(?![A-Za-z0-9(@])")
+
+
+def same_stem(one: str, other: str) -> bool:
+    """Whether two words differ only in a short ending, as the forms of a word do in most languages that have forms."""
+    shared = len(commonprefix([one, other]))  # noqa: RUF071
+    short, long = sorted((len(one), len(other)))
+    if one == other or any(map(str.isdigit, one + other)):
+        return one == other
+    return shared >= max(4, short - 2, long - 3) or (shared == short == 3 and long == 4)
+
+
+@dataclass
+class Evidence:
+    """Lexical matches between one request and a surveyed workspace."""
+
+    survey: Survey
+    request: str
+    earlier: str = ""
+    """The request before this one, which a follow-up leaves unsaid."""
+    recent: tuple[str, ...] = ()
+    """The files that the turn before was about."""
+
+    attached: tuple[Attachment, ...] = ()
+    """To this request, or to one just before it."""
+    _known: dict[str, bool] = field(default_factory=dict, init=False)
+
+    def of(self, request: str) -> "Evidence":
+        return replace(self, request=request)
+
+    @cached_property
+    def files(self) -> list[str]:
+        return [name for name in self.survey.files if not name.endswith("/")]
+
+    @cached_property
+    def new_names(self) -> list[str]:
+        """File names in the request that are not those of any file."""
+        known = [name.casefold() for name in self.files]
+        return [
+            it for it in _FILE_NAME.findall(self.request) if not any(name.endswith(it.casefold()) for name in known)
+        ]
+
+    def naming(self, name: str) -> float:
+        """How much of a file's name the request holds, from 0 to 1, or 2 if it spells it out."""
+        path = PurePosixPath(name)
+        if path.suffix and path.name.casefold() in self.request.casefold():
+            return 2
+        stem = set(words(path.stem))
+        return len(stem & self._shared(path.stem)) / len(stem) if stem else 0
+
+    @cached_property
+    def editable(self) -> list[str]:
+        """The files of text that the request may be about, the likeliest first."""
+        best = max((passage.score for passage in self.survey.passages), default=1)
+        scores: dict[str, float] = defaultdict(float)
+        for passage in reversed(self.survey.passages):
+            scores[self.survey.name(passage.path)] = passage.score / best
+        for name in self.files:
+            if naming := self.naming(name):
+                scores[name] += naming
+        for name in self.recent:
+            scores[name] += 0.9
+        names = sorted(scores, key=lambda name: -scores[name])
+        return [
+            it
+            for it in names
+            if it in self.files and can_extract(path := self.survey.path(it)) and path.suffix.lower() not in _READ_ONLY
+        ]
+
+    def lines(self, name: str, text: str | None = None) -> list[str]:
+        """A file's lines that fit the request best. Words of the file's own name do not count."""
+        text = self.survey.text(name) if text is None else text
+        lines = list(dict.fromkeys(line.strip() for line in text.split("\n") if line.strip()))
+        wanted = set(filter(_is_telling, words(f"{self.request} {self.earlier}")))
+        wanted -= matching_words(" ".join(wanted), name)
+        found = TextRanker(([line] for line in lines), (1,)).rank(" ".join(sorted(wanted)))
+        return [lines[match.row] for match in found[:MOST_LINES] if match.score >= 0.6 * found[0].score]
+
+    def named_folders(self) -> list[str]:
+        """The folders that the request names, and the new ones that it spells out under them."""
+        spelled = [it.strip("/") for it in re.findall(r"[\w-]+(?:/[\w-]+)+(?![\w.-]*\.\w)", self.request)]
+        return spelled or [it for it in self.survey.folders if self.naming(it) >= 1]
+
+    def groups(self, moving: bool = False) -> list[list[str]]:
+        """The files whose paths fit the request, the best first, grouped by the words that they share with it.
+
+        A file is left out when another shares all of its words and more.
+        """
+        if spelled := [[name] for name in self.files if self.naming(name) == 2]:
+            return spelled
+        shared: dict[frozenset[str], list[str]] = defaultdict(list)
+        for name in self.files:
+            if any(map(_is_telling, common := self._shared(name))):
+                shared[frozenset(common)].append(name)
+        best = [it for it in shared if not any(it < other for other in shared)]
+        if moving:  # a file that matches only by its folder may just be where the others should go
+            own = [it for it in best if any(map(_is_telling, it & {*words(PurePosixPath(shared[it][0]).name)}))]
+            best = own or best
+        asked = set(self._words)
+        weights = {it: sum(min(len(word.encode()), 6) * (1 + (word in asked)) for word in it) for it in best}
+        best.sort(key=lambda it: -weights[it])
+        return [sorted(shared[it]) for it in best if weights[it] >= 0.7 * weights[best[0]] or (moving and not own)]
+
+    def wildcards(self, group: list[str]) -> dict[str, list[str]]:
+        """Patterns that each stand for exactly the group's files of one folder and type."""
+        alike: dict[tuple[PurePosixPath, str], list[PurePosixPath]] = defaultdict(list)
+        for path in map(PurePosixPath, group):
+            alike[path.parent, path.suffix].append(path)
+        found = {}
+        for (folder, suffix), paths in alike.items():
+            start = re.sub(r"[\W\d_]+$", "", commonprefix([path.stem for path in paths]))  # noqa: RUF071
+            inner = [f"*{word}*" for word in sorted(set.intersection(*(set(words(path.stem)) for path in paths)))]
+            beside = [path for path in map(PurePosixPath, self.files) if path.parent == folder]
+            for stem in ("*", f"{start}*", *inner) if len(paths) > 1 else ():
+                if {it for it in beside if fnmatchcase(it.name.casefold(), (stem + suffix).casefold())} == {*paths}:
+                    found[str(folder / (stem + suffix))] = list(map(str, paths))
+                    break
+        return found
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return list(dict.fromkeys(words(self.request[:2000])))
+
+    def _shared(self, text: str) -> set[str]:
+        """The text's words that the request has, in any form."""
+        for word in {*(own := words(text))} - self._known.keys():
+            self._known[word] = any(same_stem(word, asked) for asked in self._words)
+        return {word for word in own if self._known[word]}
+
+
+def _is_telling(word: str) -> bool:
+    return len(word.encode()) > 2

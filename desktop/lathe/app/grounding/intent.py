@@ -1,0 +1,165 @@
+"""Intent classification: what a request asks for, as a small model reads it in any language."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from lathe.app.grounding.classifier import FewShotClassifier
+from lathe.core.model import ChoiceScorer, Request
+
+Intent = Literal[
+    "find", "total", "explain", "list", "time", "draw",
+    "add", "change", "remove", "create", "move", "rename", "copy", "delete",
+]  # fmt: skip
+QUESTIONS: tuple[Intent, ...] = ("find", "total", "explain")
+TIDYING: tuple[Intent, ...] = ("move", "rename", "copy", "delete")
+Aggregate = Literal["amount", "average", "highest", "lowest", "most", "least"]
+FileKind = Literal["any", "image", "video", "audio", "pdf", "document", "table", "archive"]
+_CLAUSE_END = re.compile(r"[,;.]\s+|[，；。]")
+
+_OPENINGS: dict[str, Intent] = {
+    "Find": "find", "Calculate": "total", "Count": "total", "Explain": "explain", "List": "list", "Clock": "time",
+    "Draw": "draw", "Add": "add", "Change": "change", "Fix": "change", "Update": "change", "Mark": "change",
+    "Remove": "remove", "Create": "create", "Move": "move", "Rename": "rename", "Copy": "copy", "Delete": "delete",
+}  # fmt: skip
+_CREATIONS: dict[str, Intent] = {
+    "Create a new file": "create", "Create a file": "create", "Create a copy": "copy", "Create a backup": "copy",
+    "Create a folder": "move", "Create a new folder": "move",
+}  # fmt: skip
+_TASK = (
+    "The user has a folder of files. Say in a few English words what they want done, starting with one of: Find, "
+    "Calculate, Explain, List, Clock, Draw, Add, Change, Fix, Remove, Create, Move, Rename, Copy, Delete."
+)
+_EXAMPLES = {
+    "When does my gym membership run out?": "Find the end date",
+    "Stick batteries on the hardware list": "Add batteries to the list",
+    "Who painted the Mona Lisa?": "Explain who painted it",
+    "The bank statements belong under Taxes": "Move those files",
+    "The meeting is at 3 now, not 2, the agenda is wrong": "Change the time",
+    "How much did I spend on train tickets last year?": "Calculate the total",
+    "Throw away the old installers": "Delete those files",
+    "Save a note with the wine we liked: Rioja 2019": "Create a new file",
+    "what have I got in here?": "List the files",
+    "Anna isn't coming, cross her off the guest list": "Remove her line",
+    "make me a spare of the budget": "Copy that file",
+    "what time is it in Sydney": "Clock time in Sydney",
+    "call the untitled document cover letter instead": "Rename that file",
+    "Wo habe ich den Ersatzschlüssel hingelegt?": "Find the place",
+    "show me a bouncing ball animation": "Draw it",
+    "哪个客户的订单最多？": "Calculate who has the most",
+    "the parser crashes on empty input": "Fix the code",
+    "Gather the wedding videos in one place": "Move those files",
+    "Ajoute du riz à la liste de courses": "Add rice to the list",
+    "Удали видео с прошлой недели": "Delete those files",
+    "Write me a poem about autumn": "Explain it in verse",
+    "Põe os recibos na pasta do banco": "Move those files",
+    "I've sent the parcel, so mark it as done": "Change it to done",
+    "what do you call a baby goat": "Explain the word",
+    "We also sell candles now, at 4 each": "Add candles to the list",
+    "what's my locker number": "Find the number",
+}
+_AUDIENCE_TASK = "Say whether the answer is in the user's own Papers, or is common Knowledge."
+_AUDIENCE_EXAMPLES = {
+    "What is the boiling point of water?": "Knowledge",
+    "When is the boiler service?": "Papers",
+    "Wie lautet meine Steuernummer?": "Papers",
+    "what's 12 times 31": "Knowledge",
+    "what did the electrician charge": "Papers",
+    "Quelle est la plus longue rivière du monde ?": "Knowledge",
+    "translate good morning into Dutch": "Knowledge",
+    "会议几点开始？": "Papers",
+    "Hi, how are you?": "Knowledge",
+    "who is bringing the cake": "Papers",
+}
+_AGGREGATE_TASK = (
+    "Say what the question asks for: Sum, Count, Average, Highest, Lowest, Name with most, Name with least."
+)
+_AGGREGATE_EXAMPLES = {
+    "How much did we pay for heating?": "Sum",
+    "Which driver has done the most miles?": "Name with most",
+    "how many parcels came back": "Count",
+    "What does a delivery typically weigh?": "Average",
+    "What was the biggest single donation?": "Highest",
+    "Wer hat am wenigsten gezahlt?": "Name with least",
+    "what did March bring in altogether": "Sum",
+    "quel est le prix le plus bas ?": "Lowest",
+    "who is our best customer": "Name with most",
+    "Qual é a nota média?": "Average",
+    "Сколько мы потратили на такси?": "Sum",
+    "哪个月花得最多？": "Name with most",
+}
+_KIND_TASK = "Say which type of file is meant: Pictures, Videos, Music, PDF, Word, Spreadsheets, Zip, or Unknown."
+_KIND_EXAMPLES = {
+    "The snaps on my desktop go in Holidays": "Pictures",
+    "bin the old drafts": "Unknown",
+    "Lösch die Lieder von gestern": "Music",
+    "move the PDFs into Archive": "PDF",
+    "file the March invoices under Paid": "Unknown",
+    "Copia los vídeos al disco": "Videos",
+    "back up my Excel sheet": "Spreadsheets",
+    "put the notes in the Photos folder": "Unknown",
+    "get rid of the zipped stuff": "Zip",
+    "把照片都放到相册里": "Pictures",
+    "the Word files belong in Letters": "Word",
+    "Удали черновик": "Unknown",
+}
+_INTENTS = FewShotClassifier(_TASK, _EXAMPLES, _OPENINGS)
+_AUDIENCES = FewShotClassifier(_AUDIENCE_TASK, _AUDIENCE_EXAMPLES, {"Papers": "own", "Knowledge": "common"})
+_AGGREGATES = FewShotClassifier[Aggregate](_AGGREGATE_TASK, _AGGREGATE_EXAMPLES, {
+    "Sum": "amount", "Count": "amount", "Average": "average", "Highest": "highest", "Lowest": "lowest",
+    "Name with most": "most", "Name with least": "least",
+})  # fmt: skip
+_KINDS = FewShotClassifier[FileKind](_KIND_TASK, _KIND_EXAMPLES, {
+    "Pictures": "image", "Videos": "video", "Music": "audio", "PDF": "pdf", "Word": "document",
+    "Spreadsheets": "table", "Zip": "archive", "Unknown": "any",
+})  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What the model makes of a request."""
+
+    odds: dict[Intent, float]
+    personal: float = 0.5
+    """The probability that only the user's own files could answer it."""
+    aggregates: dict[Aggregate, float] = field(default_factory=dict)
+    """What it would ask of a table."""
+    file_kind: FileKind = "any"
+    """Of the files to tidy, which their names seldom say."""
+    clauses: tuple[tuple[str, Intent], ...] = ()
+    """Its parts, if it asks for several kinds of tidying."""
+
+
+async def read_request(model: ChoiceScorer, base: Request, text: str, *, matched: bool, tabular: bool) -> Reading:
+    """``matched`` says that a passage fits it well, and ``tabular`` that a table may have to be summed up for it."""
+    reading = Reading(odds := await classify(model, base, text))
+    if sum(odds[it] for it in (*QUESTIONS, "list")) > 0.1:
+        if not matched:
+            reading = replace(reading, personal=(await _AUDIENCES.odds(model, base, text))["own"])
+        if tabular:
+            reading = replace(reading, aggregates=await _AGGREGATES.odds(model, base, text))
+    if sum(odds[it] for it in (*TIDYING, "remove")) > 0.3:
+        kinds = await _KINDS.odds(model, base, text)
+        kind: FileKind = next((kind for kind, share in kinds.items() if share > 0.6), "any")
+        reading = replace(reading, file_kind=kind, clauses=await _clauses(model, base, text))
+    return reading
+
+
+async def classify(model: ChoiceScorer, base: Request, text: str) -> dict[Intent, float]:
+    """The probability of each intent."""
+    odds = await _INTENTS.odds(model, base, text)
+    if odds["create"] == max(odds.values()):  # a copy and a folder are created too
+        created, odds["create"] = odds["create"], 0
+        for intent, share in (await replace(_INTENTS, openings=_CREATIONS).odds(model, base, text)).items():
+            odds[intent] += created * share
+    return odds
+
+
+async def _clauses(model: ChoiceScorer, base: Request, text: str) -> tuple[tuple[str, Intent], ...]:
+    parts = [part for part in _CLAUSE_END.split(text) if len(part.encode()) > 15]
+    clauses = []
+    for part in parts if 1 < len(parts) < 5 else ():
+        odds = await classify(model, base, part)
+        intent = max(TIDYING, key=odds.__getitem__)
+        clauses += [(part, intent)] * (odds[intent] > 0.4)
+    return tuple(clauses)

@@ -1,0 +1,85 @@
+"""Routing a question: to passages, to a query of a table, to the calculator, or to what the model knows."""
+
+import re
+from pathlib import Path
+
+from lathe.app.grounding.classifier import LONGEST_REQUEST
+from lathe.app.grounding.route import LEAST_COVERAGE, MOST_PASSAGES, SURE_COVERAGE, Route, Situation, Stage
+from lathe.app.grounding.sql_grammar import TableMatch
+from lathe.core.messages import Document
+from lathe.core.passages import Passage
+from lathe.tables.schema import is_table
+
+MOST_TABLES = 3
+ANSWER_FROM_TEXT = "Use the text above to answer this question:"
+ANSWER_OR_DECLINE = "The files above are the user's own. Answer briefly from them. If they do not say, say so."
+"""Not for a tiny model, which then declines everything."""
+
+
+def route_question(case: Situation) -> Route:
+    evidence, reading, briefing = case.evidence, case.reading, case.briefing
+    saving = (case.creation(),) if evidence.new_names else ()
+    if evidence.attached:
+        return _about_attachments(case, saving)
+    general = len(evidence.request) > LONGEST_REQUEST or reading.personal < (0.1 if case.tiny else 0.3)
+    passages = case.passages(SURE_COVERAGE if general else LEAST_COVERAGE)
+    if stage := _table_query(case, passages):
+        return Route((stage, *saving))
+    if passages := [it for it in passages if not is_table(it.path)][:MOST_PASSAGES]:
+        briefing.add_passages(reversed(passages))  # the best is nearest to the question
+        lines = evidence.lines(evidence.survey.name(passages[0].path), passages[0].text)
+        briefing.parts += lines if case.tiny and len(lines) == 1 and passages[0].text.count("\n") > 2 else ()
+        briefing.parts.append(ANSWER_FROM_TEXT if case.tiny else ANSWER_OR_DECLINE)
+        return Route(saving)
+    if reading.personal >= 0.5 and evidence.files:
+        return Route(verdict=f"I could not find anything about that in {briefing.folder}.")
+    if reading.odds["total"] > 0.5 and len(re.findall(r"\d+(?:[.,]\d+)*", evidence.request)) > 1:
+        return Route((Stage("calculate"), *saving))
+    return Route(saving)
+
+
+def _about_attachments(case: Situation, saving: tuple[Stage, ...]) -> Route:
+    """They are in the prompt already, so only a passage that surely fits is added."""
+    paths = [Path(it.path) for it in case.evidence.attached if isinstance(it, Document) and it.path]
+    for name in (case.evidence.survey.name(path) for path in reversed(paths) if is_table(path)):
+        matches = _matches(case, name)
+        if matches and (case.reading.odds["total"] > 0.3 or any(it.filters or it.columns for it in matches)):
+            return Route((_query(case, name, matches), *saving))
+    others = [it for it in case.passages(SURE_COVERAGE) if it.path not in paths and not is_table(it.path)]
+    case.briefing.add_passages(others[:1])
+    return Route(saving)
+
+
+def _table_query(case: Situation, passages: list[Passage]) -> Stage | None:
+    """A table is preferred to a passage that fits better, the more the request sounds like a sum over its rows."""
+    evidence, total = case.evidence, case.reading.odds["total"]
+    shares = {it: 2.0 for it in evidence.files if is_table(it) and evidence.naming(it) == 2}
+    for passage in evidence.survey.passages if passages or case.reading.personal > 0.1 else ():
+        if is_table(passage.path):
+            share = passage.score / passages[0].score if passages else 1
+            shares.setdefault(evidence.survey.name(passage.path), share * (passage in passages or 0.5))
+    chosen = []
+    for name, share in list(shares.items())[:MOST_TABLES]:
+        matches = _matches(case, name)
+        filtered = any(match.filters for match in matches)
+        if (score := share * (1 + total) * (1 + total * filtered)) >= 1 and matches:
+            chosen.append((score, name, matches))
+    return _query(case, *max(chosen, key=lambda it: it[0])[1:]) if chosen else None
+
+
+def _query(case: Situation, name: str, matches: list[TableMatch]) -> Stage:
+    case.briefing.add_table(name)
+    if not case.tiny:
+        return Stage("query_table", {"path": {"const": name}})
+    fitting = [it for it in matches if it.filters] or [it for it in matches if it.columns] or matches
+    pattern = "|".join(it.pattern(case.evidence.request, case.reading.aggregates) for it in fitting)
+    return Stage("query_table", {"path": {"const": name}, "sql": {"type": "string", "pattern": pattern}}, quoted=True)
+
+
+def _matches(case: Situation, name: str) -> list[TableMatch]:
+    """A follow-up keeps the filters of the request before, unless it names another value of the same column."""
+    evidence, matches = case.evidence, []
+    for schema, values in evidence.survey.schemas(name):
+        own, before = (TableMatch.of(schema, values, text) for text in (evidence.request, evidence.earlier))
+        matches.append(TableMatch(schema, before.filters | own.filters, own.columns or before.columns, own.keys))
+    return matches

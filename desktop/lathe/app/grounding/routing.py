@@ -1,0 +1,75 @@
+"""Tool routing for a small model: from a request's intent to the context and the calls that can serve it."""
+
+from dataclasses import replace
+
+from lathe.app.grounding.classifier import LONGEST_REQUEST
+from lathe.app.grounding.edits import route_edit
+from lathe.app.grounding.intent import QUESTIONS, Intent, Reading
+from lathe.app.grounding.questions import route_question
+from lathe.app.grounding.route import LEAST_COVERAGE, SURE_COVERAGE, Route, Situation, Stage
+from lathe.app.grounding.tidying import is_complete, route_tidying
+from lathe.tables.schema import is_table
+
+
+def plan_route(case: Situation) -> Route:
+    if parts := _separate_steps(case):
+        return Route(tuple(stage for part, intent in parts for stage in route_tidying(part, intent).stages))
+    match intent := _intent(case):
+        case "find" | "total" | "explain":
+            return route_question(case)
+        case "list":
+            case.briefing.add_listing()
+            return Route()
+        case "time":
+            return Route((Stage("current_time"),))
+        case "draw":
+            return Route((Stage("show_html"),))
+        case "create":
+            case.briefing.add_passages([it for it in case.passages(1.3 * LEAST_COVERAGE) if not is_table(it.path)][:1])
+            return Route((case.creation(),))
+        case "add" | "change" | "remove":
+            return route_edit(case, intent)
+        case "move" | "rename" | "copy" | "delete":
+            return route_tidying(case, intent)
+
+
+def _separate_steps(case: Situation) -> list[tuple[Situation, Intent]]:
+    """A request's clauses, if they ask for different kinds of tidying and each says all that its kind needs."""
+    parts = [
+        (replace(case, evidence=case.evidence.of(text), reading=Reading({intent: 1})), intent)
+        for text, intent in case.reading.clauses
+    ]
+    parts = [(part, intent) for part, intent in parts if is_complete(part.evidence, intent)]
+    return parts if len({intent for _, intent in parts}) > 1 else []
+
+
+def _intent(case: Situation) -> Intent:
+    """The model's own reading, weighed against the files. In doubt it is a question, which changes nothing."""
+    evidence, odds = case.evidence, dict(case.reading.odds)
+    target = next(iter(evidence.editable), "")
+    named = evidence.naming(target) if target else 0
+    odds["find"] = sum(odds.pop(it) for it in QUESTIONS) * (3 if case.asks else 1)
+    odds["delete"] += odds.pop("remove")
+    if named >= 0.5 and not (evidence.new_names or case.asks):
+        odds["add"] += odds["create"] / 2
+    odds["create"] *= 2 if evidence.new_names and not named else 0.25 if case.tiny else 1
+    if evidence.named_folders() and odds["move"] > odds["copy"] / 2:
+        odds["move"] += odds.pop("copy")
+    best = max(odds, key=odds.__getitem__)
+    intent: Intent = best if odds[best] >= 0.4 * sum(odds.values()) or (named >= 0.5 and not case.asks) else "find"
+    pasted = evidence.attached or len(evidence.request) > LONGEST_REQUEST
+    if pasted and intent in ("add", "change", "delete", "list") and named < 1:
+        return "find"  # it is about the text that came with it
+    if intent == "delete":
+        return "remove" if target and (named or evidence.earlier) and evidence.lines(target) else "delete"
+    if intent == "create" and not evidence.new_names and named >= 1:
+        return "add"
+    if intent in ("add", "change") and (not target or (evidence.new_names and named < 1)):
+        return "create" if intent == "add" or evidence.new_names else "find"
+    if intent == "change" and not (
+        named or evidence.recent or (case.passages(LEAST_COVERAGE) and evidence.lines(target))
+    ):
+        return "find"
+    if intent in ("list", "time", "draw") and (odds[best] < 0.7 or case.passages(SURE_COVERAGE)):
+        return "find"
+    return intent

@@ -1,0 +1,111 @@
+"""The SQL that the smallest models may write: real columns only, filtered by the values that the request names."""
+
+import re
+from dataclasses import dataclass
+
+from lathe.app.grounding.evidence import same_stem
+from lathe.app.grounding.intent import Aggregate
+from lathe.app.grounding.spans import one_of
+from lathe.core.words import words
+from lathe.tables.dates import month_number
+from lathe.tables.schema import TableSchema, literal
+
+_RANKINGS = {"most": "DESC", "least": "ASC"}
+_DATE = "'[0-9]{4}-[0-9]{2}-[0-9]{2}'"
+
+
+@dataclass(frozen=True, slots=True)
+class TableMatch:
+    """A table, with what a request names in it."""
+
+    schema: TableSchema
+    filters: dict[str, list[str]]
+    """By column, the values that the request names."""
+    columns: list[str]
+    """The columns that it names."""
+    keys: list[str]
+    """The columns in which no two rows have the same text."""
+
+    @classmethod
+    def of(cls, schema: TableSchema, values: dict[str, list[str]], request: str) -> "TableMatch":
+        columns = [it.name for it in schema.columns if _mentions(request, it.title) > 0]
+        filters = {}
+        for column, options in values.items():
+            shares = {value: _mentions(request, value) for value in options}
+            best = max(shares.values(), default=0)
+            named = [value for value, share in shares.items() if share == best]
+            if best >= (1 if len(options) < 13 else 0.5) and len(named) < min(len(options), 5):
+                filters[column] = [it for it in named if not any(it != other and it in other for other in named)]
+        return cls(schema, filters, columns, [it for it in values if len(values[it]) == schema.row_count])
+
+    def pattern(self, request: str, odds: dict[Aggregate, float]) -> str:
+        """A regular expression for a look-up of named rows, or else for each likely kind of total or ranking."""
+        schema = self.schema
+        numbers = [it.name for it in schema.columns if it.type in ("integer", "number")]
+        dates = [it.name for it in schema.columns if it.type in ("date", "timestamp")]
+        texts = [it.name for it in schema.columns if it.type == "text" and len(self.filters.get(it.name, "..")) > 1]
+        source = f" FROM {schema.name}{self._conditions(request, numbers, dates)}"
+        if any(len(self.filters.get(key, ())) == 1 for key in self.keys):
+            asked = [it for it in self.columns if it not in self.filters]
+            return f"^SELECT {', '.join([*self.filters, *asked]) if asked else '[*]'}{source}$"
+        named = [name for name in numbers if name in self.columns]
+        measured = one_of(named or numbers)
+        counted = ["COUNT\\(\\*\\)"] * (not named or bool(_figures(request)))
+        amount = "(" + "|".join([f"SUM\\({measured}\\)"] * bool(numbers) + counted) + ")"
+        forms = []
+        for kind in [it for it in odds if odds[it] >= 0.5 * max(odds.values())] or ["amount"]:
+            if kind in _RANKINGS and texts:
+                forms += [
+                    f"{name}, {amount}{source} GROUP BY {name} ORDER BY 2 {_RANKINGS[kind]} LIMIT 1"
+                    for name in [it for it in texts if it in self.columns] or texts
+                ]
+            elif kind in ("highest", "lowest", *_RANKINGS) and numbers:
+                forms.append(
+                    f"[*]{source} ORDER BY {measured} {'DESC' if kind in ('highest', 'most') else 'ASC'} LIMIT 1"
+                )
+            else:
+                forms.append(f"AVG\\({measured}\\){source}" if kind == "average" and numbers else amount + source)
+        return f"^SELECT ({'|'.join(forms)})$"
+
+    def _conditions(self, request: str, numbers: list[str], dates: list[str]) -> str:
+        tests = [
+            f"{column} (=|!=) {one_of([literal(values[0])])}"
+            if len(values) == 1
+            else f"{column} (NOT )?IN {one_of(['(' + ', '.join(map(literal, values)) + ')'])}"
+            for column, values in self.filters.items()
+        ]
+        months = _months(request)
+        if dates and len(months) == 1 and not _figures(request):
+            tests.append(f"month\\({one_of(dates)}\\) (=|>=|<) {months[0]}")
+        optional = []
+        years, figures = re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", request), _figures(request)
+        if figures and numbers:
+            optional.append(f"{one_of(numbers)} (>|>=|<|<=) {one_of(figures)}")
+        for column in (it for it in self.schema.columns if it.name in dates and it.span):
+            if years and column.span[0][:4] != column.span[-1][:4]:
+                tests.append(f"year\\({column.name}\\) (=|>=|<) {one_of(years)}")
+            elif len(months) > 1 or (months and figures):
+                optional.append(f"{column.name} BETWEEN {_DATE} AND {_DATE}")
+        more = f"( {'AND' if tests else 'WHERE'} ({'|'.join(optional)}))?" if optional else ""
+        return (" WHERE " + " AND ".join(tests) if tests else "") + more
+
+
+def _mentions(request: str, value: str) -> float:
+    """The share of a value's words that the request has, in any form."""
+    own = set(words(value))
+    asked = [word for word in words(request) if word in own or not (len(word) > 3 and month_number(word))]
+    found = {it for it in own if any(same_stem(it, word) for word in asked)}
+    return len(found) / len(own) if own else 0
+
+
+def _figures(request: str) -> list[str]:
+    """Numbers that stand alone, other than years."""
+    return re.findall(r"(?<![\w.])(?!(?:19|20)\d\d\b)\d+(?:\.\d+)?(?!\w)", request)
+
+
+def _months(request: str) -> list[int]:
+    """Short forms are left out, since in some language nearly every short word is one."""
+    found = re.findall(r"[^\W\d_]+", request)
+    named = [month_number(word) for at, word in enumerate(found) if len(word) > 3 or (at and word.istitle())]
+    numbered = map(int, re.findall(r"(\d{1,2}) ?[月월]", request))
+    return list(dict.fromkeys(filter(None, (*named, *numbered))))

@@ -1,0 +1,84 @@
+"""Routing a request to move, rename, copy or delete files."""
+
+import mimetypes
+from pathlib import PurePosixPath
+from typing import Any
+
+from lathe.app.grounding.evidence import Evidence
+from lathe.app.grounding.intent import FileKind, Intent
+from lathe.app.grounding.route import Route, Situation, Stage
+from lathe.app.grounding.spans import spans
+from lathe.tables.schema import is_table
+
+MOST_CANDIDATES = 40
+_KINDS: dict[FileKind, tuple[str, ...]] = {
+    "pdf": (".pdf",),
+    "document": (".docx", ".doc", ".odt"),
+    "archive": (".zip", ".7z", ".rar", ".gz", ".tgz", ".tar"),
+}
+
+
+def is_complete(evidence: Evidence, intent: Intent) -> bool:
+    """Whether a clause names files, and where they go."""
+    return bool(evidence.groups() and (intent == "delete" or evidence.new_names or evidence.named_folders()))
+
+
+def route_tidying(case: Situation, intent: Intent) -> Route:
+    evidence = case.evidence
+    if not (groups := _candidates(case, intent)):
+        return Route(verdict=f"I could not tell which files in {case.briefing.folder} you mean. Please name them.")
+    names = _names(case, groups, wildcards=intent != "rename")
+    case.briefing.add_listing(names)
+    if intent == "rename":
+        new = {"name": {"enum": _new_names(evidence)}} if case.tiny else {}
+        return Route((Stage("rename_file", {"path": {"enum": names}, **new}, 1 if case.tiny else len(names)),))
+    targets = [] if intent == "delete" else (evidence.new_names if intent == "copy" else []) or evidence.named_folders()
+    either = []
+    for target in targets:
+        outside = [
+            kept
+            for group in groups
+            if (kept := [it for it in group if PurePosixPath(it).parent != PurePosixPath(target)])
+        ]
+        either += [{**_paths(case, outside), "folder": {"const": target}, "to": {"const": target}}] if outside else []
+    if intent == "move" and not either and evidence.survey.folders:
+        case.briefing.parts.append("Folders: " + ", ".join(evidence.survey.folders[:MOST_CANDIDATES]))
+    return Route((Stage(f"{intent}_files", _paths(case, groups), either=tuple(either)),))
+
+
+def _candidates(case: Situation, intent: Intent) -> list[list[str]]:
+    """The files that the request's words fit, less those of another type than it speaks of."""
+    evidence, kind = case.evidence, case.reading.file_kind
+    groups = evidence.groups(moving=intent == "move")
+    if any(evidence.naming(name) == 2 for group in groups for name in group):
+        return groups
+    of_kind = [kept for group in groups or [evidence.files] if (kept := [it for it in group if _is_of(kind, it)])]
+    return of_kind or groups or [evidence.files] * (bool(evidence.files) and not case.tiny)
+
+
+def _is_of(kind: FileKind, name: str) -> bool:
+    if kind == "table":
+        return is_table(name)
+    return name.lower().endswith(_KINDS.get(kind, ())) or (mimetypes.guess_type(name)[0] or "").startswith(f"{kind}/")
+
+
+def _names(case: Situation, groups: list[list[str]], *, wildcards: bool = True) -> list[str]:
+    """A tiny model would stop after the first file of several, so it is offered only the wildcard for them."""
+    names: list[str] = []
+    for group in groups:
+        patterns = case.evidence.wildcards(group) if wildcards else {}
+        covered = {name for members in patterns.values() for name in members if case.tiny}
+        names += [*patterns, *(name for name in group if name not in covered)]
+    return names[:MOST_CANDIDATES]
+
+
+def _paths(case: Situation, groups: list[list[str]]) -> dict[str, Any]:
+    names = _names(case, groups)
+    most = min(len(names), len(groups) if case.tiny else MOST_CANDIDATES)
+    return {"paths": {"type": "array", "items": {"enum": names}, "minItems": 1, "maxItems": most}}
+
+
+def _new_names(evidence: Evidence) -> list[str]:
+    """Runs of the request's words, other than the name that the file has."""
+    old = [PurePosixPath(name).name.casefold() for name in evidence.files if evidence.naming(name) == 2]
+    return [it for it in spans(evidence.request, 8) if not any(name in it.casefold() for name in old)] or old

@@ -1,0 +1,65 @@
+import math
+
+import pytest
+
+from lathe.app.chats.run_spec import TurnOptions
+from lathe.app.grounding import lookup
+from lathe.core.approval import Decision
+from tests.support.scripted import ScriptedModel
+
+FILES = {
+    "notes/boat.txt": "The mooring fee is 410 a year.\nThe bilge pump is under the aft locker.",
+    "guests.md": "# Guests\n\n- Ivo Marsh\n- Petra Lind\n- Sol Amari\n",
+    "rota.txt": "Monday: Ivo, desk 12\nTuesday: Petra, desk 31\n",
+    "trips.csv": "day,port,miles\n"
+    + "".join(f"2025-0{1 + n % 3}-1{n % 9},{port},{n}\n" for n, port in enumerate(["Oban", "Mull"] * 9)),
+    "scans/tide 1.png": "",
+    "scans/tide 2.png": "",
+    "scans/logo.png": "",
+    "charts/north.txt": "Soundings in metres.",
+}
+
+
+class SmallModel(ScriptedModel):
+    """Restates each request with a word that the test chooses."""
+
+    def __init__(self, opening, *replies, personal=True, also=("Sum", "Unknown")):
+        super().__init__(*replies)
+        self.likely = (opening, "Create a new file", "Papers" if personal else "Knowledge", *also)
+
+    async def score(self, request, choices):
+        return [0.0 if choice in self.likely else -20.0 for choice in choices]
+
+
+@pytest.fixture
+def folder(workspace):
+    for name, text in FILES.items():
+        (workspace / name).parent.mkdir(exist_ok=True)
+        (workspace / name).write_text(text)
+    return workspace
+
+
+@pytest.fixture
+def small(monkeypatch):
+    async def parameters_of(model):
+        return 3e8 if isinstance(model, SmallModel) else math.inf
+
+    monkeypatch.setattr(lookup, "parameters_of", parameters_of)
+    return SmallModel
+
+
+@pytest.fixture
+def ask(app, folder):
+    """Runs a grounded turn with the default tools, and keeps the questions in ``ask.questions``."""
+
+    async def ask(prompt, model, chat=None, choice="once"):
+        async def approver(question):
+            ask.questions.append(question)
+            return Decision(choice)
+
+        ask.chat = chat or app.chats.new(workspace=".")
+        ask.chat.model = model
+        return [event async for event in ask.chat.ask(prompt, TurnOptions(approver, grounded=True))]
+
+    ask.questions = []
+    return ask

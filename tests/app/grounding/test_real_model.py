@@ -1,0 +1,20 @@
+import pytest
+
+from lathe.core.messages import Text
+from tests.support.chats import of_type
+
+pytestmark = pytest.mark.model
+
+
+async def test_everyday_requests_get_done_with_the_default_tools(app, ask, folder, granite):
+    async def answer(prompt):
+        chat = app.chats.new(workspace=".", model=str(granite), options={"temperature": 0})
+        return "".join(event.text for event in of_type(await ask(prompt, None, chat), Text))
+
+    assert "410" in await answer("How much is the mooring fee?")
+    assert "72" in await answer("How many miles did we sail to Oban in total?")
+    assert not ask.questions
+    await answer("Add Bo Ek to the guests")
+    assert (folder / "guests.md").read_text().endswith("- Sol Amari\n- Bo Ek\n")
+    await answer("Move the tide scans into charts")
+    assert sorted(path.name for path in (folder / "charts").iterdir()) == ["north.txt", "tide 1.png", "tide 2.png"]

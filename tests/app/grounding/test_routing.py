@@ -1,0 +1,135 @@
+import re
+
+import jsonschema
+import pytest
+
+from lathe.app.grounding.spans import additions, new_record, respellings, rewrites, splice
+from lathe.core.events import Prompt
+from lathe.core.messages import Text
+from tests.support.chats import of_type
+from tests.support.scripted import call, say
+
+
+def allows(model, tool, **arguments):
+    request = model.requests[0]
+    assert (request.tool_choice, [it.name for it in request.tools]) == ("required", [tool])
+    return jsonschema.Draft202012Validator(request.argument_schemas[tool]).is_valid(arguments)
+
+
+def said(events):
+    return "".join(event.text for event in of_type(events, Text))
+
+
+async def test_a_question_gets_its_passage_and_no_tools(ask, small):
+    await ask("Where is the bilge pump?", model := small("Find", say("Aft.")))
+    assert model.requests[0].tools == ()
+    assert "aft locker" in model.requests[0].messages[0].text
+    assert "logo.png" not in model.requests[0].messages[0].text
+
+
+async def test_with_nothing_found_a_personal_question_is_not_left_to_the_models_imagination(ask, small):
+    assert "could not find" in said(await ask("Whose birthday comes up soonest?", small("Find")))
+    assert said(await ask("Whose birthday comes up soonest?", small("Find", say("Hm."), personal=False))) == "Hm."
+
+
+async def test_sql_is_held_to_real_columns_and_to_the_values_and_month_that_the_request_names(ask, small):
+    sql = "SELECT SUM(miles) FROM trips WHERE port = 'Oban' AND month(day) = 2"
+    model = small("Calculate", call("query_table", path="trips.csv", sql=sql))
+    assert said(await ask("Wie viele miles nach Oban im Februar?", model)) == "sum(miles): 30"
+    assert allows(model, "query_table", path="trips.csv", sql=sql)
+    for wrong in (sql.replace("miles", "km"), sql.replace("Oban", "Mull"), "SELECT SUM(miles) FROM trips"):
+        assert not allows(model, "query_table", path="trips.csv", sql=wrong)
+
+
+async def test_a_ranking_is_asked_for_only_when_the_request_wants_a_name(ask, small):
+    sql = "SELECT port, SUM(miles) FROM trips GROUP BY port ORDER BY 2 DESC LIMIT 1"
+    for kind in ("Sum", "Name with most"):
+        model = small("Calculate", call("query_table", path="trips.csv", sql=sql), also=[kind])
+        assert said(await ask("miles by port", model)) == "port: Mull  \nsum(miles): 81"
+        assert allows(model, "query_table", path="trips.csv", sql=sql) == (kind != "Sum")
+
+
+async def test_the_type_of_file_narrows_what_may_be_tidied(ask, small, folder):
+    (folder / "scans" / "index.txt").write_text("x")
+    model = small("Delete", call("delete_files", paths=["scans/*.png"]), also=["Pictures"])
+    await ask("Lösch die Bilder in scans", model)
+    assert allows(model, "delete_files", paths=["scans/*.png"])
+    assert not allows(model, "delete_files", paths=["scans/index.txt"])
+
+
+def test_a_new_record_has_the_files_fields_and_the_requests_values():
+    pattern = new_record(["name;fee", "Ivo;12", "Sol;14"], ["Bo Ek pays 9"], "fees.csv")["pattern"]
+    assert [bool(re.search(pattern, it)) for it in ("Bo Ek;9", "Bo Ek", "Ivo;9", "Bo Ek;12")] == [True] + [False] * 3
+
+
+async def test_an_addition_is_held_to_the_request_and_reported_by_the_tool(ask, small, folder):
+    model = small("Add", call("append_file", path="guests.md", text="Bo Ek"))
+    assert said(await ask("Put Bo Ek on the guests list", model)).startswith("Edited guests.md")
+    assert (folder / "guests.md").read_text().endswith("- Sol Amari\n- Bo Ek\n")
+    assert allows(model, "append_file", path="guests.md", text="Bo Ek")
+    assert not allows(model, "append_file", path="guests.md", text="- Ivo Marsh")
+    assert not allows(model, "append_file", path="rota.txt", text="Bo Ek")
+
+
+async def test_a_change_is_held_to_the_line_and_its_new_value(ask, small):
+    edit = {"path": "rota.txt", "before": "Tuesday: Petra, desk 31"}
+    await ask(
+        "rota: Petra has desk 7 now",
+        model := small("Change", call("edit_file", **edit, after="Tuesday: Petra, desk 7")),
+    )
+    assert allows(model, "edit_file", **edit, after="Tuesday: Petra, desk 7")
+    assert not allows(model, "edit_file", **edit, after="desk 7")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "tool", "arguments"),
+    [
+        ("Delete Petra from the guests", "remove_lines", {"path": "guests.md", "lines": ["- Petra Lind"]}),
+        ("Delete the tide scans", "delete_files", {"paths": ["scans/tide*.png"]}),
+    ],
+)
+async def test_the_files_settle_whether_a_line_or_a_file_is_to_go(ask, small, prompt, tool, arguments):
+    await ask(prompt, model := small("Delete", call(tool, **arguments)))
+    assert allows(model, tool, **arguments)
+    assert not allows(
+        model, tool, **{**arguments, **{key: ["scans/logo.png"] for key in ("lines", "paths") if key in arguments}}
+    )
+
+
+async def test_a_denied_change_ends_the_turn_with_the_truth(ask, small, folder):
+    model = small("Move", call("move_files", paths=["scans/tide*.png"], folder="charts"))
+    assert "denied" in said(await ask("The tide pictures go in charts", model, choice="deny"))
+    assert allows(model, "move_files", paths=["scans/tide*.png"], folder="charts")
+    assert (len(model.requests), (folder / "scans" / "tide 1.png").exists()) == (1, True)
+
+
+async def test_a_tool_that_the_user_added_stays_within_reach(app, ask, small):
+    def weather(city: str) -> str:
+        return "Gales."
+
+    chat = app.chats.new(workspace=".")
+    chat.functions = app.tools.own([weather])
+    model = small("Find", call("weather", city="Oslo"), say("Gales."))
+    assert said(await ask(Prompt("Forecast for Oslo?"), model, chat)) == "Gales."
+    assert (model.requests[0].tool_choice, model.requests[0].callable_tools) == ("auto", ("weather",))
+
+
+@pytest.mark.parametrize(
+    ("line", "request_", "expected"),
+    [
+        ("Vet 01632 960 228, room 4", "the vet is now on 01632 111 222", ["Vet 01632 111 222, room 4"]),
+        ("- [ ] Oil the hinges", "the hinges are done", ["- [x] Oil the hinges"]),
+        ("Kasse: Jonas", "Die Kasse macht jetzt Mira", ["Kasse: Mira"]),
+        ("押金 500 元", "把押金改成800", ["押金 800 元"]),
+    ],
+)
+def test_a_line_is_rewritten_with_a_value_of_the_same_sort(line, request_, expected):
+    assert rewrites(line, request_, "notes.txt") == expected
+
+
+def test_other_changes_take_their_words_from_the_request():
+    pattern = splice("paint the (old) door red", "make the door green")["pattern"]
+    assert re.search(pattern, "paint the (old) door green")
+    assert not re.search(pattern, "paint the (old) door blue")
+    assert respellings("print(totl)", "totl is not total", "total = 1\nprint(totl)") == ["print(total)"]
+    assert "牛奶" in additions("清单里加牛奶", "清单.txt")
