@@ -58,7 +58,7 @@ class Chat:
     base, path = "/v1", "/v1/chat/completions"
     key_header = "authorization"
     listing = ("/v1/models", {"data": [{"id": "m", "max_model_len": 9000}]})
-    beyond_the_sdk = ("top_k", "min_p", "repeat_penalty", "chat_template_kwargs")
+    beyond_the_sdk = ("top_k", "min_p", "repeat_penalty", "chat_template_kwargs", "thinking_budget_tokens")
 
     def events(self, thinking="", text="", calls=(), cut_off=False):
         from openai.types.chat import ChatCompletionChunk
@@ -255,6 +255,10 @@ class Ollama:
         from ollama import Message, Options
         from ollama._types import ChatRequest
 
+        def as_objects(message):  # the SDK's Image is written as its base64
+            return {**message, "images": [{"value": image} for image in message.get("images", ())]}
+
+        body = {**body, "messages": list(map(as_objects, body["messages"]))}
         assert ChatRequest.model_validate(body) and body.keys() <= ChatRequest.model_fields.keys()
         assert body.get("options", {}).keys() <= {*Options.model_fields, "min_p"}
         assert all(Message.model_validate(message) for message in body["messages"])

@@ -17,6 +17,7 @@ from lathe.system.settings import Provider
 from tests.providers.apis import SIGNATURE
 from tests.providers.support import KEY, WEATHER, Response, Server, as_json, error, text_of
 from tests.support.chats import of_type
+from tests.support.office import Quiet, office_fixture  # noqa: F401
 
 
 @pytest.fixture
@@ -158,6 +159,22 @@ async def test_a_local_chat_goes_through_no_proxy(chat, monkeypatch):
         chat.reply(text="Hello")
         await chat.ask()
         assert chat.server.requests and not proxy.requests and not proxy.lookups
+
+
+async def test_a_provider_is_reached_through_an_offices_proxy_and_certificate(app, chat, office, monkeypatch):
+    class Site(Quiet):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["content-length"]))
+            self.answer(200, b"".join(chat.api.stream(chat.api.events(text="Hello")).chunks))
+
+    app.models.providers.save("work", Provider(kind="openai", base_url=office.site("api.test", Site)))
+    monkeypatch.setenv("HTTPS_PROXY", office.proxy)
+    monkeypatch.setenv("NO_PROXY", "localhost,127.0.0.0/8,::1")
+    with pytest.raises(ModelError, match="add its certificate to the system's store"):
+        await chat.ask()
+    await app.models.providers.close()
+    monkeypatch.setenv("SSL_CERT_FILE", str(office.certificate))
+    assert text_of(await chat.ask(), Text) == "Hello" and set(office.seen) == {"CONNECT api.test:443"}
 
 
 async def test_an_endless_reply_is_cut_short(chat, monkeypatch):

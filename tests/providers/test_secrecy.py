@@ -29,7 +29,7 @@ def leaks(request, app, home, server, caplog, monkeypatch):
         places = {
             "events": repr(events),
             "traces": repr([chat.trace(step.id) for step in of_type(events, Step)]),
-            "exports": export_json(chat) + export_markdown(chat),
+            "exports": export_json(app, chat) + export_markdown(chat),
             "logs": caplog.text,
             "model": repr([(each.path, each.body) for each in server.requests]),
         }

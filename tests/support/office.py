@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
+import pytest
 import trustme
 
 from lathe.system.network import CERTIFICATE_VARIABLES
@@ -84,3 +85,9 @@ class Office(ExitStack):
             do_CONNECT = do_GET = relay
 
         return Proxy
+
+
+@pytest.fixture(name="office")
+def office_fixture(tmp_path, monkeypatch):
+    with Office(tmp_path, monkeypatch) as office:
+        yield office

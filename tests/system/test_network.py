@@ -8,7 +8,7 @@ import pytest
 
 from lathe.core.errors import SettingsError
 from lathe.system.network import http_client, proxy_for, remedy
-from tests.support.office import Office, Quiet
+from tests.support.office import Quiet, office_fixture  # noqa: F401
 
 
 class Hello(Quiet):
@@ -16,12 +16,6 @@ class Hello(Quiet):
         if self.path == "/moved":
             return self.answer(302, location="http://plain.test/")
         return self.answer(200, f"hello from {self.headers['host']}".encode())
-
-
-@pytest.fixture
-def office(tmp_path, monkeypatch):
-    with Office(tmp_path, monkeypatch) as office:
-        yield office
 
 
 @pytest.mark.parametrize(

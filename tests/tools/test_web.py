@@ -11,6 +11,7 @@ import lathe
 from lathe.system import guarded_http
 from lathe.system.addresses import is_private
 from tests.documents.samples import pdf
+from tests.support.office import Quiet, office_fixture  # noqa: F401
 
 KEY = "s3cret-key-0123456789"
 PROSE = "The lathe turns the work against a fixed tool, which is why it makes round things so well. "
@@ -126,11 +127,40 @@ async def test_the_certificate_is_checked_against_the_name(user, new_site, names
     subprocess.run([*make.split(), "subjectAltName=DNS:good.test", "-keyout", pem, "-out", pem], check=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(pem)
-    monkeypatch.setattr(guarded_http, "_tls", lambda: ssl.create_default_context(cafile=pem))
+    monkeypatch.setenv("SSL_CERT_FILE", str(pem))
     site = new_site(tls)
     site.page("/", "secure")
     assert await user.output("http_get", url=f"https://good.test:{site.server_port}/") == "secure"
     assert "certificate" in await user.error("http_get", url=f"https://bad.test:{site.server_port}/")
+
+
+class Echo(Quiet):
+    def do_GET(self):
+        self.answer(200, f"key: {'Authorization' in self.headers}".encode(), content_type="text/plain")
+
+
+async def test_a_proxy_is_used_only_when_named_and_rules_still_hold(app, user, settings, office, monkeypatch):
+    def no_such_name(host, *arguments, real=socket.getaddrinfo, **options):
+        if host not in ("127.0.0.1", b"127.0.0.1"):
+            raise socket.gaierror
+        return real(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", no_such_name)
+    monkeypatch.setenv("ALL_PROXY", office.proxy)
+    secure, plain = office.site("site.test", Echo), office.site("plain.test", Echo, secure=False)
+    assert "LATHE_WEB_PROXY=system" in await user.error("http_get", url=secure) and not office.seen
+    monkeypatch.setenv("LATHE_WEB_PROXY", "system")
+    assert "system's store" in await user.error("http_get", url=secure)
+    monkeypatch.setenv("SSL_CERT_FILE", str(office.certificate))
+    monkeypatch.delenv("ALL_PROXY")
+    monkeypatch.setenv("LATHE_WEB_PROXY", office.proxy)
+    for host in ("site.test", "plain.test"):
+        app.keychain.set(f"host:{host}", KEY)
+    assert [await user.output("http_get", url=url) for url in (secure, plain)] == ["key: True", "key: False"]
+    settings('[[rules]]\naction = "deny"\nhost = "site.test"\n')
+    office.seen.clear()
+    await user.error("http_get", url=secure)
+    assert not office.seen
 
 
 async def test_a_body_is_capped_after_decompression(user, site):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from lathe.core.messages import Call, Opaque, Text, Thinking, new_id
-from lathe.core.model import Request
+from lathe.core.model import Options, Request
 from lathe.providers.connection import ProviderConnection
 
 Json = dict[str, Any]
@@ -27,6 +27,7 @@ class ModelInfo:
     """How it can be asked to think, in its own API's word."""
     relayed_to: str | None = None
     """The host that a local server passes this model's chats on to."""
+    vision: bool | None = None
 
 
 @dataclass(slots=True)
@@ -84,6 +85,8 @@ class Adapter(ABC):
     """The base class that translates between Lathe's requests and one provider API's wire format."""
 
     reader: type[StreamReader]
+    lacks: tuple[str, ...] = ()
+    """The fields of ``Options`` that the API has no place for."""
 
     def headers(self, key: str | None) -> dict[str, str]:
         return {"authorization": f"Bearer {key}"} if key else {}
@@ -100,12 +103,19 @@ class Adapter(ABC):
 
     @abstractmethod
     def body(self, model: str, request: Request, facts: ModelInfo) -> Json:
-        """``request`` has been through ``history.portable``."""
+        """``request`` has been through ``portable``."""
 
 
 def given(**fields: Any) -> Json:
     """Without the fields that are ``None`` or an empty list or object, which many servers refuse."""
     return {name: value for name, value in fields.items() if value not in (None, [], {})}
+
+
+def thinks(options: Options) -> bool | None:
+    """Whether the options switch thinking on or off, in any of their ways."""
+    if options.reasoning_effort == "none" or options.thinking_budget == 0:
+        return False
+    return True if options.thinking is None and options.thinking_budget else options.thinking
 
 
 def system_text(request: Request) -> str | None:

@@ -1,11 +1,11 @@
 """Where a provider is, and which API it speaks."""
 
-import ipaddress
 import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from lathe.core.errors import SettingsError
+from lathe.system.loopback import is_loopback
 from lathe.system.settings import Provider
 
 DEFAULT_URLS = {
@@ -49,10 +49,7 @@ class Endpoint:
 
     @property
     def on_this_machine(self) -> bool:
-        try:
-            return ipaddress.ip_address(self.host).is_loopback
-        except ValueError:
-            return self.host == "localhost"
+        return is_loopback(self.host)
 
     @property
     def needs_key(self) -> bool:

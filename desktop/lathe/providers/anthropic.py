@@ -3,9 +3,19 @@
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from lathe.core.messages import Answer, Call, Message, Opaque, Text, Thinking
+from lathe.core.messages import Answer, Call, Message, Opaque, Picture, Text, Thinking
 from lathe.core.model import Named, Request
-from lathe.providers.adapter import Adapter, Json, ModelInfo, PartialCall, StreamReader, Written, given, system_text
+from lathe.providers.adapter import (
+    Adapter,
+    Json,
+    ModelInfo,
+    PartialCall,
+    StreamReader,
+    Written,
+    given,
+    system_text,
+    thinks,
+)
 from lathe.providers.connection import ProviderConnection
 from lathe.providers.schemas import closed
 
@@ -70,6 +80,7 @@ class Messages(Adapter):
     """The adapter for Anthropic's Messages API."""
 
     reader = MessagesReader
+    lacks = ("min_p", "repeat_penalty", "presence_penalty", "frequency_penalty", "seed", "template_variables")
 
     def headers(self, key: str | None) -> dict[str, str]:
         return {"anthropic-version": "2023-06-01", **({"x-api-key": key} if key else {})}
@@ -85,7 +96,7 @@ class Messages(Adapter):
         return "/messages"
 
     def body(self, model: str, request: Request, facts: ModelInfo) -> Json:
-        options, schema = request.options, request.response_schema
+        options, schema, effort = request.options, request.response_schema, request.options.reasoning_effort
         max_tokens = options.max_tokens or min(facts.max_output or USUAL_OUTPUT, LONGEST_OUTPUT)
         return given(
             model=model,
@@ -101,7 +112,10 @@ class Messages(Adapter):
                 for tool in request.tools
             ],
             tool_choice=_tool_choice(request) if request.tools else None,
-            output_config=schema and {"format": {"type": "json_schema", "schema": closed(schema)}},
+            output_config=given(
+                format=schema and {"type": "json_schema", "schema": closed(schema)},
+                effort={"none": None, "minimal": "low"}.get(effort or "none", effort),
+            ),
             thinking=_thinking(request, facts, max_tokens),
             temperature=options.temperature,
             top_p=options.top_p,
@@ -119,7 +133,12 @@ def _blocks(message: Message) -> Iterator[Json]:
             case Call():
                 yield {"type": "tool_use", "id": part.id, "name": part.name, "input": part.arguments}
             case Answer():
-                yield given(type="tool_result", tool_use_id=part.id, content=part.text or None, is_error=not part.ok)
+                blocks = list(_blocks(Message("user", (Text(part.text), *part.pictures))))
+                content = blocks if part.pictures else part.text or None
+                yield given(type="tool_result", tool_use_id=part.id, content=content, is_error=not part.ok)
+            case Picture():
+                source = {"type": "base64", "media_type": part.media_type, "data": part.base64}
+                yield {"type": "image", "source": source}
             case Opaque():
                 yield part.data
 
@@ -132,19 +151,22 @@ def _tool_choice(request: Request) -> Json:
 
 
 def _thinking(request: Request, facts: ModelInfo, max_tokens: int) -> Json | None:
-    if not request.options.thinking:
-        return None if request.options.thinking is None else {"type": "disabled"}
-    if facts.thinking == "adaptive":
+    wanted, budget = thinks(request.options), request.options.thinking_budget
+    if not wanted:
+        return None if wanted is None else {"type": "disabled"}
+    if facts.thinking == "adaptive" and not budget:
         return {"type": "adaptive", "display": "summarized"}
     if request.tool_choice in ("auto", "none"):  # thinking on a budget cannot be made to call a tool
-        return {"type": "enabled", "budget_tokens": max(LEAST_THINKING, max_tokens // 2)}
+        return {"type": "enabled", "budget_tokens": max(LEAST_THINKING, budget or max_tokens // 2)}
     return None
 
 
 def _facts(entry: Json) -> ModelInfo:
-    match entry.get("capabilities"):
+    capabilities = entry.get("capabilities") or {}
+    match capabilities:
         case {"thinking": {"types": {"adaptive": {"supported": True}}}}:
             thinking: str | None = "adaptive"
         case _:
             thinking = None
-    return ModelInfo(entry.get("max_input_tokens") or None, entry.get("max_tokens") or None, thinking)
+    vision = capabilities.get("image_input", {}).get("supported")
+    return ModelInfo(entry.get("max_input_tokens") or None, entry.get("max_tokens") or None, thinking, vision=vision)

@@ -13,6 +13,7 @@ from lathe.core.errors import LatheError, ModelError
 from lathe.providers.address import Endpoint
 from lathe.providers.failures import Failure, how_to_set_key, refusal
 from lathe.system.keychain import Keychain, checked_key
+from lathe.system.network import http_client, remedy
 from lathe.system.retry import RetryableError
 from lathe.system.threads import in_thread
 
@@ -21,6 +22,7 @@ SILENCE_SECONDS = 600
 """A server on a slow machine can take minutes over a long prompt."""
 LARGEST_REPLY = 64 * 2**20
 END_OF_STREAM = "[DONE]"
+_USER_AGENT = f"Lathe/{lathe.__version__}"
 
 
 class ProviderConnection:
@@ -73,9 +75,7 @@ class ProviderConnection:
         self.endpoint.check()
         name, url = self.endpoint.name, self.endpoint.url
         headers = self._headers(await self.key())
-        if self._client is None:
-            client = await in_thread(self._new_client)
-            self._client = self._client or client  # another request may have got here first
+        self._client = self._client or http_client(httpx.AsyncClient, headers={"user-agent": _USER_AGENT})
         try:
             async with self._client.stream(
                 "GET" if body is None else "POST",
@@ -91,24 +91,14 @@ class ProviderConnection:
                 yield response
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.InvalidURL) as error:
             local = self.endpoint.on_this_machine
-            advice = "Is it running?" if local else "Check the network and the address."
-            kind = Failure if local else RetryableError
+            cure = remedy(error)
+            advice = cure or ("Is it running?" if local else "Check the network and the address.")
+            kind = Failure if local or cure else RetryableError
             raise kind(f"{name} cannot be reached at {url} ({self._why(error)}). {advice}") from None
         except httpx.TimeoutException:
             raise Failure(f"{name} sent nothing for {seconds:g} seconds.") from None
         except httpx.RequestError as error:
             raise RetryableError(f"The connection to {name} broke ({self._why(error)}).") from None
-
-    def _new_client(self) -> httpx.AsyncClient:
-        """Slow, as it reads the certificates. A proxy would carry a local chat off the machine, so that uses none."""
-        local = self.endpoint.on_this_machine
-        try:
-            return httpx.AsyncClient(
-                headers={"user-agent": f"Lathe/{lathe.__version__}"},
-                transport=httpx.AsyncHTTPTransport() if local else None,
-            )
-        except (ImportError, ValueError, OSError) as error:
-            raise ModelError(f"The proxy or certificate settings cannot be used: {self._why(error)}.") from None
 
     async def _chunks(self, response: httpx.Response) -> AsyncIterator[bytes]:
         size = 0

@@ -25,6 +25,14 @@ class Failure(ModelError):
         self.status = status
 
 
+class TransientFailure(RetryableError):
+    """An HTTP error that usually passes, such as a rate limit or an overload."""
+
+    def __init__(self, message: str, wait: float, status: int) -> None:
+        super().__init__(message, wait)
+        self.status = status
+
+
 def refusal(endpoint: Endpoint, status: int, headers: Mapping[str, str], body: str) -> Failure | RetryableError:
     name = endpoint.name
     try:
@@ -43,7 +51,7 @@ def refusal(endpoint: Endpoint, status: int, headers: Mapping[str, str], body: s
         advice = ""
     message = " ".join(filter(None, [f"{name} answered with HTTP {status}{':' if detail else '.'}", detail, advice]))
     if status in _RETRYABLE_STATUSES and "insufficient_quota" not in body:
-        return RetryableError(message, _asked_wait(headers, body))
+        return TransientFailure(message, _asked_wait(headers, body), status)
     return Failure(message, status=status)
 
 

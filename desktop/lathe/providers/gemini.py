@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from lathe.core.messages import Answer, Call, Message, Opaque, Text, Thinking, new_id
-from lathe.core.model import Named, Request
+from lathe.core.messages import Answer, Call, Message, Opaque, Picture, Text, Thinking, new_id
+from lathe.core.model import Named, Options, Request
 from lathe.providers.adapter import (
     UNNAMED,
     Adapter,
@@ -16,6 +16,7 @@ from lathe.providers.adapter import (
     as_text,
     given,
     system_text,
+    thinks,
 )
 from lathe.providers.connection import ProviderConnection
 
@@ -60,6 +61,7 @@ class Gemini(Adapter):
     """The adapter for Google's Gemini API."""
 
     reader = GeminiReader
+    lacks = ("min_p", "repeat_penalty", "template_variables")
 
     def headers(self, key: str | None) -> dict[str, str]:
         return {"x-goog-api-key": key} if key else {}
@@ -83,10 +85,6 @@ class Gemini(Adapter):
             {"name": tool.name, "description": tool.description or tool.name, "parametersJsonSchema": tool.parameters}
             for tool in request.tools
         ]
-        if options.thinking is False:
-            thinking: Json = {"thinkingBudget": 0}
-        else:
-            thinking = {"includeThoughts": True} if options.thinking or facts.thinking else {}
         return given(
             systemInstruction=system and {"parts": [{"text": system}]},
             contents=_contents(request),
@@ -98,11 +96,25 @@ class Gemini(Adapter):
                 topK=options.top_k,
                 seed=options.seed,
                 maxOutputTokens=options.max_tokens,
-                thinkingConfig=thinking,
+                presencePenalty=options.presence_penalty,
+                frequencyPenalty=options.frequency_penalty,
+                thinkingConfig=_thinking(options, facts),
                 responseMimeType=schema and "application/json",
                 responseJsonSchema=schema,
             ),
         )
+
+
+def _thinking(options: Options, facts: ModelInfo) -> Json:
+    if thinks(options) is False:
+        return {"thinkingBudget": 0}
+    level = None if options.thinking_budget else options.reasoning_effort  # it takes one or the other
+    shown = thinks(options) or level or facts.thinking
+    return given(
+        includeThoughts=True if shown else None,
+        thinkingBudget=options.thinking_budget,
+        thinkingLevel=level and {"max": "HIGH"}.get(level, level.upper()),
+    )
 
 
 def _contents(request: Request) -> list[Json]:
@@ -134,8 +146,16 @@ def _parts(message: Message, own_ids: dict[str, str]) -> Iterator[Json]:
             case Answer():
                 response = {"output" if part.ok else "error": part.text}
                 yield {"functionResponse": given(id=own_ids.get(part.id), name=part.name, response=response)}
+            case Picture():
+                yield _inline(part)
+    # Beside the results, since only the newest models take a picture inside one.
+    yield from (_inline(picture) for answer in message.answers for picture in answer.pictures)
     if "signature" in echo:  # a streamed answer's signature comes last, on an empty part
         yield {"text": "", "thoughtSignature": echo["signature"]}
+
+
+def _inline(picture: Picture) -> Json:
+    return {"inlineData": {"mimeType": picture.media_type, "data": picture.base64}}
 
 
 def _calling(request: Request) -> Json:

@@ -2,11 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
-from lathe.core.messages import Call, Message, Text, Thinking, new_id
+from lathe.core.messages import Call, Message, Picture, Text, Thinking, new_id
 from lathe.core.model import Named, Request
 from lathe.core.tools import Definition
 from lathe.providers.adapter import (
@@ -20,9 +19,10 @@ from lathe.providers.adapter import (
     Written,
     as_text,
     given,
+    thinks,
 )
 from lathe.providers.connection import ProviderConnection
-from lathe.providers.openai_chat import function_tool
+from lathe.providers.openai_chat import function_tool, sampling
 
 USUAL_CONTEXT = 16_384
 """Asked for when neither the settings nor the Modelfile give a size. Ollama's default can be too small for tools."""
@@ -72,6 +72,7 @@ class Ollama(Adapter):
     """The adapter for Ollama's native chat API."""
 
     reader = OllamaReader
+    lacks = ("thinking_budget", "template_variables")
 
     async def models(self, connection: ProviderConnection) -> dict[str, ModelInfo]:
         entries = (await connection.fetch("/api/tags"))["models"] or ()
@@ -84,21 +85,21 @@ class Ollama(Adapter):
             sizes.append(int(own[1]))
         elif not _relay(shown):
             sizes.append(USUAL_CONTEXT)
-        return ModelInfo(min(sizes, default=None), relayed_to=_relay(shown))
+        vision = "vision" in shown["capabilities"] if shown.get("capabilities") else None
+        return ModelInfo(min(sizes, default=None), relayed_to=_relay(shown), vision=vision)
 
     def path(self, model: str) -> str:
         return "/api/chat"
 
     def body(self, model: str, request: Request, facts: ModelInfo) -> Json:
-        sampling = asdict(request.options)
-        thinking, max_tokens = sampling.pop("thinking"), sampling.pop("max_tokens")
+        options = request.options
         return given(
             model=model,
             messages=[wire for message in request.messages for wire in _messages(message)],
             tools=[function_tool(tool) for tool in _offered(request)],
             format=_format(request),
-            think=thinking,
-            options=given(num_ctx=facts.context_size, num_predict=max_tokens, **sampling),
+            think=False if thinks(options) is False else options.reasoning_effort or options.thinking,
+            options=given(num_ctx=facts.context_size, num_predict=options.max_tokens, **sampling(options)),
             stream=True,
         )
 
@@ -106,11 +107,16 @@ class Ollama(Adapter):
 def _messages(message: Message) -> list[Json]:
     if message.role == "tool":
         return [
-            {"role": "tool", "tool_call_id": answer.id, "tool_name": answer.name, "content": answer.text}
-            for answer in message.answers
+            given(role="tool", tool_call_id=it.id, tool_name=it.name, content=it.text, images=_images(it.pictures))
+            for it in message.answers
         ]
     calls = [{"id": call.id, "function": {"name": call.name, "arguments": call.arguments}} for call in message.calls]
-    return [given(role=message.role, content=message.text, thinking=message.thinking or None, tool_calls=calls)]
+    extras = given(thinking=message.thinking or None, tool_calls=calls, images=_images(message.pictures))
+    return [{"role": message.role, "content": message.text, **extras}]
+
+
+def _images(pictures: Iterable[Picture]) -> list[str]:
+    return [picture.base64 for picture in pictures]
 
 
 def _offered(request: Request) -> list[Definition]:

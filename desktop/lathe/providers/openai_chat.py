@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from lathe.core.messages import Message, Opaque, Text, Thinking
-from lathe.core.model import Named, Request
+from lathe.core.model import Named, Options, Request
 from lathe.core.tools import Definition
 from lathe.providers.adapter import Adapter, Json, ModelInfo, PartialCall, StreamReader, Written, as_text, given
 from lathe.providers.connection import ProviderConnection
+from lathe.providers.pictures import data_url
 from lathe.providers.schemas import is_strict
+
+_THINKING_FIELDS = ("reasoning_content", "reasoning", "reasoning_text", "thinking")
 
 
 class ChatReader(StreamReader):
@@ -24,10 +27,11 @@ class ChatReader(StreamReader):
         self._note_totals(piece)
         for choice in (piece.get("choices") or ())[:1]:
             delta = choice.get("delta") or choice.get("message") or {}
-            if field := next((name for name in ("reasoning_content", "reasoning") if delta.get(name)), None):
+            if field := next((name for name in _THINKING_FIELDS if delta.get(name)), None):
                 self._echo["thinking_field"] = field
                 yield Thinking(delta[field])
             for detail in delta.get("reasoning_details") or ():
+                yield Thinking("" if field else detail.get("text") or detail.get("summary") or "")
                 self._note_detail(detail)
             yield from _content(delta.get("content") or delta.get("refusal") or "")
             for call in delta.get("tool_calls") or ():
@@ -87,14 +91,13 @@ class ChatCompletions(Adapter):
     async def models(self, connection: ProviderConnection) -> dict[str, ModelInfo]:
         listing = await connection.fetch("/models")
         entries = listing if isinstance(listing, list) else listing["data"]
-        return {entry["id"]: ModelInfo(_context_size(entry)) for entry in entries}
+        return {entry["id"]: ModelInfo(_context_size(entry), vision=_vision(entry)) for entry in entries}
 
     def path(self, model: str) -> str:
         return "/chat/completions"
 
     def body(self, model: str, request: Request, facts: ModelInfo) -> Json:
-        sampling = asdict(request.options)
-        thinking = sampling.pop("thinking")
+        options = request.options
         choice, schema = request.tool_choice, request.response_schema
         tools = request.tools
         if isinstance(choice, Named):  # llama-server, for one, ignores the form that names a tool
@@ -108,9 +111,27 @@ class ChatCompletions(Adapter):
             response_format=schema and {"type": "json_schema", "json_schema": answer_format(schema)},
             stream=True,
             stream_options={"include_usage": True},
-            chat_template_kwargs=given(enable_thinking=thinking),
-            **sampling,
+            max_tokens=options.max_tokens,
+            reasoning_effort=options.reasoning_effort,
+            thinking_budget_tokens=options.thinking_budget,
+            chat_template_kwargs={**(options.template_variables or {}), **given(enable_thinking=options.thinking)},
+            **sampling(options),
         )
+
+
+def sampling(options: Options) -> Json:
+    """The options that llama.cpp's family of servers know by Lathe's own names."""
+    names = (
+        "temperature",
+        "top_p",
+        "top_k",
+        "min_p",
+        "repeat_penalty",
+        "presence_penalty",
+        "frequency_penalty",
+        "seed",
+    )
+    return {name: getattr(options, name) for name in names}
 
 
 def function_tool(tool: Definition) -> Json:
@@ -123,7 +144,15 @@ def answer_format(schema: Json) -> Json:
 
 def _messages(message: Message) -> list[Json]:
     if message.role == "tool":
-        return [{"role": "tool", "tool_call_id": answer.id, "content": answer.text} for answer in message.answers]
+        results = [{"role": "tool", "tool_call_id": answer.id, "content": answer.text} for answer in message.answers]
+        pictures = [picture for answer in message.answers for picture in answer.pictures]
+        if pictures:  # a tool's message holds only text
+            results += _messages(Message("user", (*pictures, Text("These pictures are part of the tools' results."))))
+        return results
+    if message.pictures:
+        images = [{"type": "image_url", "image_url": {"url": data_url(picture)}} for picture in message.pictures]
+        words = [{"type": "text", "text": message.text}] if message.text else []
+        return [{"role": message.role, "content": [*images, *words]}]
     echo = next((part.data for part in message.parts if isinstance(part, Opaque)), {})
     calls = [
         given(
@@ -143,13 +172,25 @@ def _messages(message: Message) -> list[Json]:
 
 
 def _content(content: str | list[Json]) -> Iterator[Text | Thinking]:
-    """Mistral sends a list of parts where others send text."""
+    """Mistral and some gateways send a list of parts where others send text."""
     if isinstance(content, str):
         yield Text(content)
         return
     for part in content:
-        yield from (Thinking(inner["text"]) for inner in part.get("thinking", ()))
-        yield Text(part.get("text", ""))
+        if part.get("type") in ("thinking", "reasoning"):
+            inner = part.get("thinking") or part.get("summary") or part.get("text") or ""
+            yield from (Thinking(each.text) for each in _content(inner))
+        else:
+            yield Text(part.get("text", ""))
+
+
+def _vision(entry: Json) -> bool | None:
+    match entry:
+        case {"architecture": {"input_modalities": [*kinds]}}:  # OpenRouter
+            return "image" in kinds
+        case {"capabilities": {"vision": bool(vision)}}:  # Mistral
+            return vision
+    return None
 
 
 def _context_size(entry: Json) -> int | None:

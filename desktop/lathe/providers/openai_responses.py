@@ -1,10 +1,10 @@
 """OpenAI's Responses API, used so that OpenAI stores nothing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
-from lathe.core.messages import Answer, Call, Message, Opaque, Text, Thinking
+from lathe.core.messages import Answer, Call, Message, Opaque, Picture, Text, Thinking
 from lathe.core.model import Named, Request
 from lathe.providers.adapter import (
     Adapter,
@@ -16,9 +16,11 @@ from lathe.providers.adapter import (
     as_text,
     given,
     system_text,
+    thinks,
 )
 from lathe.providers.connection import ProviderConnection
 from lathe.providers.openai_chat import answer_format
+from lathe.providers.pictures import data_url
 
 _NOT_FOR_CHAT = re.compile(
     r"embedding|moderation|whisper|tts|transcribe|audio|realtime|image|dall-e|sora|davinci|babbage|turbo-instruct"
@@ -73,6 +75,10 @@ class Responses(Adapter):
     """The adapter for OpenAI's Responses API."""
 
     reader = ResponsesReader
+    lacks = (
+        *("top_k", "min_p", "repeat_penalty", "presence_penalty", "frequency_penalty"),
+        *("seed", "thinking_budget", "template_variables"),
+    )
 
     async def models(self, connection: ProviderConnection) -> dict[str, ModelInfo]:
         entries = sorted((await connection.fetch("/models"))["data"], key=lambda entry: -entry.get("created", 0))
@@ -87,7 +93,8 @@ class Responses(Adapter):
     def body(self, model: str, request: Request, facts: ModelInfo) -> Json:
         options, choice, schema = request.options, request.tool_choice, request.response_schema
         wire_choice = {"type": "function", "name": choice.name} if isinstance(choice, Named) else choice
-        reasoning = {None: None, True: {"effort": "medium", "summary": "auto"}, False: {"effort": "none"}}
+        usual = "medium" if options.thinking else None
+        effort = "none" if thinks(options) is False else options.reasoning_effort or usual
         return given(
             model=model,
             instructions=system_text(request),
@@ -95,7 +102,7 @@ class Responses(Adapter):
             tools=[{"type": "function", **asdict(tool), "strict": False} for tool in request.tools],
             tool_choice=wire_choice if request.tools else None,
             text=schema and {"format": {"type": "json_schema", **answer_format(schema)}},
-            reasoning=reasoning[options.thinking],
+            reasoning=given(effort=effort, summary=None if effort in (None, "none") else "auto"),
             temperature=options.temperature,
             top_p=options.top_p,
             max_output_tokens=options.max_tokens,
@@ -104,7 +111,14 @@ class Responses(Adapter):
         )
 
 
+def _content(text: str, pictures: Iterable[Picture]) -> list[Json]:
+    images = [{"type": "input_image", "image_url": data_url(picture), "detail": "auto"} for picture in pictures]
+    return [*images, {"type": "input_text", "text": text}] if text else images
+
+
 def _items(message: Message) -> list[Json]:
+    if message.pictures:
+        return [{"type": "message", "role": message.role, "content": _content(message.text, message.pictures)}]
     items: list[Json] = []
     for part in message.parts:
         match part:
@@ -114,7 +128,8 @@ def _items(message: Message) -> list[Json]:
                 arguments = as_text(part.arguments)
                 items.append({"type": "function_call", "call_id": part.id, "name": part.name, "arguments": arguments})
             case Answer():
-                items.append({"type": "function_call_output", "call_id": part.id, "output": part.text})
+                output = _content(part.text, part.pictures) if part.pictures else part.text
+                items.append({"type": "function_call_output", "call_id": part.id, "output": output})
             case Opaque(data={"type": "reasoning"}):
                 items.append(part.data)
             case Opaque(data={"phase": phase}) if items and items[-1]["type"] == "message":

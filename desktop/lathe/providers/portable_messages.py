@@ -9,6 +9,8 @@ from typing import Any, assert_never
 
 from lathe.core.messages import Answer, Call, Document, Message, Opaque, Part, Picture, Text, Thinking
 from lathe.core.model import Named, Request
+from lathe.core.tools import Definition
+from lathe.providers.schemas import tool_schema
 from lathe.system.keychain import Keychain
 
 _ANY_ID = re.compile(r"[A-Za-z0-9_-]{1,40}")
@@ -16,7 +18,10 @@ _MISTRAL_ID = re.compile(r"[A-Za-z0-9]{9}")
 
 
 def portable(request: Request, owner: str, keychain: Keychain) -> Request:
-    """With every tool listed, names and ids that each API accepts, keys masked, and only ``owner``'s opaque parts."""
+    """With every tool listed, keys masked, documents as text, and only ``owner``'s opaque parts.
+
+    Names, ids and schemas are ones that each API accepts.
+    """
     id_shape = _MISTRAL_ID if "stral" in owner.lower() else _ANY_ID  # Mistral, Devstral, Codestral and the rest
 
     def wire_id(identifier: str) -> str:
@@ -36,12 +41,19 @@ def portable(request: Request, owner: str, keychain: Keychain) -> Request:
             case _:
                 assert_never(part)
 
+    def converted(message: Message) -> Message:
+        parts: tuple[Part, ...] = (*message.pictures, Text(message.text)) if message.role == "user" else message.parts
+        return Message(message.role, tuple(map(convert, parts)))
+
+    def fitted(tool: Definition) -> Definition:
+        return replace(tool, name=wire_name(tool.name), parameters=tool_schema(tool.parameters))
+
     own = without_opaque(request, lambda part: part.owner != owner)
-    tools = {tool.name: replace(tool, name=wire_name(tool.name)) for tool in (*request.tools, *request.unlisted_tools)}
+    tools = {tool.name: fitted(tool) for tool in (*request.tools, *request.unlisted_tools)}
     choice = request.tool_choice
     return replace(
         request,
-        messages=tuple(Message(message.role, tuple(map(convert, message.parts))) for message in own.messages),
+        messages=tuple(map(converted, own.messages)),
         tools=tuple(tools.values()),
         unlisted_tools=(),
         tool_choice=Named(wire_name(choice.name)) if isinstance(choice, Named) else choice,

@@ -1,31 +1,38 @@
-"""Requests made for a model. Each hop is judged, and goes to the very address that was judged."""
+"""Requests made for a model. Each hop is judged, and goes to the very address that was judged.
 
+The exception is a proxy that the user names for these requests, which looks the host up itself.
+"""
+
+import os
 import re
 import socket
+import urllib.request
 import zlib
 from collections.abc import Mapping
 from contextlib import aclosing
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import partial
 
 import httpx
 
 from lathe import __version__
 from lathe.core.context import CallScope, Response
 from lathe.core.effects import Reach
-from lathe.core.errors import ToolError
+from lathe.core.errors import SettingsError, ToolError
 from lathe.system.addresses import is_private, reach
 from lathe.system.key_names import HOST
 from lathe.system.keychain import Keychain
+from lathe.system.network import proxy_for, proxy_url, remedy, transport_options
 from lathe.system.threads import in_thread
 
 LARGEST_BODY = 5_000_000
 """In bytes, after decompression."""
 MOST_REDIRECTS = 5
+PROXY_VARIABLE = "LATHE_WEB_PROXY"
 
 _TIMEOUT = httpx.Timeout(None, connect=8)  # the call's own time limit covers the rest
+_UNREACHABLE = (httpx.ConnectError, httpx.ConnectTimeout)
 _HEADERS = {"User-Agent": f"Lathe/{__version__}", "Accept": "*/*", "Accept-Encoding": "gzip"}
-_tls = cache(httpx.create_ssl_context)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +47,11 @@ class GuardedHttp:
         try:
             # A bare transport follows no redirect, keeps no cookie and takes no proxy from the environment.
             for _ in range(MOST_REDIRECTS + 1):
-                addresses = await self._judged_addresses(target)
+                proxy = _named_proxy(target.url)
+                addresses = await self._judged_addresses(target, proxy)
                 key = await self._key(first, target, addresses)
-                async with httpx.AsyncHTTPTransport(verify=await in_thread(_tls)) as transport:
+                options = await in_thread(partial(transport_options, target.url, proxy))
+                async with httpx.AsyncHTTPTransport(**options) as transport:
                     sent = {**_HEADERS, **(headers if target.host == first.host else {}), **key}
                     async with aclosing(await _send(transport, target, addresses, sent, body)) as response:
                         if not response.has_redirect_location:
@@ -52,19 +61,25 @@ class GuardedHttp:
                 target = reach(str(httpx.URL(target.url).join(response.headers["location"])), method)
         except (httpx.HTTPError, httpx.InvalidURL, zlib.error) as error:
             reason = self.keychain.redact(str(error)).rstrip(".") or "no answer"
-            raise ToolError(f"The request to {target.host} failed: {reason}.") from None
+            advice = remedy(error) or (_proxy_advice() if isinstance(error, _UNREACHABLE) else "")
+            raise ToolError(f"The request to {target.host} failed: {reason}. {advice}".strip()) from None
+        except SettingsError as error:
+            raise ToolError(str(error)) from None
         raise ToolError(f"{first.host} redirected more than {MOST_REDIRECTS} times.")
 
-    async def _judged_addresses(self, target: Reach) -> list[str]:
+    async def _judged_addresses(self, target: Reach, proxy: str | None) -> list[str]:
+        """Where to connect. Empty if that is up to the proxy."""
         await self._require(target)  # first, since even a look-up tells the host's name server something
         try:
             found = await in_thread(lambda: socket.getaddrinfo(target.host, None, type=socket.SOCK_STREAM))
         except (OSError, UnicodeError):
-            raise ToolError(f"The host {target.host} was not found. Check the URL.") from None
+            if proxy:  # where there is one, it is often all that can look up a public name
+                return []
+            raise ToolError(f"The host {target.host} was not found. Check the URL. {_proxy_advice()}".strip()) from None
         addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
         if not target.private and any(map(is_private, addresses)):
             await self._require(replace(target, private=True))
-        return addresses
+        return [] if proxy else addresses
 
     async def _require(self, target: Reach) -> None:
         if not self.scope.allowed(target):
@@ -74,7 +89,7 @@ class GuardedHttp:
         """Only for the server that the call named, and never in clear over the internet."""
         url = httpx.URL(target.url)
         same_server = target.host == first.host and url.port == httpx.URL(first.url).port
-        if not same_server or not (url.scheme == "https" or all(map(is_private, addresses))):
+        if not same_server or not (url.scheme == "https" or (addresses and all(map(is_private, addresses)))):
             return {}
         key = await in_thread(lambda: self.keychain.get(HOST + target.host))
         return key_header(key) if key else {}
@@ -97,6 +112,19 @@ class GuardedHttp:
         )
 
 
+def _named_proxy(url: str) -> str | None:
+    named = os.environ.get(PROXY_VARIABLE, "").strip(" \"'")
+    if not named:
+        return None
+    return proxy_for(url, None if named.lower() == "system" else proxy_url(named, PROXY_VARIABLE))
+
+
+def _proxy_advice() -> str:
+    if os.environ.get(PROXY_VARIABLE) or not urllib.request.getproxies().keys() & {"http", "https", "all"}:
+        return ""
+    return f"This network has a proxy, which web tools use only if the user sets {PROXY_VARIABLE}=system."
+
+
 def key_header(key: str) -> dict[str, str]:
     """A key is a token, a scheme and a token (``Basic abc``), or a whole header (``X-Api-Key: abc``)."""
     if header := re.fullmatch(r"([\w-]+): +(.+)", key):
@@ -114,14 +142,14 @@ async def _send(
     url = httpx.URL(target.url)
     request = httpx.Request(
         target.method,
-        url.copy_with(host=addresses[0]),
+        url.copy_with(host=addresses[0]) if addresses else url,
         headers={**headers, "Host": url.netloc.decode()},
         content=body,
-        extensions={"sni_hostname": target.host, "timeout": _TIMEOUT.as_dict()},
+        extensions={"timeout": _TIMEOUT.as_dict(), **({"sni_hostname": target.host} if addresses else {})},
     )
     try:
         return await transport.handle_async_request(request)
-    except (httpx.ConnectError, httpx.ConnectTimeout):
-        if len(addresses) == 1:
+    except _UNREACHABLE:
+        if len(addresses) <= 1:
             raise
     return await _send(transport, target, addresses[1:], headers, body)

@@ -17,6 +17,7 @@ from urllib.parse import quote, unquote, urlsplit
 import httpx
 
 from lathe.core.errors import SettingsError
+from lathe.system.loopback import is_loopback
 from lathe.system.threads import in_thread
 
 logger = logging.getLogger(__name__)
@@ -48,20 +49,23 @@ def tls_context() -> ssl.SSLContext:
     return _tls_context(tuple((name, os.environ.get(name, "").strip(_PADDING)) for name in CERTIFICATE_VARIABLES))
 
 
-def proxy_for(url: str) -> str | None:
-    """The proxy from the environment, or else from the settings of Windows or macOS. Never for loopback."""
+def proxy_for(url: str, named: str | None = None) -> str | None:
+    """``named``, or the proxy from the environment or the settings of Windows or macOS.
+
+    There is none for loopback, or for a host that ``NO_PROXY`` or those settings exempt.
+    """
     parts = urlsplit(url)
     host = (parts.hostname or "").removesuffix(".")
     proxies = {name: value.strip(_PADDING) for name, value in urllib.request.getproxies().items()}
     name = parts.scheme if proxies.get(parts.scheme) else "all"
-    if not proxies.get(name) or is_loopback(host):
+    if not (named or proxies.get(name)) or is_loopback(host):
         return None
     port = parts.port or (443 if parts.scheme == "https" else 80)
     if any(_exempts(entry, host, port) for entry in re.findall(r"[^\s,;\"']+", proxies.get("no", "").lower())):
         return None
     if not urllib.request.getproxies_environment() and urllib.request.proxy_bypass(host):
         return None
-    return proxy_url(proxies[name], f"{name.upper()}_PROXY")
+    return named or proxy_url(proxies[name], f"{name.upper()}_PROXY")
 
 
 def proxy_url(text: str, source: str) -> str:
@@ -85,15 +89,6 @@ def transport_options(url: str, proxy: str | None, library: Any = httpx) -> dict
         return {"verify": verify}
     to_proxy = tls_context() if proxy.startswith("https:") else None
     return {"verify": verify, "proxy": library.Proxy(proxy, ssl_context=to_proxy)}
-
-
-def is_loopback(host: str) -> bool:
-    """Whether a connection to this name or address stays on this machine."""
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost"
-    return address.is_loopback or address.is_unspecified
 
 
 def remedy(error: BaseException) -> str | None:
