@@ -9,6 +9,7 @@ from lathe.core.errors import ContextError, LatheError, ModelError
 from lathe.core.events import Step
 from lathe.core.messages import Call, Text, Thinking
 from lathe.core.model import Named
+from lathe.server.guard import LARGEST_BODY
 from lathe.server.queue import MOST_REQUESTS
 from lathe.server.service import ApiServer
 from tests.support.scripted import call, say
@@ -93,9 +94,14 @@ async def test_tools_mode_runs_lathes_tools_and_cannot_approve_its_own_calls(cli
     [
         ({"messages": []}, 400, "messages"),
         ({"messages": [{"role": "tool", "tool_call_id": "x", "content": ""}]}, 400, "No open call"),
-        ({"messages": [{"role": "user", "content": [{"type": "image_url"}]}]}, 400, "should be 'text'"),
+        ({"messages": [{"role": "user", "content": [{"type": "input_audio"}]}]}, 400, "should be 'text'"),
+        (
+            {"messages": [{"role": "user", "content": [{"type": "image_url", "image_url": "http://a.test"}]}]},
+            400,
+            "no URL",
+        ),
         ({"temperature": -1}, 400, "temperature"),
-        ({"n": 2}, 400, "n:"),
+        ({"n": 2}, 400, "support n."),
         ({"mode": "tools", "tools": [WEATHER]}, 400, "send no tools"),
         ({"tool_choice": "required"}, 400, "no tools"),
         ({"tools": [{"type": "function", "function": {"name": "f", "parameters": {"type": 5}}}]}, 400, "JSON Schema"),
@@ -136,7 +142,7 @@ async def test_the_token_host_and_origin_are_checked(http, headers, status):
 
 async def test_bodies_are_capped_and_must_be_json(http):
     async def endless():
-        for _ in range(9):
+        for _ in range(LARGEST_BODY // 2**20 + 1):
             yield b" " * 2**20
 
     assert (await http.post("/chat/completions", content=endless())).status_code == 413

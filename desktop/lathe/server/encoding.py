@@ -10,5 +10,6 @@ def json_response(body: Any, status: int = 200, headers: dict[str, str] | None =
     return Response(json.dumps(body), status, headers, "application/json")
 
 
-def server_event(body: Any) -> str:
-    return f"data: {json.dumps(body)}\n\n"
+def server_event(body: dict[str, Any]) -> str:
+    name = f"event: {body['type']}\n" if "type" in body else ""
+    return f"{name}data: {json.dumps(body)}\n\n"

@@ -1,8 +1,10 @@
 """The endpoints."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing
+from dataclasses import dataclass
+from functools import partial
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -15,18 +17,54 @@ from lathe.app import App
 from lathe.core.approval import Approver
 from lathe.core.errors import LatheError, ModelError
 from lathe.core.model import LanguageModel
-from lathe.server.encoding import json_response, server_event
+from lathe.server.apis.chat_completions import ChatCompletionBody, ChatCompletionWriter
+from lathe.server.apis.completions import TextCompletionBody, TextCompletionWriter
+from lathe.server.apis.embeddings import EmbeddingsBody, embed
+from lathe.server.apis.messages import MessagesBody, MessagesWriter
+from lathe.server.apis.responses import ResponsesBody, ResponsesWriter
+from lathe.server.encoding import json_response
 from lathe.server.errors import ApiError
 from lathe.server.guard import capped_body
 from lathe.server.queue import QueuedModel, RequestQueue
-from lathe.server.reply import CompletionWriter
-from lathe.server.request import Completion
-from lathe.server.running import ToolMode, run
+from lathe.server.reply import Json, Reply, ReplyWriter
+from lathe.server.request import ChatBody
+from lathe.server.running import ToolMode, model_request, run
+from lathe.server.streaming import EventStream
+from lathe.system.threads import in_thread
 
-_STREAM_HEADERS = [(b"content-type", b"text/event-stream"), (b"cache-control", b"no-cache")]
+Handler = Callable[[bytes, Send], Awaitable[Json | None]]
+"""Gives the answer to a request's body, or else streams it."""
+
+
+@dataclass(frozen=True, slots=True)
+class PostEndpoint:
+    """Plain ASGI, so that work stops when the client leaves, even before any output."""
+
+    handler: Handler
+    queue: RequestQueue
+    closing: asyncio.Event
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            data = await capped_body(Request(scope, receive))
+        except ClientDisconnect:
+            return
+        with self.queue.place():
+            answering = asyncio.ensure_future(self.handler(data, send))
+            tasks = [answering, asyncio.ensure_future(receive()), asyncio.create_task(self.closing.wait())]
+            try:
+                await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                for task in tasks:
+                    task.cancel()
+                await asyncio.wait(tasks)
+        if not answering.cancelled() and (body := answering.result()) is not None:
+            await json_response(body)(scope, receive, send)
 
 
 class Routes:
+    """The API server's routing table and handlers."""
+
     def __init__(
         self, app: App, model: str | None, approver: Approver, tools: Sequence[str] | None, workspace: str
     ) -> None:
@@ -37,10 +75,21 @@ class Routes:
         self.closing = asyncio.Event()
 
     def application(self) -> Starlette:
+        posts: dict[str, Handler] = {
+            "chat/completions": partial(self._answer, ChatCompletionBody, ChatCompletionWriter),
+            "completions": partial(self._answer, TextCompletionBody, TextCompletionWriter),
+            "responses": partial(self._answer, ResponsesBody, ResponsesWriter),
+            "messages": partial(self._answer, MessagesBody, MessagesWriter),
+            "messages/count_tokens": self._count_tokens,
+            "embeddings": lambda data, _: embed(self._app, EmbeddingsBody.read(data)),
+        }
         routes = [
             Route("/v1/models", self._list_models),
             Route("/v1/models/{name:path}", self._one_model),
-            Route("/v1/chat/completions", self, methods=["POST"]),
+            *(
+                Route(f"/v1/{path}", PostEndpoint(handler, self._queue, self.closing), methods=["POST"])
+                for path, handler in posts.items()
+            ),
         ]
         return Starlette(
             routes=routes, exception_handlers=dict.fromkeys((HTTPException, ApiError, LatheError), _failed)
@@ -71,55 +120,30 @@ class Routes:
             404, f"There is no model {name!r}. See /v1/models, or use 'default'.", "model_not_found", "model"
         )
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        """Chat completions. Plain ASGI, so that work stops when the client leaves, even before any output."""
-        try:
-            completion = Completion.read(await capped_body(Request(scope, receive)))
-        except ClientDisconnect:
-            return
-        with self._queue.place():
-            answering = asyncio.create_task(self._answer(completion, scope, receive, send))
-            tasks = [answering, asyncio.ensure_future(receive()), asyncio.create_task(self.closing.wait())]
-            try:
-                await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            finally:
-                for task in tasks:
-                    task.cancel()
-                await asyncio.wait(tasks)
-        if not answering.cancelled():
-            answering.result()
-
-    async def _answer(self, completion: Completion, scope: Scope, receive: Receive, send: Send) -> None:
-        model = await self._find(completion.model)
-        reply = CompletionWriter(completion, model.name)
-        queued = QueuedModel(model, self._queue)
-        async with aclosing(run(self._app, queued, completion, reply, self._tool_mode)) as deltas:
-            if completion.stream:
-                await _stream(reply, deltas, send)
-                return
-            async for _ in deltas:
+    async def _answer(self, body: type[ChatBody], writing: type[ReplyWriter], data: bytes, send: Send) -> Json | None:
+        asked = await in_thread(lambda: body.parse(data))
+        model = await self._find(asked.body.model)
+        if not self._app.models.providers.serves(model.name):  # a provider has its own queue
+            model = QueuedModel(model, self._queue)
+        writer = writing(Reply(asked, model.name))
+        async with aclosing(run(self._app, model, writer.reply, self._tool_mode)) as pieces:
+            if asked.body.stream:
+                await EventStream(writer, send).relay(pieces)
+                return None
+            async for _ in pieces:
                 pass
-        await json_response(reply.whole())(scope, receive, send)
+        return writer.whole()
+
+    async def _count_tokens(self, data: bytes, _: Send) -> Json:
+        asked = await in_thread(lambda: MessagesBody.parse(data))
+        model = await self._find(asked.body.model)
+        return {"input_tokens": await model.count(model_request(self._app, model, asked))}
 
 
-async def _stream(reply: CompletionWriter, deltas: AsyncGenerator[dict[str, object], None], send: Send) -> None:
-    async def write(text: str, *, more: bool = True) -> None:
-        await send({"type": "http.response.body", "body": text.encode(), "more_body": more})
-
-    first: dict[str, object] = await anext(deltas, {})  # a failure before any output still gets its HTTP status
-    await send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
-    await write(server_event(reply.chunk({"role": "assistant", **first})))
-    try:
-        async for delta in deltas:
-            await write(server_event(reply.chunk(delta)))
-        last = reply.last_chunks()
-    except LatheError as error:
-        last = [ApiError.of(error).body()]
-    await write("".join(map(server_event, last)) + "data: [DONE]\n\n", more=False)
-
-
-def _described(name: str) -> dict[str, object]:
-    return {"id": name, "object": "model", "created": 0, "owned_by": "lathe"}
+def _described(name: str) -> Json:
+    """With the fields of both OpenAI's and Anthropic's lists."""
+    openai = {"id": name, "object": "model", "created": 0, "owned_by": "lathe"}
+    return {**openai, "type": "model", "display_name": name, "created_at": "1970-01-01T00:00:00Z"}
 
 
 async def _failed(request: Request, error: Exception) -> Response:

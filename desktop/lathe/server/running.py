@@ -3,18 +3,17 @@
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
-from typing import Any
 
 from lathe.agent.context.history import to_messages
 from lathe.app import App
 from lathe.app.chats.run_spec import RunSpec, TurnOptions
 from lathe.core.approval import Approver
 from lathe.core.events import Event, Prompt, Step
-from lathe.core.messages import Message
+from lathe.core.messages import Message, Text, Thinking
 from lathe.core.model import LanguageModel, Request
 from lathe.server.errors import ApiError
-from lathe.server.reply import CompletionWriter
-from lathe.server.request import Completion
+from lathe.server.reply import Output, Reply
+from lathe.server.request import ApiRequest
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,51 +22,55 @@ class ToolMode:
 
     approver: Approver
     tools: Sequence[str] | None
-    """``None`` is what a new chat starts with."""
+    """``None`` is ``tools.default``, without the file tools that a local model gets in the user's own chats."""
     workspace: str
 
 
-async def run(
-    app: App, model: LanguageModel, completion: Completion, reply: CompletionWriter, mode: ToolMode
-) -> AsyncGenerator[dict[str, Any], None]:
-    """Fills in ``reply``, and yields each delta on the way."""
-    source = _turn(app, model, completion, mode) if completion.mode == "tools" else _step(app, model, completion)
+async def run(app: App, model: LanguageModel, reply: Reply, mode: ToolMode) -> AsyncGenerator[Output, None]:
+    """Fills in ``reply``, and yields each piece on the way."""
+    asked = reply.request
+    source = _turn(app, model, asked, mode) if asked.body.mode == "tools" else _step(app, model, asked)
     async with aclosing(source) as events:
         async for event in events:
-            if delta := reply.take(event):
-                yield delta
-            if reply.stopped:
+            for piece in reply.take(event):
+                yield piece
+            if reply.stops.reached:
                 break
-    if reply.stopped:  # the model never got to report its usage
-        prompt = await model.count(_request(app, model, completion))
-        reply.take(Step(prompt, 0, await model.count(reply.written), 0.0))
+    if reply.stops.reached:  # the model never got to report its usage
+        prompt = await model.count(model_request(app, model, asked))
+        reply.take(Step(prompt, 0, await model.count(reply.written(Thinking) + reply.written(Text)), 0.0))
 
 
-def _request(app: App, model: LanguageModel, completion: Completion) -> Request:
-    system = [Message.of("system", completion.system)] if completion.system else []
+def model_request(app: App, model: LanguageModel, asked: ApiRequest) -> Request:
+    system = [Message.of("system", asked.history.system)] if asked.history.system else []
     return Request(
-        (*system, *to_messages(completion.events())),
-        completion.definitions,
-        options=app.settings.load().for_model(model.name).overridden(completion.options).options,
-        response_schema=completion.response_schema,
+        (*system, *to_messages(asked.history.events())),
+        asked.tools,
+        options=app.settings.load().for_model(model.name).overridden(asked.body.options).options,
+        response_schema=asked.response_schema,
+        max_calls=1 if asked.one_call else None,
     )
 
 
-def _step(app: App, model: LanguageModel, completion: Completion) -> AsyncGenerator[Event, None]:
-    choice = completion.choice_among([tool.name for tool in completion.definitions])
-    return model.stream(replace(_request(app, model, completion), tool_choice=choice))
+def _step(app: App, model: LanguageModel, asked: ApiRequest) -> AsyncGenerator[Event, None]:
+    choice = asked.choice_among([tool.name for tool in asked.tools])
+    return model.stream(replace(model_request(app, model, asked), tool_choice=choice))
 
 
-async def _turn(app: App, model: LanguageModel, completion: Completion, mode: ToolMode) -> AsyncGenerator[Event, None]:
-    *history, prompt = completion.events()
-    if completion.tools or not isinstance(prompt, Prompt):
+async def _turn(app: App, model: LanguageModel, asked: ApiRequest, mode: ToolMode) -> AsyncGenerator[Event, None]:
+    *history, prompt = asked.history.events()
+    if asked.tools or not isinstance(prompt, Prompt):
         raise ApiError(400, 'With "mode": "tools", send no tools, and end with a user message.', param="mode")
     setup = app.chats.fresh_setup(
-        system=completion.system, workspace=mode.workspace, options=completion.options, local_tools=()
+        system=asked.history.system,
+        workspace=mode.workspace,
+        options=asked.body.options,
+        tools=app.settings.load().tools.default if mode.tools is None else tuple(mode.tools),
+        local_tools=(),
     )
-    async with app.chats.temporary(setup if mode.tools is None else replace(setup, tools=tuple(mode.tools))) as chat:
-        choice = completion.choice_among([tool.name for tool in await chat.tools()])
-        options = TurnOptions(mode.approver, tool_choice=choice, response_schema=completion.response_schema)
+    async with app.chats.temporary(setup) as chat:
+        choice = asked.choice_among([tool.name for tool in await chat.tools()])
+        options = TurnOptions(mode.approver, tool_choice=choice, response_schema=asked.response_schema)
         async with aclosing(chat.ask(RunSpec(prompt, None, options, model, history=tuple(history)))) as events:
             async for event in events:
                 yield event

@@ -1,8 +1,7 @@
-"""Starting and stopping the OpenAI-compatible server."""
+"""Starting and stopping the local API server."""
 
 import asyncio
 import contextlib
-import os
 import secrets
 import socket
 from collections.abc import Iterator, Sequence
@@ -14,6 +13,11 @@ from lathe.core.approval import Approver, nobody
 from lathe.core.errors import LatheError
 from lathe.server.guard import Guard
 from lathe.server.routes import Routes
+from lathe.system.key_names import SERVER
+from lathe.system.loopback import is_loopback
+from lathe.system.threads import in_thread
+
+SHORTEST_SHARED_TOKEN = 16
 
 
 class _Server(uvicorn.Server):
@@ -35,13 +39,46 @@ class ApiServer:
         approver: Approver = nobody,
         tools: Sequence[str] | None = None,
         workspace: str = "",
+        address: str | None = None,
     ) -> None:
         self.port = port
-        self.token = os.environ.get("LATHE_API_KEY", "").strip() or secrets.token_urlsafe(24)
+        self.token = secrets.token_urlsafe(24)
+        """``start`` replaces it with the one in ``LATHE_API_KEY`` or the keychain, if there is one."""
+        settings = app.settings.load().server
+        self._settings = settings.model_copy(update={"address": (address or settings.address).strip("[] ")})
         self._app = app
         self._routes = Routes(app, model, approver, tools, workspace)
+        self._serving: asyncio.Task[None] | None = None
+
+    @property
+    def url(self) -> str:
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self._settings.address, self._settings.address)
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}/v1"
+
+    @property
+    def warning(self) -> str:
+        """What to tell the user, if other machines can reach it."""
+        address = self._settings.address
+        if is_loopback(address) and address not in ("0.0.0.0", "::"):
+            return ""
+        return f"It listens on {address}, so other machines can use it with the token. Nothing is encrypted."
+
+    async def start(self) -> None:
+        kept = await in_thread(lambda: self._app.keychain.read(SERVER))
+        self.token = kept or self.token
+        if self.warning and len(self.token) < SHORTEST_SHARED_TOKEN:
+            raise LatheError(f"To serve other machines, the token needs at least {SHORTEST_SHARED_TOKEN} characters.")
+        address = self._settings.address
+        try:
+            listener = socket.create_server(
+                (address, self.port), family=socket.AF_INET6 if ":" in address else socket.AF_INET
+            )
+        except OSError as error:
+            reason = (error.strerror or "").partition(" (while")[0]
+            raise LatheError(f"Cannot listen on port {self.port} of {address}: {reason}. Choose another.") from None
+        self.port = listener.getsockname()[1]
         config = uvicorn.Config(
-            Guard(self._routes.application(), self.token),
+            Guard(self._routes.application(), self.token, self._settings),
             http="h11",
             ws="none",
             lifespan="off",
@@ -50,21 +87,12 @@ class ApiServer:
             timeout_graceful_shutdown=2,
         )
         self._server = _Server(config)
-        self._serving: asyncio.Task[None] | None = None
-
-    @property
-    def url(self) -> str:
-        return f"http://127.0.0.1:{self.port}/v1"
-
-    async def start(self) -> None:
-        try:
-            listener = socket.create_server(("127.0.0.1", self.port))
-        except OSError as error:
-            reason = (error.strerror or "").partition(" (while")[0]
-            raise LatheError(f"Cannot listen on port {self.port}: {reason}. Choose another port.") from None
-        self.port = listener.getsockname()[1]
         self._serving = asyncio.create_task(self._server.serve([listener]))
         self._app.on_close.push_async_callback(self.stop)
+
+    async def keep_token(self) -> None:
+        """Save the token in the keychain, so that clients go on working after a restart."""
+        await in_thread(lambda: self._app.keychain.set(SERVER, self.token, or_memory=False))
 
     async def stop(self) -> None:
         if serving := self._serving:

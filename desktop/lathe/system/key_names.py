@@ -16,6 +16,8 @@ from lathe.system.atomic import write_atomically
 
 HUB = "huggingface"
 HOST = "host:"
+SERVER = "lathe"
+"""The local API's token, whose variable is therefore ``LATHE_API_KEY``."""
 WELL_KNOWN = ("openai", "anthropic", "gemini", "ollama", HUB)
 
 _HUB_VARIABLE = "HF_TOKEN"

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox
 from lathe.app import App
 from lathe.core.approval import Approver
 from lathe.core.errors import LatheError
+from lathe.system.key_names import SERVER
+from lathe.system.threads import in_thread
 from lathe.ui.widgets import STRETCH, Card, CodeView, CopyButton, ElidedLabel, Label, Page, perform, row
 
 EXAMPLE = """from openai import OpenAI
@@ -25,7 +27,8 @@ class ApiPage(Page):
     """The local API server's switch and connection details."""
 
     def __init__(self, app: App, api_server: Callable[..., Any], approver: Approver) -> None:
-        super().__init__("Local API", "Lets other programs on this machine use your models, as they would OpenAI's.")
+        super().__init__("Local API", "Lets other programs use your models, as they would OpenAI's or Anthropic's.")
+        self._keychain = app.keychain
         self._make_server = partial(api_server, app, approver=approver)
         self.server: Any = None
         self.switch = QCheckBox("Serve the API until Lathe closes")
@@ -33,11 +36,14 @@ class ApiPage(Page):
         self.port = QSpinBox(minimum=1024, maximum=65535)
         self.port.setAccessibleName("Port")
         self.port.setValue(8080)
+        self.keep = QCheckBox("Keep this token in the keychain, so that programs go on working after a restart")
+        self.keep.clicked.connect(lambda: perform(self._keep_token, self))
         self._address = ElidedLabel(fixed=True)
         self._example = CodeView(language="python")
         self._details = Card(
             row(_name("Address"), self._address, CopyButton(lambda: self.server.url, "Copy address")),
             row(_name("Token"), ElidedLabel("•" * 24), CopyButton(lambda: self.server.token, "Copy token")),
+            self.keep,
             self._example,
         )
         self.body.addWidget(Card(row(self.switch, STRETCH, Label("Port", tone="muted"), self.port)))
@@ -45,7 +51,7 @@ class ApiPage(Page):
         self._details.hide()
         note = (
             "Requests take turns with your chats. When one has Lathe run a tool that needs approval, this window "
-            "asks you. The token is new each time, unless LATHE_API_KEY sets it."
+            "asks you. The token is new each time, unless you keep it or LATHE_API_KEY sets it."
         )
         self.body.addWidget(Label(note, tone="muted", wrap=True))
 
@@ -62,6 +68,7 @@ class ApiPage(Page):
                 self.server = server
                 self._address.setText(server.url)
                 self._example.set_text(EXAMPLE.format(url=server.url))
+                self.banner.show_message(server.warning, "warning")
         except LatheError as error:
             self.banner.show_message(str(error))
         finally:
@@ -69,6 +76,21 @@ class ApiPage(Page):
         self.switch.setChecked(bool(self.server))
         self.port.setEnabled(not self.server)
         self._details.setVisible(bool(self.server))
+        self._show_kept()
+
+    async def _keep_token(self) -> None:
+        try:
+            await (
+                self.server.keep_token() if self.keep.isChecked() else in_thread(lambda: self._keychain.remove(SERVER))
+            )
+        except LatheError as error:
+            self.banner.show_message(str(error))
+        self._show_kept()
+
+    def _show_kept(self) -> None:
+        source = self._keychain.source(SERVER)
+        self.keep.setChecked(source == "keychain")
+        self.keep.setVisible(source != "environment")
 
 
 def _name(text: str) -> Label:

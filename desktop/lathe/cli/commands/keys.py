@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 def command() -> None:
     """Keep API keys in the system's keychain.
 
-    A key's name is a provider (openai, anthropic, gemini, ollama, or one from settings.toml), huggingface, or
-    host:HOSTNAME for a key that the web tools send to that host.
+    A key's name is a provider (openai, anthropic, gemini, ollama, or one from settings.toml), huggingface, lathe for
+    the local API's token, or host:HOSTNAME for a key that the web tools send to that host.
     """
 
 

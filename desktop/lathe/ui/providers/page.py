@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from lathe.app import App
 from lathe.core.errors import LatheError
 from lathe.providers.address import DEFAULT_URLS, Endpoint
-from lathe.system.key_names import HOST, HUB, variable_for
+from lathe.system.key_names import HOST, HUB, SERVER, variable_for
 from lathe.system.threads import in_thread
 from lathe.ui.providers.forms import KINDS, Form, KeyForm, ProviderForm
 from lathe.ui.theme import XS, M, Tone
@@ -80,6 +80,7 @@ class ProvidersPage(Page):
         for name in sorted({*names} - {HUB, *(endpoint.name.lower() for endpoint in endpoints)}):
             host = name.removeprefix(HOST)
             about = "The web tools send it to this host" if host != name else "For a tool or plugin that asks for it"
+            about = "The token of the local API" if name == SERVER else about
             self.body.addWidget(self._key_entry(name, "globe" if host != name else "key", host, about))
         add = Button("Add a key for a host", lambda: self._open(KeyForm(self._app, self)), icon="add")
         self.body.addLayout(row(add, STRETCH))
