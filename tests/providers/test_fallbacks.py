@@ -112,6 +112,14 @@ async def test_a_template_that_opens_the_thinking_is_learnt_from_one_reply(provi
     assert [text_of(await work.ask(), Text) for _ in range(2)] == ["Two", "Three"]
 
 
+@pytest.mark.parametrize("text", ["Hm.\n</think>\nOne", "<think>Hm.</think>One", "One"])
+async def test_a_family_whose_template_opens_the_thinking_is_right_from_its_first_reply(provider, text):
+    work = provider("chat")
+    work.name = "work/DeepSeek-R1-Distill-Qwen-7B"
+    work.reply(text=text)
+    assert text_of(await work.ask(), Text) == "One"
+
+
 @pytest.mark.parametrize(
     "delta",
     [

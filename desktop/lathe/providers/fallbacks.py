@@ -49,8 +49,8 @@ class Fallbacks:
     no_tools: bool = False
     no_forced_call: bool = False
     renames_max_tokens: bool = False
-    opens_thinking: bool = False
-    """Its template writes ``<think>`` into the prompt, and its server leaves the thinking in the text."""
+    opens_thinking: bool | None = None
+    """Whether its template writes ``<think>`` into the prompt and its server leaves the thinking in the text."""
 
     def apply(self, request: Request) -> Request:
         unset: dict[str, Any] = {

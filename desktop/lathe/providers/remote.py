@@ -15,14 +15,14 @@ from lathe.core.errors import ContextError, ModelError
 from lathe.core.events import ModelEvent, Notice, Status, Step, Trace
 from lathe.core.messages import Call, Opaque, Text, Thinking
 from lathe.core.model import BlindModelError, Request
-from lathe.providers.adapter import ModelInfo, StreamReader, Written
+from lathe.providers.adapter import ModelInfo, StreamReader, Written, thinks
 from lathe.providers.connection import END_OF_STREAM
 from lathe.providers.failures import Failure, TransientFailure, failure_in_stream
 from lathe.providers.fallbacks import ABOUT_PICTURES, ABOUT_SCHEMAS, Fallbacks
 from lathe.providers.pictures import PICTURE_TOKENS, all_pictures, elided, prompt_pictures
 from lathe.providers.portable_messages import masked_arguments, portable, wire_name
 from lathe.providers.service import ProviderService
-from lathe.providers.think_tags import ThinkTagParser
+from lathe.providers.think_tags import ThinkTagParser, likely_opens_thinking
 from lathe.system.retry import Backoff, RetryableError
 
 TRIES = 4
@@ -131,7 +131,8 @@ class RemoteModel:
         service = self._service
         reader = service.adapter.reader(self.name, request)
         body = fallbacks.body(service.adapter.body(self._model, request, facts))
-        tags = ThinkTagParser(fallbacks.opens_thinking)
+        opens = likely_opens_thinking(self._model) if fallbacks.opens_thinking is None else fallbacks.opens_thinking
+        tags = ThinkTagParser(opens and thinks(request.options) is not False)
         pieces: list[str] = []
         written: list[Written] = []
         held: list[Written] = []  # signatures and the like, which belong to this attempt only if it gives an answer
@@ -168,7 +169,8 @@ class RemoteModel:
             raise RetryableError(f"The reply from {service.name} broke off before its end.")
         for part in released(chain(tags.split(reader.rest()), tags.rest(reader.cut_off))):
             yield part
-        fallbacks.opens_thinking = tags.opened
+        if thinks(request.options) is not False:
+            fallbacks.opens_thinking = tags.opened
         if reader.blocked:
             raise ModelError(f"{service.name} stopped the reply, giving the reason: {reader.blocked}.")
         if not answered and not reader.cut_off:

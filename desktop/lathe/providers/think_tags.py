@@ -1,5 +1,6 @@
 """Telling thinking from the answer when a server leaves it in the text, between tags such as ``<think>``."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from lathe.core.messages import Call, Text, Thinking
@@ -14,6 +15,12 @@ TAGS = {
     "<|channel|>analysis<|message|>": "<|end|><|start|>assistant<|channel|>final<|message|>",
 }
 _LONE_END = "\n</think>"
+_OPENED_BY_TEMPLATE = re.compile(r"deepseek-r1|qwq|qwen3\.\d|thinking|minimax-m|glm-(4\.7|5)|nemotron", re.I)
+
+
+def likely_opens_thinking(model: str) -> bool:
+    """A first guess, by a model's family. A wrong one only holds back the first reply until it is whole."""
+    return bool(_OPENED_BY_TEMPLATE.search(model))
 
 
 class ThinkTagParser:
