@@ -54,6 +54,17 @@ async def run(model, request):
     return Outcome(request, [event async for event in model.stream(request)])
 
 
+async def test_a_raw_prompt_has_no_template_and_its_reply_is_verbatim(open_model, tiny):
+    model, prompt = open_model(tiny), " <|im_start|>once upon"
+    request = Request((Message.of("user", prompt),), options=Options(temperature=0, max_tokens=20), raw=True)
+    outcome = await run(model, request)
+    (trace,) = outcome.only(Trace)
+    assert trace.prompt.endswith(prompt) and outcome.step.prompt_tokens < await model.count(prompt)
+    assert trace.output.startswith(said := "".join(it.text for it in outcome.only(Text))) and said
+    formed = await run(model, replace(request, response_schema={"enum": ["<think>"]}))
+    assert "".join(it.text for it in formed.only(Text)) == '"<think>"'
+
+
 async def test_a_model_loads_on_first_use_and_again_after_closing(open_model, tiny):
     model = open_model(tiny)
     assert not model.loaded

@@ -143,7 +143,7 @@ async def test_a_text_completion_continues_its_prompt(client, model, stream):
     reply = await client.completions.create(model="default", prompt="Once", echo=True, stream=stream)
     choices = [chunk.choices[0] async for chunk in reply] if stream else reply.choices
     assert ("".join(choice.text for choice in choices), choices[-1].finish_reason) == ("Once upon a time", "length")
-    assert (model.requests[0].messages[-1].role, model.requests[0].messages[-1].text) == ("assistant", "Once")
+    assert (model.requests[0].raw, model.requests[0].messages[-1].text) == (True, "Once")
 
 
 async def test_pictures_and_files_arrive_through_every_api(http, model, png):
@@ -272,6 +272,8 @@ async def test_requests_for_a_providers_model_run_together(app):
         await (server := ApiServer(app, port=0, model=work.name)).start()
         async with openai.AsyncOpenAI(base_url=server.url, api_key=server.token, max_retries=0) as client:
             replies = await asyncio.gather(*(client.responses.create(model="default", input="Hi") for _ in range(4)))
+            with pytest.raises(openai.BadRequestError, match="needs a local model"):
+                await client.completions.create(model="default", prompt="Once")
     assert [reply.output_text for reply in replies] == ["Hello"] * 4
 
 

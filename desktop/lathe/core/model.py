@@ -68,6 +68,8 @@ class Request:
     """Limits a local model's grammar to these tools. The others stay in the prompt."""
     max_calls: int | None = None
     """A local model's reply ends after this many calls."""
+    raw: bool = False
+    """A text completion, for a local model: the last message is the whole prompt, and its special tokens count."""
 
 
 class BlindModelError(ModelError):

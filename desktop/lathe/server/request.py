@@ -55,6 +55,7 @@ class ApiRequest:
     tool_choice: ToolChoice = "auto"
     response_schema: dict[str, Any] | None = None
     one_call: bool = False
+    raw: bool = False
     notices: list[str] = field(default_factory=list)
     """What was left out of it."""
 

@@ -125,6 +125,8 @@ class Routes:
         model = await self._find(asked.body.model)
         if not self._app.models.providers.serves(model.name):  # a provider has its own queue
             model = QueuedModel(model, self._queue)
+        elif asked.raw:
+            raise ApiError(400, "A text completion needs a local model. Use /v1/chat/completions.", param="model")
         writer = writing(Reply(asked, model.name))
         async with aclosing(run(self._app, model, writer.reply, self._tool_mode)) as pieces:
             if asked.body.stream:

@@ -49,6 +49,7 @@ def model_request(app: App, model: LanguageModel, asked: ApiRequest) -> Request:
         options=app.settings.load().for_model(model.name).overridden(asked.body.options).options,
         response_schema=asked.response_schema,
         max_calls=1 if asked.one_call else None,
+        raw=asked.raw,
     )
 
 

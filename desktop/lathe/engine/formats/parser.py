@@ -260,3 +260,13 @@ class Parser:
             return Call("", name, {}, _CUT_OFF)
         example = self._format.write([Call("a1b2c3d4e", name, {"argument": "value"})])
         return Call("", name, {}, f"The call was malformed ({error}), so it did not run. Write it like this: {example}")
+
+
+class RawParser(Parser):
+    """For a text completion: all that the model writes is text, with its markers and white space."""
+
+    answering = in_code = True
+
+    def feed(self, text: str) -> list[Piece]:
+        self._scanner.text += text
+        return [Text(text)] if text else []

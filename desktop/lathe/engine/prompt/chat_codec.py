@@ -14,7 +14,7 @@ from lathe.engine.decoding.constraints import ConstrainedReply, callable_tools
 from lathe.engine.decoding.grammar import Grammars
 from lathe.engine.formats import choose_format
 from lathe.engine.formats.generic import Generic
-from lathe.engine.formats.parser import Parser
+from lathe.engine.formats.parser import Parser, RawParser
 from lathe.engine.prompt.chat_template import CHATML, PLAIN, ChatTemplate
 from lathe.engine.prompt.reasoning import wants_thinking
 from lathe.engine.prompt.special_tokens import PARTS, EscapedPrompt, SpecialTokenEscaper
@@ -134,6 +134,8 @@ class ChatCodec:
         return (f"{closer}\n\n" if prompt.rstrip().endswith(opener) else "") + self.format.answer_opener
 
     def _parser(self, request: Request) -> Parser:
+        if request.raw:
+            return RawParser(self.format, {})
         tools = {name: tool.parameters for name, tool in callable_tools(request).items()}
         thinking = self._ends_with(request, self.format.thinking[0])
         last = _unfinished(request)
@@ -152,6 +154,8 @@ class ChatCodec:
         return latest[1]
 
     def _render(self, request: Request) -> EscapedPrompt:
+        if request.raw:
+            return self._escaper.clean(self._escaper.label("user", self._escaper.trusted(request.messages[-1].text)))
         seen: list[list[int]] = []
 
         def show(picture: Picture) -> str:

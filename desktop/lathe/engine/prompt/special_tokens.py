@@ -46,7 +46,12 @@ class SpecialTokenEscaper:
         self._edges = re.compile("|".join([r"(?<=[<\[])", r"(?=[>\]])", *after_first]))
 
     def text(self, text: str) -> str:
-        return self._edges.sub(_TRACER, text.replace(_SIGN, _SIGN_ITSELF))
+        return self._edges.sub(_TRACER, self.trusted(text))
+
+    @staticmethod
+    def trusted(text: str) -> str:
+        """Text whose markers count, as a template's do."""
+        return text.replace(_SIGN, _SIGN_ITSELF)
 
     def data(self, value: Any) -> Any:
         """A JSON value, with every string and key traced."""

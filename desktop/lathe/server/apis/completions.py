@@ -1,4 +1,4 @@
-"""OpenAI's older Completions API: ``/v1/completions``. The model continues the prompt as the start of its reply."""
+"""OpenAI's older Completions API: ``/v1/completions``. The model continues the prompt, with no chat template."""
 
 from collections.abc import Iterator
 from typing import Annotated, Literal
@@ -13,7 +13,9 @@ from lathe.server.request import ApiRequest, ChatBody, listed
 
 
 class TextCompletionBody(ChatBody):
-    prompt: Annotated[list[str], BeforeValidator(listed)] = Field(min_length=1, max_length=1)
+    prompt: Annotated[list[Annotated[str, Field(min_length=1)]], BeforeValidator(listed)] = Field(
+        min_length=1, max_length=1
+    )
     mode: Literal["chat"] = "chat"
     echo: bool | None = None
     logprobs: None = None
@@ -21,8 +23,8 @@ class TextCompletionBody(ChatBody):
 
     def request(self) -> ApiRequest:
         history = ClientHistory()
-        history.reply(Text(self.prompt[0]))
-        return ApiRequest(self, history, response_schema=self.json_schema)
+        history.say("user", [Text(self.prompt[0])])
+        return ApiRequest(self, history, response_schema=self.json_schema, raw=True)
 
 
 class TextCompletionWriter(ChatCompletionWriter):
