@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from lathe.cli import cli
 from lathe.library.catalogue import catalogue
 from tests.support.hub import Fault, tiny_gguf
+from tests.support.office import office_fixture  # noqa: F401
 
 
 def models(*arguments):
@@ -49,12 +50,15 @@ def test_pull_alone_fetches_what_the_catalogue_recommends(hub):
     assert "limits commercial use" in models("pull", "LiquidAI/LFM2.5-2.6B-GGUF").stderr
 
 
-def test_a_proxy_carries_both_the_look_up_and_the_file(hub, start_lathe, monkeypatch):
+def test_a_proxy_and_the_offices_authority_carry_both_the_look_up_and_the_file(hub, office, monkeypatch):
     hub.publish("acme/tiny", {"tiny.gguf": tiny_gguf()})
-    monkeypatch.setenv("HTTP_PROXY", hub.url)
-    assert start_lathe("models", "pull", "acme/tiny").wait() == 0
-    paths = [seen.path for seen in hub.seen + hub.seen_by_storage]
-    assert len(paths) == 3 and all(path.startswith("http://") for path in paths)
+    monkeypatch.setenv("HF_ENDPOINT", hub.move_into(office))
+    monkeypatch.setenv("https_proxy", office.proxy)
+    monkeypatch.setenv("no_proxy", "localhost,127.0.0.0/8,::1,fd00::/8")
+    assert "system's store" in models("pull", "acme/tiny").stderr and len(office.seen) == 1
+    monkeypatch.setenv("NODE_EXTRA_CA_CERTS", str(office.certificate))
+    assert models("pull", "acme/tiny").exit_code == 0
+    assert office.seen[1:] == ["CONNECT hub.test:443", "CONNECT hub.test:443", "CONNECT storage.test:443"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")

@@ -60,7 +60,7 @@ class Fault:
 
 @dataclass
 class Seen:
-    """A request that arrived. ``path`` is a whole URL if the hub was used as a proxy."""
+    """A request that arrived."""
 
     path: str
     headers: dict
@@ -87,6 +87,11 @@ class Hub:
     def publish(self, repo, files):
         """``files`` maps each name to bytes or a path."""
         self.repos[repo] = {name: File(content) for name, content in files.items()}
+
+    def move_into(self, office):
+        """Serve it over https behind an ``Office``'s proxy too, and give its address there."""
+        self.storage_url = office.site("storage.test", _Storage, hub=self)
+        return office.site("hub.test", _Site, hub=self)
 
     def commit(self, repo):
         return hashlib.sha1("".join(file.sha256 for file in self.repos[repo].values()).encode()).hexdigest()
@@ -122,8 +127,6 @@ class _Handler(BaseHTTPRequestHandler):
 class _Site(_Handler):
     def do_GET(self):
         hub, url = self.server.hub, urlsplit(self.path)
-        if url.path.startswith("/blobs/"):  # asked as a proxy
-            return _Storage.do_GET(self)
         self.note(hub.seen)
         if hub.api_faults and url.path.startswith("/api/"):
             fault = hub.api_faults.pop(0)

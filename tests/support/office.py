@@ -44,12 +44,13 @@ class Office(ExitStack):
         self.seen = []
         self.proxy = f"127.0.0.1:{self._serve(self._proxy_handler())}"
 
-    def site(self, name, handler, *, secure=True):
-        self.ports[name] = self._serve(handler, name if secure else None)
+    def site(self, name, handler, *, secure=True, **attributes):
+        self.ports[name] = self._serve(handler, name if secure else None, **attributes)
         return f"{'https' if secure else 'http'}://{name}"
 
-    def _serve(self, handler, certified=None):
+    def _serve(self, handler, certified=None, **attributes):
         server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
+        vars(server).update(attributes)
         if certified:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
             self.authority.issue_cert(certified).configure_cert(context)

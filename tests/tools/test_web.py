@@ -148,16 +148,16 @@ async def test_a_proxy_is_used_only_when_named_and_rules_still_hold(app, user, s
     monkeypatch.setattr(socket, "getaddrinfo", no_such_name)
     monkeypatch.setenv("ALL_PROXY", office.proxy)
     secure, plain = office.site("site.test", Echo), office.site("plain.test", Echo, secure=False)
-    assert "LATHE_WEB_PROXY=system" in await user.error("http_get", url=secure) and not office.seen
-    monkeypatch.setenv("LATHE_WEB_PROXY", "system")
+    assert 'proxy = "system"' in await user.error("http_get", url=secure) and not office.seen
+    settings('[web]\nproxy = "system"\n')
     assert "system's store" in await user.error("http_get", url=secure)
     monkeypatch.setenv("SSL_CERT_FILE", str(office.certificate))
     monkeypatch.delenv("ALL_PROXY")
-    monkeypatch.setenv("LATHE_WEB_PROXY", office.proxy)
+    settings(named := f'[web]\nproxy = "{office.proxy}"\n')
     for host in ("site.test", "plain.test"):
         app.keychain.set(f"host:{host}", KEY)
     assert [await user.output("http_get", url=url) for url in (secure, plain)] == ["key: True", "key: False"]
-    settings('[[rules]]\naction = "deny"\nhost = "site.test"\n')
+    settings(named + '[[rules]]\naction = "deny"\nhost = "site.test"\n')
     office.seen.clear()
     await user.error("http_get", url=secure)
     assert not office.seen
@@ -245,3 +245,20 @@ async def test_search_needs_no_key_and_uses_only_the_host_that_it_names(user, si
     found = await user.output("web_search", query="lathe")
     assert found == [{"title": "Lathe", "url": "https://example.org/", "text": "A machine"}]
     assert [effect.host for effect in user.questions[0].effects] == [real_host]
+
+
+async def test_search_goes_through_the_named_proxy(user, settings, office, monkeypatch):
+    from ddgs.engines import ENGINES
+
+    class Results(Quiet):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["content-length"]))
+            self.answer(200, b'<div class="body"><h2>Lathe</h2><a href="https://example.org/">A machine</a></div>')
+
+    engine = ENGINES["text"]["duckduckgo"]
+    monkeypatch.setattr(engine, "search_url", office.site("search.test", Results))
+    monkeypatch.setitem(ENGINES, "text", {"duckduckgo": engine})
+    monkeypatch.setenv("SSL_CERT_FILE", str(office.certificate))
+    settings(f'[web]\nproxy = "{office.proxy}"\n')
+    assert (await user.output("web_search", query="lathe"))[0]["title"] == "Lathe"
+    assert office.seen == ["CONNECT search.test:443"]

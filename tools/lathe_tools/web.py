@@ -60,7 +60,8 @@ async def web_search(context: Context, query: str, max_results: int = 5, page: i
         (target,) = _search_effects(context, query, page)
         found = _searxng(await context.http.request(target.url))
     else:
-        found = await in_thread(lambda: _duckduckgo(query, count, max(page, 1)))
+        proxy = await context.http.proxy(_DUCKDUCKGO)
+        found = await in_thread(lambda: _duckduckgo(query, count, max(page, 1), proxy))
     return [{"title": title, "url": url, "text": text[:300]} for title, url, text in found[:count]] or "No results."
 
 
@@ -73,13 +74,13 @@ def _searxng(response: Response) -> list[tuple[str, str, str]]:
         ) from None
 
 
-def _duckduckgo(query: str, count: int, page: int) -> list[tuple[str, str, str]]:
+def _duckduckgo(query: str, count: int, page: int, proxy: str | None) -> list[tuple[str, str, str]]:
     from ddgs import DDGS
     from ddgs.exceptions import DDGSException
 
     try:
         # One engine, so that the query goes only to the host that was approved.
-        found = DDGS(timeout=10).text(query, max_results=count, page=page, backend="duckduckgo")
+        found = DDGS(proxy, timeout=10).text(query, max_results=count, page=page, backend="duckduckgo")
     except DDGSException as error:
         raise ToolError(f"The search failed: {str(error)[:LONGEST_ERROR]}") from None
     return [(it["title"], it["href"], it["body"]) for it in found]

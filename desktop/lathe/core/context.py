@@ -170,6 +170,9 @@ class Http(Protocol):
         self, url: str, *, method: str = "GET", body: bytes | None = None, headers: Mapping[str, str] = {}
     ) -> Response: ...
 
+    async def proxy(self, url: str) -> str | None:
+        """The proxy that the user has named for ``url``, for a library that makes its own connections."""
+
 
 @service
 class Memory(Protocol):

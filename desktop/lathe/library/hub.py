@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import quote
 
 from lathe.core.errors import ModelError
 from lathe.library import names
@@ -66,51 +67,46 @@ class Repo:
 
 
 async def look_up(reference: Reference, token: str | None) -> Repo:
-    def ask() -> Repo:
-        from huggingface_hub import HfApi
+    def read(answer: Any) -> Repo:
+        from huggingface_hub import ModelInfo
 
-        api = HfApi(endpoint(), token=token or False)
-        info = api.model_info(reference.repo, revision=reference.revision, files_metadata=True, timeout=TIMEOUT_SECONDS)
+        info = ModelInfo(**answer)  # type: ignore[no-untyped-call]
         card = vars(info.card_data) if info.card_data else {}
         licence = str(card.get("license_name") or card.get("license") or "")
         return Repo(reference.repo, licence, bool(info.gated), _plans(reference, info))
 
-    return await _ask(ask, reference.repo, token)
+    revision = f"/revision/{quote(reference.revision, safe='')}" if reference.revision else ""
+    return await _ask(f"/{reference.repo}{revision}", {"blobs": True}, read, reference.repo, token)
 
 
 async def search(words: str, token: str | None) -> list[Hit]:
     """Repositories of GGUFs, the most downloaded first."""
 
-    def ask() -> list[Hit]:
-        from huggingface_hub import get_session, hf_raise_for_status
+    def read(answer: Any) -> list[Hit]:
+        return [Hit(str(each["id"]), int(each.get("downloads") or 0)) for each in answer[:MOST_HITS]]
 
-        # HfApi.list_models has no timeout, and goes on retrying for half a minute when offline.
-        response = get_session().get(
-            f"{endpoint()}/api/models",
-            params={"search": words.strip()[:200], "filter": "gguf", "sort": "downloads", "limit": MOST_HITS},
-            headers={"authorization": f"Bearer {token}"} if token else {},
-            timeout=TIMEOUT_SECONDS,
-        )
-        hf_raise_for_status(response)
-        return [Hit(str(each["id"]), int(each.get("downloads") or 0)) for each in response.json()[:MOST_HITS]]
-
-    return await _ask(ask, "search", token)
+    query = {"search": words.strip()[:200], "filter": "gguf", "sort": "downloads", "limit": MOST_HITS}
+    return await _ask("", query, read, "search", token)
 
 
-async def _ask(question: Callable[[], T], repo: str, token: str | None) -> T:
+async def _ask(path: str, query: dict[str, Any], read: Callable[[Any], T], repo: str, token: str | None) -> T:
+    """Not through ``HfApi``, whose client is the whole process's and knows neither Lathe's proxies nor certificates."""
+
     def explained() -> T:
-        from huggingface_hub import constants, errors
-        from huggingface_hub.utils import httpx  # type: ignore[attr-defined]  # the release that it uses
+        import httpx
+        from huggingface_hub import is_offline_mode
 
-        constants.HF_HUB_DISABLE_TELEMETRY = True
+        from lathe.system.network import http_client
+
+        if is_offline_mode():
+            raise ModelError("HF_HUB_OFFLINE is set, so the hub cannot be asked.")
+        headers = {"authorization": f"Bearer {token}"} if token else {}
         try:
-            return question()
-        except errors.HfHubHTTPError as error:
-            raise refusal(error.response.status_code, error.response.headers, repo, with_token=bool(token)) from None
-        except errors.OfflineModeIsEnabled:
-            raise ModelError("HF_HUB_OFFLINE is set, so the hub cannot be asked.") from None
-        except errors.HFValidationError:
-            raise ModelError(f"{repo} is not a valid name for a repository.") from None
+            with http_client(httpx.Client, follow_redirects=True, timeout=TIMEOUT_SECONDS) as client:
+                response = client.get(f"{endpoint()}/api/models{path}", params=query, headers=headers)
+            if not response.is_success:
+                raise refusal(response.status_code, response.headers, repo, with_token=bool(token))
+            return read(response.json())
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise unreachable(error) from None
         except (ValueError, KeyError, TypeError, AttributeError) as error:

@@ -13,11 +13,13 @@ class NeedsToken(ModelError):
     """The hub wants an access token, or a better one."""
 
 
-def unreachable(error: Exception) -> RetryableError:
-    reason = str(error).rstrip(".") or type(error).__name__
-    return RetryableError(
-        f"The connection to {endpoint()} failed: {reason}. Check the network, and HTTPS_PROXY if it is set."
-    )
+def unreachable(error: Exception) -> ModelError:
+    from lathe.system.network import remedy
+
+    failed = f"The connection to {endpoint()} failed: {str(error).rstrip('.') or type(error).__name__}."
+    if advice := remedy(error):
+        return ModelError(f"{failed} {advice}")
+    return RetryableError(f"{failed} Check the network, and HTTPS_PROXY if it is set.")
 
 
 def refusal(status: int, headers: Mapping[str, str], repo: str, *, with_token: bool) -> ModelError:

@@ -16,6 +16,7 @@ from lathe.library.download_plan import DownloadPlan, HubFile, unfinished
 from lathe.library.hub_errors import refusal, unreachable
 from lathe.library.reference import endpoint
 from lathe.library.units import size_text
+from lathe.system.network import http_client
 from lathe.system.retry import RetryableError, retry
 
 TRIES = 6
@@ -63,10 +64,7 @@ class Transfer:
         headers = {"user-agent": f"lathe/{lathe.__version__}", "accept-encoding": "identity"}
         if self._token:  # httpx drops this header when a redirect leaves the origin
             headers["authorization"] = f"Bearer {self._token}"
-        try:
-            return httpx.AsyncClient(headers=headers, follow_redirects=True, timeout=SILENCE_SECONDS)
-        except (ValueError, httpx.InvalidURL) as error:
-            raise ModelError(f"The proxy that the environment names cannot be used: {error}.") from None
+        return http_client(httpx.AsyncClient, headers=headers, follow_redirects=True, timeout=SILENCE_SECONDS)
 
     async def _fetch(self, client: httpx.AsyncClient, file: HubFile, target: Path) -> None:
         part = unfinished(target)

@@ -3,7 +3,6 @@
 The exception is a proxy that the user names for these requests, which looks the host up itself.
 """
 
-import os
 import re
 import socket
 import urllib.request
@@ -28,7 +27,6 @@ from lathe.system.threads import in_thread
 LARGEST_BODY = 5_000_000
 """In bytes, after decompression."""
 MOST_REDIRECTS = 5
-PROXY_VARIABLE = "LATHE_WEB_PROXY"
 
 _TIMEOUT = httpx.Timeout(None, connect=8)  # the call's own time limit covers the rest
 _UNREACHABLE = (httpx.ConnectError, httpx.ConnectTimeout)
@@ -39,6 +37,8 @@ _HEADERS = {"User-Agent": f"Lathe/{__version__}", "Accept": "*/*", "Accept-Encod
 class GuardedHttp:
     scope: CallScope
     keychain: Keychain
+    named_proxy: str | None = None
+    """The setting ``web.proxy``."""
 
     async def request(
         self, url: str, *, method: str = "GET", body: bytes | None = None, headers: Mapping[str, str] = {}
@@ -47,7 +47,7 @@ class GuardedHttp:
         try:
             # A bare transport follows no redirect, keeps no cookie and takes no proxy from the environment.
             for _ in range(MOST_REDIRECTS + 1):
-                proxy = _named_proxy(target.url)
+                proxy = await self.proxy(target.url)
                 addresses = await self._judged_addresses(target, proxy)
                 key = await self._key(first, target, addresses)
                 options = await in_thread(partial(transport_options, target.url, proxy))
@@ -61,11 +61,21 @@ class GuardedHttp:
                 target = reach(str(httpx.URL(target.url).join(response.headers["location"])), method)
         except (httpx.HTTPError, httpx.InvalidURL, zlib.error) as error:
             reason = self.keychain.redact(str(error)).rstrip(".") or "no answer"
-            advice = remedy(error) or (_proxy_advice() if isinstance(error, _UNREACHABLE) else "")
+            advice = remedy(error) or (self._proxy_advice() if isinstance(error, _UNREACHABLE) else "")
             raise ToolError(f"The request to {target.host} failed: {reason}. {advice}".strip()) from None
         except SettingsError as error:
             raise ToolError(str(error)) from None
         raise ToolError(f"{first.host} redirected more than {MOST_REDIRECTS} times.")
+
+    async def proxy(self, url: str) -> str | None:
+        if not (named := self.named_proxy):
+            return None
+        return proxy_for(url, None if named.lower() == "system" else proxy_url(named, "proxy under [web]"))
+
+    def _proxy_advice(self) -> str:
+        if self.named_proxy or not urllib.request.getproxies().keys() & {"http", "https", "all"}:
+            return ""
+        return 'This network has a proxy, which web tools use only if settings.toml has proxy = "system" under [web].'
 
     async def _judged_addresses(self, target: Reach, proxy: str | None) -> list[str]:
         """Where to connect. Empty if that is up to the proxy."""
@@ -75,7 +85,9 @@ class GuardedHttp:
         except (OSError, UnicodeError):
             if proxy:  # where there is one, it is often all that can look up a public name
                 return []
-            raise ToolError(f"The host {target.host} was not found. Check the URL. {_proxy_advice()}".strip()) from None
+            raise ToolError(
+                f"The host {target.host} was not found. Check the URL. {self._proxy_advice()}".strip()
+            ) from None
         addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
         if not target.private and any(map(is_private, addresses)):
             await self._require(replace(target, private=True))
@@ -110,19 +122,6 @@ class GuardedHttp:
         return Response(
             target.url, response.status_code, media_type, response.charset_encoding, content, len(data) > LARGEST_BODY
         )
-
-
-def _named_proxy(url: str) -> str | None:
-    named = os.environ.get(PROXY_VARIABLE, "").strip(" \"'")
-    if not named:
-        return None
-    return proxy_for(url, None if named.lower() == "system" else proxy_url(named, PROXY_VARIABLE))
-
-
-def _proxy_advice() -> str:
-    if os.environ.get(PROXY_VARIABLE) or not urllib.request.getproxies().keys() & {"http", "https", "all"}:
-        return ""
-    return f"This network has a proxy, which web tools use only if the user sets {PROXY_VARIABLE}=system."
 
 
 def key_header(key: str) -> dict[str, str]:

@@ -114,9 +114,11 @@ class ToolSettings(Section):
 
 
 class Web(Section):
-    """``[web]``: the search engine behind the web tools."""
+    """``[web]``: the search engine behind the web tools, and their proxy."""
 
     searxng_url: str | None = None
+    proxy: str | None = Field(None, pattern="^[^@]*$")
+    """An address without a login, or ``"system"`` for the proxy that the environment or the system names."""
 
 
 class ServerSettings(Section):

@@ -20,7 +20,7 @@ def programs(call: CallServices) -> Programs:
 def http(call: CallServices) -> Http:
     from lathe.system.guarded_http import GuardedHttp
 
-    return GuardedHttp(call.scope, call.app.keychain)
+    return GuardedHttp(call.scope, call.app.keychain, call.app.settings.load().web.proxy)
 
 
 @provides(Memory)
