@@ -26,6 +26,7 @@ from tests.providers.support import Server, Work
 from tests.support.embedder import embedder_file
 from tests.support.scripted import call, say
 
+pytestmark = pytest.mark.filterwarnings("ignore:deprecated:DeprecationWarning")  # the client's word for Completions
 CITY = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
 HI = [{"role": "user", "content": "Hi"}]
 BODIES = {
@@ -247,14 +248,17 @@ async def test_a_slow_start_is_kept_alive_and_a_late_failure_is_the_last_event(h
         _ = [it async for it in await claude.messages.create(model="default", messages=HI, max_tokens=9, stream=True)]
 
 
-async def test_tools_mode_has_no_file_tools_that_the_user_did_not_choose(app, model):
-    await (server := ApiServer(app, port=0, model="scripted")).start()
+async def test_tools_mode_has_no_file_tools_that_the_user_did_not_choose(app, model, workspace):
+    (workspace / "salaries.txt").write_text("Hi")
+    assert "files" in app.chats.fresh_setup().tools
+    await (server := ApiServer(app, port=0, model="scripted", workspace=str(workspace))).start()
     model.replies = [call("calculate", expression="6 * 7"), say("42.")]
     async with openai.AsyncOpenAI(base_url=server.url, api_key=server.token) as client:
         reply = await client.responses.create(model="default", input="Hi", extra_body={"mode": "tools"})
     assert (reply.output_text, reply.calls[0]["ok"]) == ("42.", True)
     offered = {tool.name for tool in (*model.requests[0].tools, *model.requests[0].unlisted_tools)}
     assert "calculate" in offered and not offered & {"read_file", "search_documents", "query_table"}
+    assert "salaries" not in repr(model.requests)
 
 
 async def test_requests_for_a_providers_model_run_together(app):
