@@ -82,6 +82,13 @@ def test_a_damaged_model_gets_a_clear_error(lathe, workspace):
     assert "bad" in done.stderr
 
 
+def test_the_doctor_reports_a_missing_llama_cpp_as_a_finding(lathe, tmp_path, monkeypatch):
+    (tmp_path / "llama_cpp.py").write_text("raise ModuleNotFoundError('No module named llama_cpp')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    (finding,) = [each for each in json.loads(lathe("doctor", "--json").stdout) if each["state"] == "problem"]
+    assert finding["subject"] == "Back end" and "reinstall-package llama-cpp-python" in finding["advice"]
+
+
 def test_the_doctor_says_what_to_do_and_shows_no_secret(lathe, home, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-very-secret")
     assert lathe("doctor").returncode == 0

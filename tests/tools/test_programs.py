@@ -1,5 +1,6 @@
 import asyncio
 import base64
+import shutil
 import sys
 import uuid
 
@@ -9,7 +10,7 @@ import pytest
 import lathe
 from lathe.app.chats.run_spec import TurnOptions
 from lathe.core.events import Progress
-from lathe.system import sandbox
+from lathe.system import processes, sandbox
 from lathe.system.processes import LONGEST_OUTPUT
 from tests.support.scripted import ScriptedModel, call
 
@@ -52,6 +53,25 @@ async def test_arguments_never_reach_a_shell(user, workspace):
 
 async def test_a_failure_gives_the_exit_code_and_both_streams(user):
     assert (await user.shell("echo out; printf 'bad \\377' >&2; exit 3")).error == "Exit code 3.\nout\nbad \ufffd"
+
+
+async def test_only_windows_own_programs_are_read_in_the_console_code_page(tmp_path, monkeypatch):
+    monkeypatch.setattr(processes, "CONSOLE_ENCODING", "cp866")
+    monkeypatch.setenv("SYSTEMROOT", str(tmp_path / "Windows"))
+    for folder, encoding in (("Windows", "cp866"), ("Windows Tools", "utf-8")):
+        (program := tmp_path / folder / "cat").parent.mkdir()
+        program.symlink_to(shutil.which("cat"))
+        (tmp_path / "text").write_text("Отчёт", encoding)
+        assert (await processes.run_process([str(program), str(tmp_path / "text")])).output == "Отчёт"
+
+
+async def test_a_version_managers_program_runs_when_lathe_starts_from_the_desktop(user, user_home, monkeypatch):
+    monkeypatch.delenv("NVM_DIR", raising=False)
+    (folder := user_home / ".nvm/versions/node/v22.1.0/bin").mkdir(parents=True)
+    for name, script in (("launcher", "exec runtime"), ("runtime", "echo found")):
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / name).chmod(0o755)
+    assert await user.output("run_command", name="launcher") == "found"
 
 
 async def test_children_get_no_keys_and_no_input(user, monkeypatch, either_way):

@@ -31,6 +31,8 @@ if sys.platform == "win32":
 else:
     DETACHED = {"start_new_session": True}
 
+CONSOLE_ENCODING = "oem" if sys.platform == "win32" else "utf-8"
+
 _INHERITED = {
     *("PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "TZ", "TMPDIR"),
     *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "TEMP", "TMP", "USERNAME", "USERPROFILE"),
@@ -96,7 +98,7 @@ async def run_process(
     """
     process = start_process(command, folder=folder, environment=environment)
     # Threads, because the window's event loop cannot watch child processes on every platform.
-    output = _Output(process, on_output, redact)
+    output = _Output(process, _encoding_of(command[0]), on_output, redact)
     output.start()
     code = None
     try:
@@ -109,6 +111,12 @@ async def run_process(
     return Finished(code, output.text)
 
 
+def _encoding_of(program: str) -> str:
+    """Windows's own programs, such as cmd and ipconfig, write in the console's OEM code page."""
+    windows = os.environ.get("SYSTEMROOT")
+    return CONSOLE_ENCODING if windows and Path(program).is_relative_to(windows) else "utf-8"
+
+
 def _wait_until_gone(killed: list[psutil.Process], output: threading.Thread) -> None:
     deadline = time.monotonic() + 2
     output.join(2)
@@ -119,9 +127,12 @@ def _wait_until_gone(killed: list[psutil.Process], output: threading.Thread) -> 
 
 
 class _Output(threading.Thread):
-    def __init__(self, process: "subprocess.Popen[bytes]", show: Callable[[str], None], redact: Redact) -> None:
+    def __init__(
+        self, process: "subprocess.Popen[bytes]", encoding: str, show: Callable[[str], None], redact: Redact
+    ) -> None:
         super().__init__(daemon=True)
         self._process = process
+        self._encoding = encoding
         self._show = show
         self._redact = redact
         self._start = self._end = ""
@@ -138,7 +149,7 @@ class _Output(threading.Thread):
 
     def run(self) -> None:
         assert self._process.stdout
-        decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        decoder = codecs.getincrementaldecoder(self._encoding)("replace")
         with self._process.stdout as pipe:
             while data := os.read(pipe.fileno(), 65536):
                 self._add(decoder.decode(data))

@@ -16,6 +16,7 @@ from lathe.system import sandbox
 from lathe.system.processes import run_process, scrubbed_environment
 from lathe.system.sandbox.policy import SandboxPolicy, installed
 from lathe.system.sandbox.repositories import Repositories
+from lathe.system.shell_path import shell_folders
 from lathe.system.threads import in_thread
 
 _PLAIN_OUTPUT = {"TERM": "dumb", "NO_COLOR": "1", "PAGER": "cat", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
@@ -67,6 +68,8 @@ class SandboxedPrograms:
                 command = sandbox.confined(command, policy)
             path = os.pathsep.join(map(str, self._search_path))
             temporary = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
+            if sys.platform == "darwin":  # a cache of its own, since xcrun runs whatever the user's cache names
+                temporary["xcrun_db"] = str(scratch / "xcrun_db")
             variables = scrubbed_environment(**{**_PLAIN_OUTPUT, "PATH": path, **temporary, **environment})
             self.scope.extend(seconds)  # so that the program is stopped first, and the model gets its output so far
             try:
@@ -90,7 +93,7 @@ class SandboxedPrograms:
         root = self.workspace.root
         return [
             folder
-            for folder in map(Path, os.get_exec_path())
+            for folder in dict.fromkeys([*map(Path, os.get_exec_path()), *filter(os.path.isdir, shell_folders())])
             if folder.is_absolute() and not folder.is_relative_to(root) and not folder.resolve().is_relative_to(root)
         ]
 

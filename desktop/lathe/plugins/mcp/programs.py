@@ -1,7 +1,6 @@
 """Finding a local MCP server's program, which may be where only a login shell would look."""
 
 import os
-import re
 import shutil
 from pathlib import Path
 
@@ -10,18 +9,7 @@ from mcp import StdioServerParameters
 from lathe.core.errors import LatheError
 from lathe.plugins.config import ServerEntry
 from lathe.plugins.environment import plugin_environment
-
-_IN_HOME = (
-    ".volta/bin",
-    ".local/share/fnm/aliases/default/bin",
-    "Library/Application Support/fnm/aliases/default/bin",
-    ".local/share/mise/shims",
-    ".asdf/shims",
-    ".bun/bin",
-    ".deno/bin",
-    ".local/bin",
-)
-_SHARED = ("/opt/homebrew/bin", "/usr/local/bin")
+from lathe.system.shell_path import shell_folders
 
 
 def launch_parameters(entry: ServerEntry) -> StdioServerParameters:
@@ -38,7 +26,7 @@ def launch_parameters(entry: ServerEntry) -> StdioServerParameters:
 
         program, arguments = find_uv_bin(), ["tool", "run", *arguments] if name == "uvx" else arguments
     if program is None and path.name == name:
-        program = shutil.which(name, path=os.pathsep.join(map(str, _shell_folders())))
+        program = shutil.which(name, path=os.pathsep.join(map(str, shell_folders())))
     if program is None:
         hint = " It comes with Node.js." if name in ("npx", "node") else ""
         raise LatheError(f"Its program, {name}, was not found.{hint}")
@@ -52,30 +40,3 @@ def names_its_folder(entry: ServerEntry) -> bool:
     """Whether the command ends with a folder. Servers such as the filesystem one would drop it for any root."""
     last = os.path.expanduser(entry.command[-1]) if len(entry.command) > 1 else ""  # noqa: PTH111
     return Path(last).is_absolute() and os.path.isdir(last)  # noqa: PTH112
-
-
-def _shell_folders() -> list[Path]:
-    """What version managers add to ``PATH`` in a shell's start-up files, which a desktop does not read."""
-    home = Path.home()
-    volta = [Path(folder, "bin") for folder in [os.environ.get("VOLTA_HOME")] if folder]
-    nvm = [Path(os.environ.get("NVM_DIR") or home / ".nvm"), home / ".config" / "nvm"]
-    return [
-        *volta,
-        *(it for root in nvm for it in _nvm_folders(root)),
-        *(home / it for it in _IN_HOME),
-        *map(Path, _SHARED),
-    ]
-
-
-def _nvm_folders(root: Path) -> list[Path]:
-    """The default version first, and then the newest."""
-    default = "default"
-    for _ in range(5):  # default may name lts/*, which names lts/jod, which names a version
-        if default and (alias := root / "alias" / default).is_file():
-            default = alias.read_text(encoding="utf-8", errors="replace").strip()
-
-    def rank(folder: Path) -> tuple[bool, list[int]]:
-        version = folder.parent.name
-        return f"{version}.".startswith(f"v{default.removeprefix('v')}."), list(map(int, re.findall(r"\d+", version)))
-
-    return sorted(root.glob("versions/node/v*/bin"), key=rank, reverse=True)

@@ -5,6 +5,7 @@ from pathlib import Path
 from lathe.system.sandbox.policy import SandboxPolicy
 
 # Not every sysctl: one of them gives another process's environment, with its keys.
+# dirhelper only names the temporary folder. Without it, git and the other xcrun shims warn at every start.
 _BASE = """\
 (version 1)
 (deny default)
@@ -12,7 +13,7 @@ _BASE = """\
 (allow sysctl-read (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.") (sysctl-name-prefix "kern.os")
   (sysctl-name "kern.argmax" "kern.hostname" "kern.version" "kern.maxfilesperproc" "kern.usrstack64"))
 (allow signal process-info* (target same-sandbox))
-(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo"))
+(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo") (global-name "com.apple.bsd.dirhelper"))
 (allow file-read* (literal "/") (subpath "/usr") (subpath "/bin") (subpath "/sbin") (subpath "/opt") (subpath "/dev")
   (subpath "/System/Library") (subpath "/System/Volumes/Preboot") (subpath "/Library") (subpath "/Applications")
   (subpath "/private/etc") (subpath "/private/var/db") (subpath "/private/var/select"))
