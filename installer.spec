@@ -4,17 +4,17 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+from PyInstaller.utils.hooks import copy_metadata
 
 sys.path.append(str(Path(SPECPATH, "packaging")))
 
 import contents
 import licences
+from build_llama import OLDEST_MACOS
 from icons import icon
 
 BUILD = contents.ROOT / "build"
 LINUX, MACOS, WINDOWS = (sys.platform == name for name in ("linux", "darwin", "win32"))
-WITH_DATA = ("chardet", "ddgs", "docx", "pptx", "pypdfium2", "pypdfium2_raw", "trafilatura", "tzdata")
 
 if not (contents.LLAMA / "cpu").is_dir():
     sys.exit("First build llama.cpp: python packaging/build_llama.py")
@@ -41,7 +41,7 @@ analysis = Analysis(
     ],
     datas=[
         *contents.own_data(),
-        *(data for package in WITH_DATA for data in collect_data_files(package)),
+        *contents.package_data(),
         *(data for package in contents.distributions() for data in copy_metadata(package.name)),
     ],
 )
@@ -78,5 +78,5 @@ if MACOS:
         icon=str(icon(".icns", 1024)),
         bundle_identifier="app.lathe.Lathe",
         version=contents.PROJECT["version"],
-        info_plist={"LSMinimumSystemVersion": "13.3", "NSPrincipalClass": "NSApplication"},
+        info_plist={"LSMinimumSystemVersion": OLDEST_MACOS, "NSPrincipalClass": "NSApplication"},
     )

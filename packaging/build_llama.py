@@ -15,6 +15,8 @@ sys.path.append(str(ROOT))
 
 from tests.support.cache import llama_source  # noqa: E402
 
+OLDEST_MACOS = "14.0"
+"""That of PySide6's wheels."""
 GPUS = ("cuda", "vulkan", "metal")
 CUDA_RUNTIME = ("lib64/libcudart.so.??", "lib64/libcublas*.so.??", "bin/**/cudart64_*.dll", "bin/**/cublas*64_*.dll")
 SETTINGS = {
@@ -23,12 +25,13 @@ SETTINGS = {
     "CMAKE_INSTALL_LIBDIR": ".",
     "CMAKE_INSTALL_RPATH": "@loader_path" if sys.platform == "darwin" else "$ORIGIN",
     "CMAKE_PLATFORM_NO_VERSIONED_SONAME": "ON",  # one file for each library, and no links
-    "CMAKE_OSX_DEPLOYMENT_TARGET": "13.3",
+    "CMAKE_OSX_DEPLOYMENT_TARGET": OLDEST_MACOS,
     "CMAKE_WINDOWS_EXPORT_ALL_SYMBOLS": "ON",
     "BUILD_SHARED_LIBS": "ON",
     "GGML_NATIVE": "OFF",
     "GGML_BACKEND_DL": "ON",
     "GGML_CPU_ALL_VARIANTS": "ON",
+    "GGML_CUDA_NCCL": "OFF",  # it would be linked to if the builder had it, and is not shipped
     "LLAMA_BUILD_MTMD": "ON",
     "MTMD_VIDEO": "OFF",
     **{f"LLAMA_BUILD_{part}": "OFF" for part in ("APP", "COMMON", "EXAMPLES", "TESTS", "TOOLS")},

@@ -32,6 +32,8 @@ _LEFT_TO_ANALYSIS = {
     "win32comext",
 }
 _NOT_RUN = {"..", "test", "tests", "cli", "scripts", "__main__", "dateparser_scripts", "dateparser_cli"}
+_MODULE = re.compile(r"\.(py|pyd|(abi3|cpython-[^.]+)\.so)$")
+_NOT_DATA = re.compile(r"\.(py[cdix]?|px[di]|c|h|dll|dylib|so(\.\d+)*)$|\.dist-info/")
 _QT_MODULES = ("Core", "Gui", "Widgets", "Network", "Svg", "PrintSupport", "WebChannel", "WebEngine")
 _UNUSED_QT = re.compile(
     r"/qml/|/translations/(?!qtwebengine_locales/)|locales/(?!en-US)|devtools_resources|Qt6?(Pdf|VirtualKeyboard|EglF)"
@@ -86,9 +88,20 @@ def standard_library() -> list[str]:
 
 def package_modules() -> list[str]:
     """All of each dependency, since many import their own parts by name. Listing them runs none of them."""
-    files = (file for package in distributions() for file in package.files or () if file.suffix == ".py")
-    names = (file.with_suffix("").parts for file in files if file.parts[0] not in _LEFT_TO_ANALYSIS)
+    files = (file for file in _package_files() if _MODULE.search(file.name))
+    names = ((*file.parts[:-1], file.name.partition(".")[0]) for file in files)
     return [".".join(parts).removesuffix(".__init__") for parts in names if _NOT_RUN.isdisjoint(parts)]
+
+
+def package_data() -> Iterator[tuple[str, str]]:
+    """Each dependency's fonts, templates, scripts and tables, which no analysis of imports would find."""
+    for file in _package_files():
+        if _NOT_RUN.isdisjoint(file.parts) and not _NOT_DATA.search(file.as_posix()):
+            yield str(file.locate()), str(file.parent)
+
+
+def _package_files() -> Iterator[metadata.PackagePath]:
+    return (file for each in distributions() for file in each.files or () if file.parts[0] not in _LEFT_TO_ANALYSIS)
 
 
 def excluded_modules() -> list[str]:

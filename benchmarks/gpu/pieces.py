@@ -23,7 +23,6 @@ BACKENDS = ("cuda", "vulkan")
 TEST_MODEL, SPEED_MODEL = (f"{GRANITE.partition('/')[2]}-{kind}.gguf" for kind in ("Q8_0", "Q4_K_M"))
 NEED_A_NETWORK = ("test_the_llm_command", "test_smolvlm", "ollama")
 SETTINGS = {
-    "GGML_CUDA_NCCL": "OFF",
     "GGML_CPU_ALL_VARIANTS": "OFF",
     "CMAKE_CUDA_ARCHITECTURES": "native",
     "CMAKE_BUILD_RPATH_USE_ORIGIN": "ON",

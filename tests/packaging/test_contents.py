@@ -1,5 +1,6 @@
 import importlib
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -43,6 +44,19 @@ def test_scripts_get_the_standard_library_but_development_tools_stay_out(content
     assert {"xml.dom.minidom", "unittest.mock", "sqlite3", "email.mime.text"} <= set(contents.standard_library())
     assert {"pytest", "mypy", "readline"} <= excluded
     assert excluded.isdisjoint({"httpx", "numpy", "llama_cpp", "yaml", *contents.SOURCES})
+
+
+def test_the_data_and_compiled_parts_of_every_dependency_are_shipped(contents):
+    kinds = {(Path(folder).parts[:1], Path(file).suffix) for file, folder in contents.package_data()}
+    needed = {"mermaidx": ".js", "ziamath": ".ttf", "latex2mathml": ".txt", "docx": ".docx", "chardet": ".bin"}
+    assert {((package,), suffix) for package, suffix in needed.items()} <= kinds
+    assert {suffix for _, suffix in kinds}.isdisjoint({".py", ".so", ".h"})
+    assert {"_duckdb", "lxml.etree", "dateparser.data.date_translation_data.de"} <= set(contents.package_modules())
+
+
+def test_the_manual_promises_the_macos_that_the_installer_is_built_for(contents):
+    oldest = importlib.import_module("build_llama").OLDEST_MACOS.removesuffix(".0")
+    assert re.findall(r"macOS ([\d.]+) or later", (ROOT / "docs/install.md").read_text(encoding="utf-8")) == [oldest]
 
 
 def test_every_qt_module_that_lathe_imports_is_shipped(contents):
