@@ -22,6 +22,12 @@ import concurrent.futures, csv, ctypes, decimal, lzma, os, sqlite3, ssl, statist
 assert "LD_LIBRARY_PATH" not in os.environ
 sqlite3.connect(":memory:").execute("select 6 * 7").fetchone()[0]
 """
+PARTS = """
+import ziamath
+from lathe.engine.llama.binding import mtmd_library
+from lathe.ui.markdown.diagrams import diagram_page
+all([mtmd_library().mtmd_default_marker(), "<path" in ziamath.Latex("x^2").svg(), diagram_page("graph TD; a-->b")])
+"""
 PDF = """%PDF-1.4
 1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
 2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
@@ -36,24 +42,32 @@ trailer <</Root 1 0 R>>
 @dataclass(frozen=True)
 class Installation:
     prefix: list[str]
-    """Runs what follows as the user, in their folder, with ``lathe`` on the path."""
+    """Runs what follows as the user."""
+    folder: Path | None = None
+    """Where the user works, unless the prefix goes there."""
+    program: str = "lathe"
 
     def run(self, *command: str) -> str:
-        done = subprocess.run([*self.prefix, *command], capture_output=True, text=True, stdin=subprocess.DEVNULL)
+        done = subprocess.run(
+            [*self.prefix, *command], cwd=self.folder, capture_output=True, encoding="utf-8", stdin=subprocess.DEVNULL
+        )
         expect(done.returncode == 0, f"{command} failed with {done.returncode}:\n{done.stdout}{done.stderr}")
         return done.stdout
 
+    def lathe(self, *arguments: str) -> str:
+        return self.run(self.program, *arguments)
+
     def tool(self, tool: str, /, **arguments: Any) -> str:
-        return str(json.loads(self.run("lathe", "tools", "run", tool, json.dumps(arguments), "--yes"))["output"])
+        return str(json.loads(self.lathe("tools", "run", tool, json.dumps(arguments), "--yes"))["output"])
 
     def calls(self, tool: str) -> list[Any]:
-        return list(json.loads(self.run("lathe", "logs", "--json", "--tool", tool, "--outcome", "ok")))
+        return list(json.loads(self.lathe("logs", "--json", "--tool", tool, "--outcome", "ok")))
 
     @contextmanager
     def window(self) -> Iterator[None]:
-        with subprocess.Popen([*self.prefix, "lathe"]) as process:
+        with subprocess.Popen([*self.prefix, self.program], cwd=self.folder) as process:
             try:
-                wait("the window", lambda: process.poll() is not None or _window(), pause=0.02)
+                wait("the window", lambda: process.poll() is not None or find_window(), pause=0.02)
                 expect(process.poll() is None, "The window did not open.")
                 yield
             finally:
@@ -65,27 +79,44 @@ def travel(installed: Installation, model: Path, screenshot: Path) -> None:
     installed.run(
         "sh", "-c", 'mkdir -p "$LATHE_HOME"; printf "[engine]\\ntemperature = 0\\n" > "$LATHE_HOME/settings.toml"'
     )
-    installed.run("lathe", "models", "add", str(model))
-    print(installed.run("lathe", "doctor"))
-    _use_tools(installed)
-    _ask(installed)
+    use_command_line(installed, model)
     with installed.window():
         _use_window(installed, screenshot)
+
+
+def use_command_line(installed: Installation, model: Path) -> None:
+    """The part that needs no shell and no X server, and so runs on every system."""
+    installed.lathe("models", "add", str(model))
+    print(installed.lathe("doctor"))
+    _use_documents(installed)
+    _use_tools(installed)
+    _ask(installed)
+
+
+def _use_documents(installed: Installation) -> None:
+    installed.tool("run_python", code=f"open('page.pdf', 'w').write({PDF!r})")
+    passed("read_file on a PDF", "Total due: 42" in installed.tool("read_file", path="page.pdf"))
+    installed.tool("write_file", path="letter.docx", content="# Notice\n\nThe lease ends in March.")
+    passed("a Word file", "The lease ends in March." in installed.tool("read_file", path="letter.docx"))
+    passed("search_documents", "letter.docx" in installed.tool("search_documents", query="When does the lease end?"))
+    installed.tool("write_file", path="sales.csv", content="item;amount\nlamp;12,50\ndesk;100,25\n")
+    installed.tool("export_table", path="sales.csv", sql="SELECT * FROM sales", save_as="sales.xlsx")
+    total = installed.tool("query_table", path="sales.xlsx", sql="SELECT SUM(amount) FROM sales")
+    passed("a CSV file, saved as a workbook and queried", "112.75" in total)
+    passed("the libraries for pictures, formulas and diagrams", "True" in installed.tool("run_python", code=PARTS))
 
 
 def _use_tools(installed: Installation) -> None:
     passed("run_python", "42" in installed.tool("run_python", code=SCRIPT))
     passed("run_javascript", "42" in installed.tool("run_javascript", code="6 * 7"))
-    installed.run("sh", "-c", 'printf %s "$1" > page.pdf', "sh", PDF)
-    passed("read_file on a PDF", installed.tool("read_file", path="page.pdf") == "Total due: 42")
-    installed.run("lathe", "plugins", "new", "words")
+    installed.lathe("plugins", "new", "words")
     passed("search_files", "__init__.py" in installed.tool("search_files", patterns=["Counter"], path="words"))
-    installed.run("lathe", "plugins", "install", "./words", "--yes")
+    installed.lathe("plugins", "install", "./words", "--yes")
     passed("a plugin", installed.tool("common_words", text="a b a", count=1) == "{'a': 2}")
 
 
 def _ask(installed: Installation) -> None:
-    events = [json.loads(line) for line in installed.run("lathe", "ask", "--json", SUM).splitlines()]
+    events = [json.loads(line) for line in installed.lathe("ask", "-o", "temperature", "0", "--json", SUM).splitlines()]
     reply = "".join(event["text"] for event in events if event["type"] == "text")
     passed(f"lathe ask: {reply}", ANSWER in reply.replace(",", "") and ANSWER in str(installed.calls("calculate")))
 
@@ -93,7 +124,7 @@ def _ask(installed: Installation) -> None:
 def _use_window(installed: Installation, screenshot: Path) -> None:
     def send(text: str, tool: str) -> Any:
         before = len(installed.calls(tool))  # by when it has answered, the window has started too
-        _xdotool("windowfocus", "--sync", _window(), "key", "ctrl+n", "sleep", "1", "type", text)
+        _xdotool("windowfocus", "--sync", find_window(), "key", "ctrl+n", "sleep", "1", "type", text)
         wait(f"a call to {tool}", lambda: _xdotool("key", "Return") or len(installed.calls(tool)) > before)
         time.sleep(5)  # for the reply
         return installed.calls(tool)[-1]
@@ -139,7 +170,7 @@ def wait(what: str, ready: Callable[[], object], pause: float = 2) -> None:
         time.sleep(pause)
 
 
-def _window() -> str:
+def find_window() -> str:
     return _xdotool("search", "--onlyvisible", "--limit", "1", "--name", "Lathe")
 
 

@@ -11,6 +11,7 @@ from string import Template
 
 from contents import PROJECT, ROOT
 from icons import SVG, icon
+from signing import notarise, sign_for_macos, sign_for_windows
 
 HERE, DIST = ROOT / "packaging", ROOT / "dist"
 FOLDER = DIST / "lathe"
@@ -60,15 +61,20 @@ def _lay_out_deb(root: Path) -> None:
 
 def windows() -> None:
     compiler = shutil.which("iscc") or Path(os.environ["PROGRAMFILES(X86)"], "Inno Setup 6", "ISCC.exe")
+    sign_for_windows(FOLDER.glob("*.exe"))
     _run(compiler, f"/DVersion={VERSION}", f"/O{DIST}", f"/F{NAME}-setup", HERE / "lathe.iss")
+    sign_for_windows([DIST / f"{NAME}-setup.exe"])
 
 
 def macos() -> None:
+    sign_for_macos(DIST / "Lathe.app")
     with tempfile.TemporaryDirectory() as scratch:
         _run("ditto", DIST / "Lathe.app", Path(scratch, "Lathe.app"))  # keeps its links and its signature
         Path(scratch, "Applications").symlink_to("/Applications")
         image = DIST / f"{NAME}.dmg"
         _run("hdiutil", "create", "-volname", "Lathe", "-srcfolder", scratch, "-format", "ULMO", "-ov", image)
+    sign_for_macos(image)
+    notarise(image)
 
 
 def _run(*command: str | Path) -> None:

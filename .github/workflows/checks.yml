@@ -14,18 +14,36 @@ concurrency:
 
 jobs:
   checks:
-    # Later releases restrict the user namespaces that the sandbox tests need.
-    runs-on: ubuntu-22.04
-    timeout-minutes: 40
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, windows-2025, macos-15]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    env:
+      LATHE_TEST_CACHE: ${{ github.workspace }}/build/test-cache
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       # Not uv's cache: llama.cpp is compiled for one processor, and the next runner may have another.
       - name: Keep the test models
-        uses: actions/cache@v4
+        uses: actions/cache@v5
         with:
-          path: ~/.cache/lathe-tests
-          key: checks-${{ hashFiles('pyproject.toml', 'constraints.txt') }}
-      - run: .ci/run
+          path: build/test-cache
+          key: checks-${{ matrix.os }}-${{ hashFiles('pyproject.toml', 'constraints.txt') }}
+      - if: runner.os == 'Linux'
+        name: Run every check, with the user namespaces that the sandbox needs
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 && .ci/run
+      - if: runner.os != 'Linux'
+        name: Run the tests
+        shell: bash
+        env:
+          CMAKE_ARGS: -DGGML_METAL=OFF # a runner's GPU is virtual
+        run: |
+          python -m pip install --constraint constraints.txt uv
+          uv venv --python python
+          uv pip install --constraint constraints.txt --editable . --group dev
+          uv run --no-sync pytest
