@@ -62,3 +62,16 @@ class ScriptedModel:
 
     async def close(self):
         pass
+
+
+class RespondingModel(ScriptedModel):
+    """For requests that come in any order: ``respond`` gets the last message's text, and returns the reply."""
+
+    def __init__(self, respond, context_size=None):
+        super().__init__(context_size=context_size)
+        self._respond = respond
+
+    async def stream(self, request):
+        self.replies.append(self._respond(request.messages[-1].text))
+        async for event in super().stream(request):
+            yield event

@@ -11,6 +11,8 @@ from lathe.system.paths import Paths
 
 if TYPE_CHECKING:
     from lathe.app.chats.manager import ChatManager
+    from lathe.app.jobs.batches import Batches
+    from lathe.app.jobs.saved import SavedJobs
     from lathe.app.models.manager import ModelManager
     from lathe.app.permissions.control import Control
     from lathe.app.tools.registry import ToolRegistry
@@ -83,10 +85,22 @@ class App:
 
         return ChatManager(self)
 
+    @cached_property
+    def jobs(self) -> SavedJobs:
+        from lathe.app.jobs.saved import SavedJobs
+
+        return SavedJobs(self)
+
+    @cached_property
+    def batches(self) -> Batches:
+        from lathe.app.jobs.batches import Batches
+
+        return Batches(self)
+
     async def close(self) -> None:
         """Stop running turns first, then close what they use."""
         await self.on_close.aclose()
-        for name in ("chats", "tools", "contexts", "models", "database"):
+        for name in ("batches", "chats", "tools", "contexts", "models", "database"):
             if name in vars(self):
                 await close_if_closable(vars(self)[name])
 

@@ -45,12 +45,17 @@ def table_bytes(table: Table, name: str) -> bytes:
     """The contents of a file of this name, which ends in .csv or .xlsx."""
     match PurePath(name).suffix.lower():
         case ".csv":
-            text = io.StringIO()
-            csv.writer(text).writerows(map(_csv_cell, row) for row in [table.columns, *table.rows])
-            return text.getvalue().encode("utf-8-sig", "replace")  # without the mark, Excel garbles all but ASCII
+            text = csv_text([table.columns, *table.rows])
+            return text.encode("utf-8-sig", "replace")  # without the mark, Excel garbles all but ASCII
         case ".xlsx":
             return _workbook([_Sheet("", [table.columns, *([_dated(it) for it in row] for row in table.rows)], {0})])
     raise ToolError(f"A table is saved as .csv or .xlsx, and {PurePath(name).name} is neither.")
+
+
+def csv_text(rows: Iterable[Sequence[Any]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_csv_cell, row) for row in rows)
+    return text.getvalue()
 
 
 def xlsx_bytes(text: str) -> bytes:
