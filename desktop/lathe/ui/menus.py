@@ -73,6 +73,8 @@ class Menus:
         self._add(menu, "&New chat", commands.new, "Ctrl+N")
         presets = menu.addMenu("New chat from &preset")
         presets.aboutToShow.connect(partial(self._list_presets, presets))
+        for page, shortcut in zip(SECTIONS["Jobs"].pages, ("Ctrl+Shift+J", "Ctrl+Shift+F"), strict=True):
+            self._add(menu, page, partial(self._navigation.show_section, "Jobs", page), shortcut)
         menu.addSeparator()
         self._add(menu, "&Import a chat…", commands.import_file)
         self._needs_turns += [
@@ -114,7 +116,7 @@ class Menus:
         self._add(menu, "&Next chat", partial(self._commands.open_neighbour, 1), "Ctrl+PgDown")
         self._add(menu, "P&revious chat", partial(self._commands.open_neighbour, -1), "Ctrl+PgUp")
         menu.addSeparator()
-        pages = [(name, page) for name, section in SECTIONS.items() for page in section.pages]
+        pages = [(name, page) for name, section in SECTIONS.items() for page in section.pages if name != "Jobs"]
         for number, (name, page) in enumerate(pages, 1):
             self._add(menu, page, partial(self._navigation.show_section, name, page), f"Ctrl+{number}")
         menu.addSeparator()

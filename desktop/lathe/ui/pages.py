@@ -14,6 +14,7 @@ from lathe.ui.widgets import STRETCH, Divider, column, perform, row
 if TYPE_CHECKING:
     from lathe.app import App
     from lathe.core.approval import Approver
+    from lathe.ui.jobs.saved_page import OpenJob
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,7 @@ class PageGroup:
 
 
 SECTIONS = {
+    "Jobs": PageGroup("list", ("Saved jobs", "For each file")),
     "Models": PageGroup("chip", ("Models", "Providers")),
     "Tools": PageGroup("tool", ("Tools", "Plugins", "Memory")),
     "Control": PageGroup("shield", ("Permissions", "Log")),
@@ -65,9 +67,17 @@ class SectionView(QWidget):
         self._stack.setCurrentWidget(self._pages[name])
 
 
-def make_page(name: str, app: App, api_server: Callable[..., Any], approver: Approver) -> QWidget:
+def make_page(name: str, app: App, api_server: Callable[..., Any], approver: Approver, open_job: OpenJob) -> QWidget:
     """Plain imports, so that the type checker and the installer's analysis both see them."""
     match name:
+        case "Saved jobs":
+            from lathe.ui.jobs.saved_page import SavedJobsPage
+
+            return SavedJobsPage(app, open_job)
+        case "For each file":
+            from lathe.ui.jobs.batch_page import BatchPage
+
+            return BatchPage(app, approver)
         case "Models":
             from lathe.ui.models.page import ModelsPage
 

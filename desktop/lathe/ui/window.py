@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 from lathe.core.errors import LatheError
 from lathe.system.threads import in_thread
 from lathe.ui import theme
+from lathe.ui.chat.draft import MessageDraft
 from lathe.ui.chat.view import ChatView
 from lathe.ui.commands import ChatCommands
 from lathe.ui.menus import Menus
@@ -102,7 +103,9 @@ class MainWindow(QMainWindow):
     def show_section(self, name: str, page: str | None = None) -> None:
         assert self._approver
         if name not in self._sections:
-            maker = partial(make_page, app=self.app, api_server=self._api_server, approver=self._approver)
+            maker = partial(
+                make_page, app=self.app, api_server=self._api_server, approver=self._approver, open_job=self._open_job
+            )
             self._sections[name] = SectionView(SECTIONS[name], maker)
             self._add_view(self._sections[name])
         self.sidebar.show_place(section=name)
@@ -167,6 +170,11 @@ class MainWindow(QMainWindow):
             self._notifier.notify(f"“{chat.title}” is waiting for you", asked, self.show_question)
         elif chat is not self.view.chat or not self.view.isVisible():
             self.toast.show_message(f"“{chat.title}” is waiting for you", self.show_question, "Show")
+
+    def _open_job(self, chat: Chat, request: str) -> None:
+        self.show_chat(chat)
+        if request:
+            self.view.turns.start(chat, MessageDraft(request))
 
     def _add_view(self, view: ChatView | SectionView) -> None:
         view.header.insertWidget(0, IconButton("sidebar", "Show or hide the sidebar", self.toggle_sidebar))

@@ -53,11 +53,12 @@ class SummaryRow(Row):
         self._copy = CopyButton(lambda: "\n\n".join(reply.text.strip() for reply in item.replies), "Copy reply")
         self._again = IconButton("refresh", "Regenerate", lambda: actions.regenerate(item.turn))
         self._other = IconButton("chip", "Regenerate with another model", self._choose_model)
+        self._save = IconButton("bookmark", "Save as a job", self._save_job)
         self._inspect = IconButton("eye", "Inspect what the model saw and wrote", self._choose_step)
         self._text = ElidedLabel(tone="muted", size="small")
         self._text.setContentsMargins(S, 0, 0, 0)
         self._versions = VersionSwitcher(item.turn_id, actions)
-        buttons = (self._versions, self._copy, self._again, self._other, self._inspect)
+        buttons = (self._versions, self._copy, self._again, self._other, self._save, self._inspect)
         line = row(self._spinner, *buttons, self._text, spacing=0)
         line.setContentsMargins(M - XS - 1, 0, 0, 0)  # the icons line up with the text above
         line.addStrut(self._copy.sizeHint().height())
@@ -76,6 +77,7 @@ class SummaryRow(Row):
         self._copy.setVisible(done and bool(item.replies))
         self._again.setVisible(done)
         self._other.setVisible(done)
+        self._save.setVisible(done)
         self._versions.setVisible(done and self._versions.count > 1)
         self._inspect.setVisible(bool(item.steps))
         self._text.setText(_cost(item.steps) if done else "Waiting for you" if self._approval else _activity(item))
@@ -135,6 +137,11 @@ class SummaryRow(Row):
     def _insert(self, place: int, widget: QWidget) -> None:
         self._column.insertWidget(place, widget)
         widget.show()
+
+    async def _save_job(self) -> None:
+        from lathe.ui.jobs.job_dialog import save_turn
+
+        await save_turn(self._actions.app, self._actions.chat, self._item.prompt, self)
 
     def _choose_model(self) -> None:
         actions, turn = self._actions, self._item.turn

@@ -1,0 +1,1 @@
+"""The pages for repeated work: saved jobs, and "For each file"."""
