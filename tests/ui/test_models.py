@@ -140,7 +140,7 @@ async def test_a_models_settings_are_checked_and_then_saved(app, ui, mine):
 
 async def test_a_model_that_cannot_load_or_has_gone_says_so(app, ui, mine):
     page = ui.show(ModelsPage(app))
-    await press(ui, page, "Test tool calling")
+    await press(ui, page, "Test this model")
     dialog = await ui.dialog()
     await ui.until(lambda: "mine.gguf" in ui.text(dialog), timeout=120)
     ui.click(dialog, "Close")

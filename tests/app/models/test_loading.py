@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from lathe.app.models import pool
-from lathe.app.models.model_check import CASES, check_tool_calling
+from lathe.app.models.model_check import CASES, check_model_on_jobs
 from lathe.core.errors import ModelError
 from lathe.core.events import Status, Step
 from lathe.core.messages import Message
@@ -170,30 +170,26 @@ async def test_a_stopped_switch_still_frees_the_old_model_first(app, engines, no
     assert engines == ["load a", "close a", "load b"]
 
 
-async def test_the_score_passes_right_calls_and_no_others(app):
+async def test_the_score_judges_the_answer_and_the_folder_and_leaves_no_trace(app, workspace):
     model = ScriptedModel(
-        call("get_weather", city="Lisbon, Portugal"),
-        call("get_weather", city="ZX-4471-Q"),
-        call("add_task", title="Renew passport", priority="high", due_in_days="14"),
-        call("add_numbers", numbers=[1284, 77.5, 9310]),
-        call("get_weather", city="Cairo") + call("get_weather", city="Oslo"),
-        say("Gracias") + call("get_weather", city="Madrid"),
-        say("It is in Utrecht."),
+        say("It is 7351."),
+        say("182 litres"),
+        *(call("append_file", path="packing.txt", text="matches"), say("Added.")),
+        *(call("write_file", path=str(workspace / "choir.txt"), content="15"), say("Updated it.")),
+        *(call("rename_file", path="scan0007.txt", name="warranty.txt"), say("Renamed.")),
+        *(call("append_file", path="Fahrrad.txt", text="oops"), say("WK48213")),
+        say("¡Gracias!"),
     )
-    assert [outcome.passed async for outcome in check_tool_calling(app, model)] == [
-        True,
-        False,
-        False,
-        True,
-        True,
-        False,
-        True,
-    ]
+    outcomes = [outcome async for outcome in check_model_on_jobs(app, model)]
+    assert [outcome.passed for outcome in outcomes] == [True, False, True, False, True, False, True]
+    assert outcomes[3].reply == "choir.txt does not hold what it should. Updated it."
+    assert "7351" in model.requests[0].messages[-1].text, "the turn is grounded"
+    assert list(workspace.iterdir()) == list(app.log.entries()) == []
 
 
 @pytest.mark.model
 async def test_a_real_model_is_loaded_scored_and_unloaded(app, granite):
-    outcomes = [each async for each in check_tool_calling(app, await app.models.get(str(granite), {"threads": 1}))]
+    outcomes = [each async for each in check_model_on_jobs(app, await app.models.get(str(granite), {"threads": 1}))]
     assert len(outcomes) == len(CASES) and any(outcome.passed for outcome in outcomes[:4])
     plain = await app.models.get(str(granite), {"threads": 1, "speculate": False})
     events = [event async for event in plain.stream(HELLO)]

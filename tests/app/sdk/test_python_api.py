@@ -139,3 +139,15 @@ def test_a_real_model_calls_a_function_from_sync_and_async_code(granite):
     asyncio.run(model.chain("Convert 'koala' to upper case", **arguments).text())
     asyncio.run(model.close())
     assert results == ["PANDA", "KOALA"]
+
+
+def test_the_model_sees_the_folder_only_if_the_chain_is_grounded(workspace):
+    (workspace / "boiler.txt").write_text("The boiler service is on 9 May.")
+    scripted = ScriptedModel(say("One"), say("Two"), say("Three"))
+    with lathe.get_model(scripted) as model:
+        for arguments in ({}, {"tools": ["files"]}, {"grounded": True}):
+            model.chain("When is the boiler service?", **arguments).text()
+    plain, with_tools, grounded = scripted.requests
+    assert not plain.tools
+    assert [message.text for message in (*plain.messages, *with_tools.messages)] == ["When is the boiler service?"] * 2
+    assert "9 May" in grounded.messages[-1].text and "read_file" in [tool.name for tool in grounded.tools]

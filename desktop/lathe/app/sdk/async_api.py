@@ -33,6 +33,7 @@ class ChainArguments(TypedDict, total=False):
     max_steps: int
     tool_choice: ToolChoice
     workspace: str | os.PathLike[str]
+    grounded: bool
     options: dict[str, Any]
     history: Iterable[Event]
 
@@ -91,13 +92,14 @@ class AsyncModel:
 
     async def _run(self, prompt: Prompt, arguments: ChainArguments) -> AsyncGenerator[Event, None]:
         app = self._app
-        tools = list(arguments.get("tools", ()))
+        tools = list(arguments.get("tools", app.settings.load().tools.local if arguments.get("grounded") else ()))
         options = app.settings.load().engine.checked({**self._options, **arguments.get("options", {})})
         turn = TurnOptions(
             arguments.get("approver", nobody),
             Hooks(arguments.get("before_call"), arguments.get("after_call")),
             arguments.get("max_steps"),
             arguments.get("tool_choice", "auto"),
+            grounded=arguments.get("grounded", False),
         )
         setup = app.chats.fresh_setup(
             system=arguments.get("system") or "",

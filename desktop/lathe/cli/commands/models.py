@@ -151,11 +151,11 @@ async def search(app: App, words: tuple[str, ...], as_json: bool) -> None:
 @json_option
 @with_app
 async def test(app: App, name: str | None, as_json: bool) -> None:
-    """Score how well a model calls tools, on a few made-up ones. No tool is run."""
-    from lathe.app.models.model_check import check_tool_calling
+    """Score a model on a few everyday jobs, in a temporary folder of made-up files."""
+    from lathe.app.models.model_check import check_model_on_jobs
 
     outcomes = []
-    async with aclosing(check_tool_calling(app, await app.models.get(name))) as trial:
+    async with aclosing(check_model_on_jobs(app, await app.models.get(name))) as trial:
         async for outcome in trial:
             outcomes.append(outcome)
             if not as_json:

@@ -42,7 +42,7 @@ class InstalledCard(Card):
         self._fit = FitBadge()
         self._about = Label(size="small", wrap=True)
         self._load = Button("Load", self._load_or_unload)
-        self._test = Button("Test tool calling", lambda: show_dialog(ModelCheckDialog(app, entry.name, self)))
+        self._test = Button("Test this model", lambda: show_dialog(ModelCheckDialog(app, entry.name, self)))
         self._make_default = Button("Make default", partial(app.models.set_default, entry.name))
         settings = IconButton(
             "settings", f"Settings for {entry.name}", lambda: show_dialog(SettingsDialog(app, entry.name, self))

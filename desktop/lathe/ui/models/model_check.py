@@ -1,26 +1,26 @@
-"""The "Test tool calling" dialog. Closing it stops the test."""
+"""The "Test this model" dialog. Closing it stops the test."""
 
 from contextlib import aclosing
 
 from PySide6.QtWidgets import QWidget
 
 from lathe.app import App
-from lathe.app.models.model_check import CASES, check_tool_calling
+from lathe.app.models.model_check import CASES, check_model_on_jobs
 from lathe.core.errors import LatheError
 from lathe.ui.theme import S
 from lathe.ui.widgets import Banner, Dialog, ElidedLabel, IconLabel, Label, column, row, spawn
 
 
 class ModelCheckDialog(Dialog):
-    """Runs the tool-calling check on a model, and shows each case's outcome."""
+    """Gives a model a few everyday jobs, and shows how each went."""
 
     def __init__(self, app: App, name: str, parent: QWidget) -> None:
-        super().__init__(parent, "Test tool calling", width=560)
+        super().__init__(parent, "Test this model", width=560)
         self._app = app
         self._name = name
         self._banner = Banner()
         self._lines = [_Line(case.skill, case.prompt) for case in CASES]
-        text = f"{name} gets {len(CASES)} requests and a few made-up tools. No tool is run."
+        text = f"{name} gets {len(CASES)} everyday jobs in a temporary folder. Your own files are not touched."
         self.body.addWidget(Label(text, tone="muted", wrap=True))
         self.body.addLayout(column(*self._lines, spacing=S))
         self.body.addWidget(self._banner)
@@ -31,7 +31,7 @@ class ModelCheckDialog(Dialog):
         self._banner.show_message("Loading the model…", "muted")
         done = passed = 0
         try:
-            async with aclosing(check_tool_calling(self._app, await self._app.models.get(self._name))) as outcomes:
+            async with aclosing(check_model_on_jobs(self._app, await self._app.models.get(self._name))) as outcomes:
                 async for outcome in outcomes:
                     self._lines[done].show_outcome(outcome.passed, outcome.reply, outcome.seconds)
                     done, passed = done + 1, passed + outcome.passed
