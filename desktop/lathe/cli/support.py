@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from lathe.cli.completion import tool_names
 from lathe.core.escaping import printable
 
 if TYPE_CHECKING:
@@ -43,7 +44,13 @@ def tool_options(function: F) -> F:
         "--functions", multiple=True, metavar="CODE_OR_FILE", help="Python whose functions become tools."
     )(function)
     return click.option(
-        "-T", "--tool", "tools", multiple=True, metavar="NAME", help='A tool, a group, or Toolbox("arg"). Repeatable.'
+        "-T",
+        "--tool",
+        "tools",
+        multiple=True,
+        shell_complete=tool_names,
+        metavar="NAME",
+        help='A tool, a group, or Toolbox("arg"). Repeatable.',
     )(function)
 
 
@@ -51,14 +58,20 @@ yes_option = click.option("--yes", is_flag=True, help="Approve whatever would as
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-async def choose_tools(app: App, chat: Chat, tools: Sequence[str], functions: Sequence[str]) -> tuple[Tool, ...]:
-    """Apply ``-T`` and ``--functions``, which replace the chat's selection, and work in the current folder.
+async def choose_tools(
+    app: App, chat: Chat, tools: Sequence[str], functions: Sequence[str], folder: str = "."
+) -> tuple[Tool, ...]:
+    """Apply ``-T`` and ``--functions``, which replace the chat's selection, work in ``folder``, and answer MCP
+    servers' questions in the terminal.
 
     Returns the tools that ``--functions`` defines.
     """
+    from lathe.cli.elicitation import TerminalElicitor
+
+    app.tools.servers.attend(chat, TerminalElicitor())
     own = tuple(tool for code in functions for tool in app.tools.own_code(code))
-    if chat.workspace.root != Path.cwd().resolve():
-        chat.configure(workspace=str(Path.cwd()))
+    if chat.workspace.root != Path(folder).resolve():
+        chat.configure(workspace=str(Path(folder).absolute()))
     if tools or functions:
         await app.tools.check(tools, chat)
         chat.configure(tools=tuple(tools), local_tools=())

@@ -1,5 +1,7 @@
 """Reading a person's answer while the event loop goes on."""
 
+import asyncio
+import select
 import sys
 
 import click
@@ -24,10 +26,20 @@ async def read_line(prompt: str) -> str | None:
 
         termios.tcflush(descriptor, termios.TCIFLUSH)
     click.echo(prompt, nl=False, err=True)
+    while not _typed(descriptor):  # a thread left waiting after a stop would take the chat's next message
+        await asyncio.sleep(0.02)
     # Not sys.stdin.readline: a thread left waiting in it at Ctrl-C holds a lock that Python needs to exit.
     with open(descriptor, "rb", buffering=0, closefd=False) as raw:
         line = await in_thread(lambda: raw.read(65536))
     return line.decode(sys.stdin.encoding, "replace").strip() if line else None
+
+
+def _typed(descriptor: int) -> bool:
+    if sys.platform == "win32":
+        import msvcrt
+
+        return msvcrt.kbhit()
+    return bool(select.select([descriptor], [], [], 0)[0])
 
 
 async def choose(choices: dict[str, str]) -> str | None:
