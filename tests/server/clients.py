@@ -1,9 +1,10 @@
 """Real clients each finish a tool turn against the server, in a network namespace that has only loopback.
 
-Run ``python -m tests.server.clients``. It needs Linux and npm, and installs LangChain and Codex into the test cache,
-so it is no part of the test suite. The model is scripted: this checks the protocol, not a model's skill.
+Run ``python -m tests.server.clients [--trained] [CLIENT...]``. It needs Linux and npm, and installs LangChain and Codex
+into the test cache, so it is no part of the test suite. The model is scripted, or with ``--trained`` is granite.
 """
 
+import argparse
 import asyncio
 import fcntl
 import os
@@ -16,7 +17,7 @@ from pathlib import Path
 
 from lathe.app import App
 from lathe.server.service import ApiServer
-from tests.support.cache import cached
+from tests.support.cache import cached, model_file
 from tests.support.scripted import ScriptedModel, call, say
 
 CODEX = "0.177.3"
@@ -25,8 +26,9 @@ FACT = "Hail in Oslo"
 
 OPENAI = f"""
 import openai
-client, tools = openai.OpenAI(), [dict(type="function", name="weather", parameters=dict(type="object"))]
-asked = [dict(role="user", content="Weather?")]
+client, city = openai.OpenAI(), dict(type="object", properties=dict(city=dict(type="string")), required=["city"])
+tools = [dict(type="function", name="weather", description="The weather in a city.", parameters=city)]
+asked = [dict(role="user", content="What is the weather in Oslo?")]
 first = client.responses.create(model="default", input=asked, tools=tools)
 result = dict(type="function_call_output", call_id=first.output[-1].call_id, output="{FACT}")
 print(client.responses.create(model="default", input=[*asked, *first.output, result], tools=tools).output_text)
@@ -35,7 +37,7 @@ WEATHER = f'''
 def weather(city: str) -> str:
     """The weather in a city."""
     return "{FACT}"
-asked = [dict(role="user", content="Weather?")]
+asked = [dict(role="user", content="What is the weather in Oslo?")]
 '''
 ANTHROPIC = f"""
 import anthropic
@@ -86,9 +88,9 @@ def commands():
     return {
         "openai": [sys.executable, "-c", OPENAI],
         "anthropic": [sys.executable, "-c", ANTHROPIC],
-        "LangChain, as OpenAI": [*agent, "openai:default"],
-        "LangChain, as Anthropic": [*agent, "anthropic:default"],
-        "Codex": [codex / "node_modules" / ".bin" / "codex", "exec", "--skip-git-repo-check", "What is the forecast?"],
+        "langchain-openai": [*agent, "openai:default"],
+        "langchain-anthropic": [*agent, "anthropic:default"],
+        "codex": [codex / "node_modules" / ".bin" / "codex", "exec", "--skip-git-repo-check", "What is the forecast?"],
     }
 
 
@@ -98,13 +100,16 @@ def bring_up_loopback():
         fcntl.ioctl(control, 0x8914, struct.pack("16sH22x", b"lo", 1))  # SIOCSIFFLAGS, IFF_UP
 
 
-async def check(folder, clients):
+async def check(folder, clients, trained):
     async def get(*_):
         return Relayer()
 
     async with App() as app:
-        app.models.get = get
-        await (server := ApiServer(app, port=0, model="scripted")).start()
+        if trained:
+            app.paths.settings.write_text("[engine]\nthreads = 1\ntemperature = 0\n")
+        else:
+            app.models.get = get
+        await (server := ApiServer(app, port=0, model=str(model_file()) if trained else "scripted")).start()
         (folder / "forecast.txt").write_text(FACT)
         (folder / ".codex").mkdir()
         (folder / ".codex" / "config.toml").write_text(CODEX_CONFIG.format(url=server.url))
@@ -119,21 +124,27 @@ async def check(folder, clients):
         for name, command in clients.items():
             options = {"cwd": folder, "env": environment, "input": "", "capture_output": True, "text": True}
             done = await asyncio.to_thread(subprocess.run, command, timeout=300, **options)
-            finished = done.returncode == 0 and "The tool said" in done.stdout and FACT in done.stdout
-            print(f"{name}: {'finished a tool turn' if finished else f'FAILED {done.stdout} {done.stderr[-3000:]}'}")
+            finished = done.returncode == 0 and "hail" in done.stdout.lower()  # which only the tool can have said
+            print(f"{name}: {'finished' if finished else f'FAILED {done.stderr[-3000:]}'}: {done.stdout.strip()!r}")
             failures += not finished
         return failures
 
 
 def main():
-    clients = {name: command for name, command in commands().items() if name in sys.argv[1:] or not sys.argv[1:]}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trained", action="store_true")
+    parser.add_argument("clients", nargs="*")
+    arguments, clients = parser.parse_args(), commands()
+    clients = {name: clients[name] for name in arguments.clients or clients}
+    if arguments.trained:
+        model_file()  # while there is still a network
     if "LATHE_IN_NAMESPACE" not in os.environ:
         again = ["unshare", "--map-root-user", "--net", sys.executable, "-m", "tests.server.clients", *sys.argv[1:]]
         return subprocess.run(again, env=os.environ | {"LATHE_IN_NAMESPACE": "1"}).returncode
     bring_up_loopback()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["LATHE_HOME"] = str(Path(folder, "lathe"))
-        return asyncio.run(check(Path(folder), clients))
+        return asyncio.run(check(Path(folder), clients, arguments.trained))
 
 
 if __name__ == "__main__":

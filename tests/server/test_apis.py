@@ -106,6 +106,18 @@ async def test_the_anthropic_client_finishes_a_tool_turn(claude, model, stream):
     assert_round_trip(model)
 
 
+async def test_anthropics_tool_runner_goes_on_without_the_thread_that_it_asks_for(claude, model):
+    @anthropic.beta_async_tool
+    async def weather(city: str) -> str:
+        """The weather in a city."""
+        return f"Hail in {city}"
+
+    model.replies = [call("weather", city="Oslo"), say("Hail.")]
+    runner = claude.beta.messages.tool_runner(model="default", max_tokens=99, messages=HI, tools=[weather])
+    assert (await runner.until_done()).content[0].text == "Hail."
+    assert (model.requests[1].messages[0].text, model.answers[0].text) == ("Hi", "Hail in Oslo")
+
+
 def as_text(text):
     return [{"type": "text", "text": text}]
 

@@ -17,7 +17,7 @@ UNSUPPORTED: dict[str, tuple[Any, ...]] = {
     **dict.fromkeys(("top_n_sigma", "adaptive_target", "t_max_predict_ms"), (-1,)),
     **dict.fromkeys(("logprobs", "top_logprobs", "n_probs", "logit_bias", "grammar", "ignore_eos", "lora"), ()),
     **dict.fromkeys(("mirostat", "dry_multiplier", "xtc_probability", "dynatemp_range", "samplers", "n_indent"), ()),
-    **dict.fromkeys(("functions", "audio", "moderation", "suffix", "container", "mcp_servers"), ()),
+    **dict.fromkeys(("functions", "audio", "moderation", "suffix", "container", "mcp_servers", "compaction"), ()),
     **dict.fromkeys(("previous_response_id", "conversation", "background", "reasoning_budget_message"), ()),
     "min_keep": (1,),
     "repeat_last_n": (64,),

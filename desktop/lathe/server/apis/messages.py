@@ -14,6 +14,16 @@ from lathe.server.reply import BlockWriter, Json, Output
 from lathe.server.request import ApiRequest, ChatBody, Schema, ToolName, as_parts, definition, hosted_tool_notice
 
 
+class ThreadsUnsupported(ApiError):
+    """With the code that makes Anthropic's clients go on without a thread, sending the whole conversation."""
+
+    def __init__(self) -> None:
+        super().__init__(400, "Lathe keeps no thread. Send the whole conversation.", "unsupported_parameter", "thread")
+
+    def body(self) -> Json:
+        return {"error": super().body()["error"] | {"details": {"error_code": "thread_unsupported_request"}}}
+
+
 class BlockSource(BaseModel):
     type: str = ""
     data: str | None = None
@@ -95,6 +105,7 @@ class MessagesBody(ChatBody):
     tool_choice: MessagesToolChoice | None = None
     output_config: OutputConfig | None = None
     output_format: NamedSchema | None = None
+    thread: Any = None
 
     @property
     def options(self) -> dict[str, Any]:
@@ -102,6 +113,8 @@ class MessagesBody(ChatBody):
         return super().options | ({"reasoning_effort": effort} if effort else {})
 
     def request(self) -> ApiRequest:
+        if self.thread:
+            raise ThreadsUnsupported
         history = ClientHistory()
         history.say("system", _shown(self.system))
         for message in self.messages:
