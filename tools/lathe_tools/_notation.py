@@ -11,6 +11,8 @@ NOT_AN_EXPRESSION = "That is not an expression. Write only numbers and operators
 _SYMBOLS = str.maketrans("×·⋅∙∗÷∕⁄−–‐‑’٪٫٬[]", "*****///----'%.'()")
 _SPELLINGS = {"**": "^", "π": "pi", "≤": "<=", "≥": ">=", "≠": "!="}
 _GROUPED = r"(?<![\w.])[1-9]\d{0,2}(?:(?:,\d{3})+|(?:,\d\d)+,\d{3})(?!\d)"
+_DOTTED_THOUSANDS = r"(?<![\w.,'])[1-9]\d{0,2}\.\d\d0(?![\d.,])"
+_DATE = r"(?<![\d.])(\d{4}-[01]\d-[0-3]\d|20\d\d/[01]\d/[0-3]\d|[0-3]?\d([-/])[0-3]?\d\2(19|20)\d\d)(?![\d.])"
 _TOKEN = re.compile(
     r"0[xob][\da-f]+|(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e[-+]?\d+)?|x(?![a-z])|[a-z_]\w*|\*\*|//|[<>=!]=|\S", re.IGNORECASE
 )
@@ -21,8 +23,13 @@ _TAKE_MANY = (*_TAKE_TWO, "log", "min", "max", "sum", "mean", "median", "gcd", "
 def tokens(expression: str) -> list[str]:
     """Numbers, names and operators. ``%`` is always a percentage, and the remainder is ``mod``."""
     text = _plain(expression)
-    if date := re.search(r"(?<![\d.])(\d{4}-[01]\d-[0-3]\d|[0-3]?\d/[0-3]?\d/(19|20)\d\d)(?![\d.])", text):
+    if date := re.search(_DATE, text):
         raise ToolError(f"{date[0]} looks like a date. If it is arithmetic, put spaces around the operators.")
+    for number in re.finditer(_DOTTED_THOUSANDS, text):
+        beside = text[: number.start()].rstrip()[-1:] + text[number.end() :].lstrip()[:1]
+        if any(unicodedata.category(it) == "Sc" for it in beside):
+            readings = number[0].replace(".", ""), number[0].rstrip("0").rstrip(".")
+            raise ToolError(f"The dot in the amount {number[0]} is unclear. Write {' or '.join(readings)}.")
     text = _without_grouping(text)
     text = "".join(letter for letter in text if unicodedata.category(letter) != "Sc")
     text = re.sub("%", _percent_or_remainder, text)
