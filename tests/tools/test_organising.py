@@ -64,3 +64,22 @@ async def test_files_are_found_by_name_but_not_those_that_a_rule_denies(app, use
     ]
     app.control.add_rules([lathe.Rule("deny", path="./sub/**")])
     assert (await user.call("find_files", pattern="d.t")).text == "No file has such a name."
+
+
+async def test_a_wildcard_stands_only_for_what_a_listing_shows(app, user, files):
+    app.control.add_rules([lathe.Rule("deny", path="a.txt")])
+    assert "No file matches" in await user.error("delete_files", paths=["a*"])
+    assert await user.output("delete_files", paths=["*.txt"]) == "Deleted B.TXT"
+
+
+async def test_no_error_names_a_file_outside_the_workspace_before_the_question(new_user, files, workspace):
+    user, before = new_user(folder=workspace / "sub"), files()
+    (workspace / "sub" / "a.txt").touch()
+    user.refuses = lambda question: True
+    for pattern in ("../*.txt", "../*.pdf"):
+        assert "denied" in await user.error("move_files", paths=[pattern], folder=".")
+        assert "denied" in await user.error("rename_file", path=pattern, name="x")
+    user.refuses = lambda question: False
+    assert "a.txt already exists" in await user.error("move_files", paths=["../*.txt"], folder=".")
+    assert files() == sorted([*before, "sub/a.txt"])
+    assert (await user.call("move_files", paths=["../*.jpg"], folder=".")).ok and "sub/c [1].jpg" in files()

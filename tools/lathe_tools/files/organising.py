@@ -3,12 +3,13 @@
 import os
 import unicodedata
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from itertools import count, islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
-from pydantic import AfterValidator, ValidationInfo, WithJsonSchema
+from pydantic import PlainValidator, ValidationInfo, WithJsonSchema
 
 from lathe import Context, Effect, Read, ResolvedPath, ToolError, Write, tool
 from lathe_tools.files._paths import HERE, is_visible, must_be_folder, must_exist
@@ -23,55 +24,65 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
-def _entries(written: Path, workspace: Any) -> list[Path]:
-    """What a name or a wildcard stands for. A link is the link itself, not what it leads to."""
+@dataclass(frozen=True, slots=True)
+class _Named:
+    """A name or a wildcard. It is expanded once, so that the files that the gate judges are the ones that change."""
+
+    path: Path
+    """A link is the link itself, not what it leads to."""
+    matches: list[Path] | None = None
+
+    def files(self, context: Context) -> list[Path]:
+        """No error may tell the model what a listing would not, so where it may not look, the gate has the word."""
+        if self.matches is None or not is_visible(self.path.parent, context):
+            return self.matches or [self.path]
+        if found := [path for path in self.matches if is_visible(path, context)]:
+            return found
+        name = context.workspace.name(self.path)
+        raise ToolError(f"No file matches {name}. A wildcard stands for part of a file's name, not for a folder.")
+
+
+def _expanded(name: str, info: ValidationInfo) -> _Named:
+    written, workspace = Path(name), cast(Any, info.context)
     if written.name in ("", "..", "~"):
         raise ToolError(f"{written} is not a file or folder that can be changed. Name the files.")
     path: Path = workspace.resolve(written.parent) / written.name
     if os.path.lexists(path) or not {*path.name} & {*"*?"}:
-        return [path if os.path.lexists(path) else workspace.resolve(written)]
+        return _Named(path if os.path.lexists(path) else workspace.resolve(written))
     pattern = _folded(path.name).replace("[", "[[]")
     children = [it for it in path.parent.iterdir() if not it.is_dir()] if path.parent.is_dir() else []
     found = [
         it for it in children if fnmatchcase(_folded(it.name), pattern) and (it.name[0] != "." or pattern[0] == ".")
     ]
-    if not found:
-        raise ToolError(f"No file matches {written}. A wildcard stands for part of a file's name, not for a folder.")
-    return sorted(found)
+    return _Named(path, sorted(found))
 
 
-def _expanded(names: list[Path], info: ValidationInfo) -> list[Path]:
-    paths = list(dict.fromkeys(path for name in names for path in _entries(name, info.context)))
+OnePath = Annotated[_Named, PlainValidator(_expanded), WithJsonSchema({"type": "string"})]
+Paths = Annotated[list[OnePath], "Files, or wildcards such as *.png"]
+
+
+def _all(names: list[_Named], context: Context) -> list[Path]:
+    paths = dict.fromkeys(path for name in names for path in name.files(context))
     if not 0 < len(paths) <= MOST_FILES:
-        raise ToolError(f"Name from 1 to {MOST_FILES:,} files, not {len(paths):,}.")
-    named = set(paths)
-    return [path for path in paths if named.isdisjoint(path.parents)]
+        raise ToolError(f"Name from 1 to {MOST_FILES:,} files.")
+    return [path for path in paths if paths.keys().isdisjoint(path.parents)]
 
 
-def _one(name: Path, info: ValidationInfo) -> Path:
-    path, *others = _entries(name, info.context)
-    if others:
-        raise ToolError(f"{name} matches {len(others) + 1} files. Name one.")
-    return path
+def _one(name: _Named, context: Context) -> Path:
+    path, *others = name.files(context)
+    if others and is_visible(name.path.parent, context):
+        raise ToolError(f"{context.workspace.name(name.path)} matches {len(others) + 1} files. Name one.")
+    return name.path if others else path
 
 
-# Expanded once, so that the files that the gate judges are the ones that change.
-Paths = Annotated[
-    list[Path],
-    "Files, or wildcards such as *.png",
-    AfterValidator(_expanded),
-    WithJsonSchema({"type": "array", "items": {"type": "string"}}),
-]
-OnePath = Annotated[Path, AfterValidator(_one), WithJsonSchema({"type": "string"})]
-
-
-def _into(paths: list[Path], folder: Path, context: Context) -> Pairs:
+def _into(names: list[_Named], folder: Path, context: Context) -> Pairs:
+    paths = _all(names, context)
     return _checked([(path, folder / path.name) for path in paths if folder not in (path.parent, path)], context)
 
 
-def _renamed(path: Path, name: str, context: Context) -> Pairs:
+def _renamed(old: _Named, name: str, context: Context) -> Pairs:
     """A bare name stays in the file's folder, and keeps its type."""
-    written = Path(name.strip())
+    path, written = _one(old, context), Path(name.strip())
     if written.name in ("", ".."):
         raise ToolError("Give the new name.")
     folder = path.parent if written.name == str(written) else context.workspace.resolve(written.parent)
@@ -80,8 +91,9 @@ def _renamed(path: Path, name: str, context: Context) -> Pairs:
     return _checked([(path, context.workspace.resolve(folder) / (written.name + keeps))], context)
 
 
-def _copies(paths: list[Path], to: Path, context: Context) -> Pairs:
+def _copies(names: list[_Named], to: Path, context: Context) -> Pairs:
     """``to`` is a folder, or the name of one file's copy. A copy beside its original gets a number."""
+    paths = _all(names, context)
     if len(paths) == 1 and not to.is_dir() and (to.suffix or not paths[0].suffix) and to != paths[0]:
         return _checked([(paths[0], to)], context)
     return _checked([(it, _numbered(it) if to in (it, it.parent) else to / it.name) for it in paths], context)
@@ -91,12 +103,14 @@ def _numbered(path: Path) -> Path:
     return next(it for number in count(2) if not os.path.lexists(it := path.with_stem(f"{path.stem} ({number})")))
 
 
-def _checked(pairs: Pairs, context: Context) -> Pairs:
+def _checked(pairs: Pairs, context: Context, *, approved: bool = False) -> Pairs:
     """Before anything moves, so that a mistake does not leave the job half done."""
     if not pairs:
         raise ToolError("The files are already there. Give the folder that they should go to.")
     taken: set[Path] = set()
     for source, target in pairs:
+        if not (approved or is_visible(source.parent, context)):  # a clash would give away its name
+            continue
         _must_be_there(source, context)
         recased = source != target and _folded(str(source)) == _folded(str(target))
         if target in taken or (is_visible(target, context) and os.path.lexists(target) and not recased):
@@ -114,10 +128,10 @@ def _moves(pairs: Pairs) -> list[Effect]:
     return [Write(path, follow=False) for pair in pairs for path in pair]
 
 
-def _deletions(paths: list[Path], context: Context) -> list[Effect]:
-    for path in paths:
+def _deletions(paths: list[_Named], context: Context) -> list[Effect]:
+    for path in (doomed := _all(paths, context)):
         _must_be_there(path, context)
-    return [Write(path, follow=False) for path in paths]
+    return [Write(path, follow=False) for path in doomed]
 
 
 def _report(verb: str, lines: list[str]) -> str:
@@ -127,7 +141,7 @@ def _report(verb: str, lines: list[str]) -> str:
 
 def _each(verb: str, act: Callable[[Path, Path], None], pairs: Pairs, context: Context) -> str:
     done: list[str] = []
-    for source, target in pairs:
+    for source, target in _checked(pairs, context, approved=True):
         try:
             act(source, target)
         except ToolError as error:
@@ -161,9 +175,9 @@ def copy_files(context: Context, paths: Paths, to: Annotated[ResolvedPath, "A fo
 @tool(effects=_deletions)
 def delete_files(context: Context, paths: Paths) -> str:
     """Delete files or folders."""
-    for path in paths:
+    for path in (doomed := _all(paths, context)):
         context.files.delete(path)
-    return _report("Deleted", list(map(context.workspace.name, paths)))
+    return _report("Deleted", list(map(context.workspace.name, doomed)))
 
 
 @tool(effects=lambda path: [Read(path)])
