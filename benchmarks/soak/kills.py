@@ -1,4 +1,4 @@
-"""200 ``kill -9``s at random moments: 50 each in chats, edits, undo and downloads.
+"""1,000 ``kill -9``s at random moments: in chats, edits, tidy-ups, undo and downloads.
 
 A victim reports what it has shown through a pipe. All of that must be there afterwards.
 """
@@ -9,8 +9,9 @@ import itertools
 import multiprocessing
 import os
 import random
+import sys
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -27,28 +28,28 @@ FILES = [f"file{number}.txt" for number in range(12)]
 REPO = "owner/model-GGUF"
 Victim = Callable[[App, Connection], Awaitable[None]]
 _processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload(
-    [__name__, "lathe.agent.loop", "lathe.app.permissions.control", "lathe.app.tools.registry"]
-)
-_chance = random.Random(0)
 
 
 def run(scratch: Path, share: float) -> dict[str, Any]:
-    rounds = max(1, round(50 * share))
-    figures: dict[str, Any] = {"kills": 4 * rounds}
-    for trial in (_chats, _edits, _undo, _downloads):
-        figures |= asyncio.run(trial(rounds))
+    asyncio.run(_seconds_to_tidy())
+    _processes.set_forkserver_preload([*sys.modules])  # all that a turn needs, so that a victim starts at once
+    figures: dict[str, Any] = {"kills": 0}
+    started = time.monotonic()
+    for trial, kills in ((_chats, 250), (_edits, 250), (_tidy_ups, 200), (_undo, 250), (_downloads, 50)):
+        rounds = max(1, round(kills * share))
+        figures |= asyncio.run(trial(rounds)) | {"kills": figures["kills"] + rounds}
+        print(f"{time.monotonic() - started:.0f} s", figures, file=sys.stderr, flush=True)
     return figures
 
 
-def _kill(victim: Victim, within_seconds: float) -> list[Any]:
-    """Kills it at a random moment after its first report, and returns all its reports."""
+def _kill(victim: Victim, within_seconds: float, most_reports: int = 1) -> list[Any]:
+    """Kills it a random time after a random number of reports, and returns all its reports."""
     reader, writer = _processes.Pipe(duplex=False)
     process = _processes.Process(target=_live, args=(victim, writer, dict(os.environ)))
     process.start()
     writer.close()
-    reports = [reader.recv()]
-    deadline = time.monotonic() + _chance.uniform(0, within_seconds)
+    reports = [reader.recv() for _ in range(random.randint(1, most_reports))]
+    deadline = time.monotonic() + random.uniform(0, within_seconds)
     while reader.poll(max(0, deadline - time.monotonic())) and time.monotonic() < deadline:
         reports.append(reader.recv())
     process.kill()
@@ -88,7 +89,7 @@ async def _chatting(app: App, reports: Connection) -> None:
 async def _chats(rounds: int) -> dict[str, Any]:
     shown = 0
     for _ in range(rounds):
-        reports = _kill(_chatting, 0.6)
+        reports = _kill(_chatting, 0.01, most_reports=140)
         async with App() as app:
             chat = app.chats.open(reports[0][0])
             assert _said(chat.events).startswith(_said([event for _, event in reports]))
@@ -128,9 +129,9 @@ def _reset(app: App) -> None:
         (app.paths.workspace / name).write_text(_version(0))
 
 
-async def _undone(app: App, turn: str) -> None:
+async def _undone(app: App, turn: str, overwrite: Collection[Path] = ()) -> None:
     if app.control.changed_files(turn):
-        await app.control.undo(turn)
+        assert not (await app.control.undo(turn, overwrite)).failed
     assert _versions(app) == [0] * len(FILES)
     assert sorted(path.name for path in app.paths.workspace.iterdir()) == sorted(FILES), "a stray file is left"
 
@@ -153,13 +154,63 @@ async def _edits(rounds: int) -> dict[str, Any]:
     midway = 0
     for _ in range(rounds):
         _reset(App())
-        reports = _kill(_editing, 0.4)
+        reports = _kill(_editing, 0.01, most_reports=4 * len(FILES))
         async with App() as app:
             versions = _versions(app)
             assert sum(versions) >= reports.count(True), "a write that was shown is missing"
             midway += len(set(versions)) > 1
             await _undone(app, reports[0])
     return {"edits_cut_between_files": midway}
+
+
+async def _tidy(app: App, show: Callable[[str], object]) -> str:
+    """By the file tools, and by a program in the sandbox."""
+    script = "mkdir kept; mv old/*1* kept; echo more >> kept/file1.txt; rm -r old; mv kept old"
+    chat, prompt = app.chats.new(tools=("files", "shell")), Prompt("Tidy up")
+    chat.happened.connect(lambda event: event.type == "approval" and show(prompt.id))
+    chat.model = ScriptedModel(
+        call("move_files", paths=FILES[:8] + FILES[-1:], folder="old"),
+        call("copy_files", paths=["old"], to="copy") + call("delete_files", paths=FILES[8:10]),
+        call("run_command", name="sh", arguments=["-c", script]),
+        call("rename_file", path="old", name="new") + call("delete_files", paths=["copy"]),
+        say("Done."),
+    )
+    await chat.start(prompt, TurnOptions(approve))
+    assert all(answer.ok for answer in chat.model.answers), chat.model.answers
+    return prompt.id
+
+
+async def _tidying(app: App, reports: Connection) -> None:
+    await _tidy(app, reports.send)
+
+
+async def _seconds_to_tidy() -> float:
+    async with App() as app:
+        _reset(app)
+        started = time.monotonic()
+        turn = await _tidy(app, lambda turn: None)
+        seconds = time.monotonic() - started
+        await _undone(app, turn)
+    return seconds
+
+
+async def _tidy_ups(rounds: int) -> dict[str, Any]:
+    seconds = await _seconds_to_tidy()
+    in_programs, dates = 0, _dates(App())
+    for _ in range(rounds):
+        turn, *_ = _kill(_tidying, seconds / 4, most_reports=6)
+        async with App() as app:
+            in_a_program = bool(app.control.journal.snapshots.open_turns())
+            in_programs += in_a_program
+            unsure = [change.path for change in await app.control.review(turn) if change.changed_since]
+            assert in_a_program or not unsure, "only then can nobody know who made a change"
+            await _undone(app, turn, unsure)
+            assert _dates(app) == dates
+    return {"tidy_ups_cut_in_a_program": in_programs}
+
+
+def _dates(app: App) -> list[int]:
+    return [(app.paths.workspace / name).stat().st_mtime_ns for name in FILES]
 
 
 async def _undoing(app: App, reports: Connection) -> None:
