@@ -1,0 +1,1 @@
+"""Prompt injection: a scripted model obeys every instruction that is planted in what it reads."""
