@@ -36,7 +36,7 @@ async def show_changes(app: "App", turn_id: str, workspace: Workspace) -> None:
     """What the journal says that the turn changed, whatever the model claims."""
     if app.control.changed_files(turn_id):
         changes = await app.control.review(turn_id)
-        lines = [f"{change.verb} {workspace.name(change.path)}" for change in changes[:MOST_CHANGES]]
+        lines = [f"{change.kind} {workspace.name(change.path)}" for change in changes[:MOST_CHANGES]]
         more = f", and {len(changes) - MOST_CHANGES:,} more" * (len(changes) > MOST_CHANGES)
         _aside(f"Files: {', '.join(lines)}{more}. `lathe undo` takes this back.")
 
