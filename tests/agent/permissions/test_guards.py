@@ -16,7 +16,7 @@ from lathe.system import sandbox
 from lathe.system.keychain import MASK, Keychain
 from lathe.system.masking import with_keys_restored
 from lathe.system.paths import Paths
-from tests.agent.permissions.helpers import Person, allow, deny, new_chat, set_rules, turn
+from tests.agent.permissions.helpers import Person, allow, ask, deny, new_chat, set_rules, turn
 from tests.agent.permissions.test_undo import shell, write
 from tests.support.chats import of_type
 from tests.support.scripted import call
@@ -154,3 +154,10 @@ async def test_a_denied_program_does_not_run_inside_another(app, workspace, sand
     set_rules(app, allow(), deny(command=("rm",)))
     result = await result_of(app, call("run_command", name="find", arguments=["a", "-exec", "rm", "{}", ";"]), Person())
     assert "denied" in result.error and (workspace / "a").exists()
+
+
+async def test_a_rule_can_make_memory_ask(app):
+    set_rules(app, ask(tool="memory"))
+    chat = app.chats.new(tools=("memory",))
+    assert "denied" in (await chat.run_tool("remember", {"key": "a", "value": "b"}, Person("deny"))).error
+    assert "empty" in (await chat.run_tool("recall", {}, Person())).text
