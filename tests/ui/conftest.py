@@ -26,7 +26,7 @@ from shiboken6 import isValid
 from lathe.ui import theme
 from lathe.ui.chat.summary import Spinner
 from lathe.ui.control import approval
-from lathe.ui.control.question import ApprovalPanel
+from lathe.ui.control.question import QuestionPanel
 from lathe.ui.widgets.tasks import cancel_all
 
 
@@ -92,7 +92,7 @@ class Driver:
         """The next approval to open in the timeline."""
 
         def unanswered():
-            return [panel for panel in self.find(window, ApprovalPanel) if not panel.pending.answer.done()]
+            return [panel for panel in self.find(window, QuestionPanel) if not panel.pending.answer.done()]
 
         return (await self.until(unanswered, timeout))[0]
 

@@ -85,3 +85,81 @@ async def test_stop_takes_the_question_away(ui, asking):
     window, _ = await asking(call("make_dir", path="a"))
     ui.click(window, "Stop")
     await ui.until(lambda: "Stopped." in ui.text(window) and not ui.find(window, ApprovalPanel))
+
+
+def tick(ui, panel, name):
+    ui.press(ui.button(panel, name), Qt.Key.Key_Space)
+
+
+def writes(*names):
+    return [it for name in names for it in call("write_file", path=name, content=f"text of {name}")]
+
+
+async def test_the_changes_of_one_step_are_approved_together_with_a_tick_for_each(ui, asking, workspace):
+    (workspace / "old.txt").write_text("old")
+    window, panel = await asking(writes("a.txt", "b.txt") + call("delete_files", paths=["old.txt"]) + writes("c.txt"))
+    assert "Make these 4 changes?" in ui.text(panel) and "text of c.txt" in ui.text(panel) and panel.property("danger")
+    tick(ui, panel, "Write a.txt")
+    tick(ui, panel, "Delete old.txt")
+    assert not panel.property("danger")
+    ui.click(panel, "Allow 2 of 4")
+    await ui.answered(window)
+    assert sorted(path.name for path in workspace.iterdir()) == ["b.txt", "c.txt", "old.txt"]
+    assert [answer.text.startswith("Wrote") for answer in window.view.chat.model.answers] == [False, True, False, True]
+
+
+async def test_a_change_that_waits_for_an_earlier_one_is_in_the_same_question(ui, asking, workspace):
+    (workspace / "a.png").write_text("")
+    window, panel = await asking(call("make_dir", path="Photos") + call("move_files", paths=["*.png"], folder="Photos"))
+    assert "Move a.png to Photos" in ui.text(panel)
+    ui.click(panel, "Allow all")
+    await ui.answered(window)
+    assert (workspace / "Photos" / "a.png").exists()
+
+
+async def test_a_ticked_change_asks_again_if_it_is_no_longer_what_was_shown(ui, asking, workspace):
+    (workspace / "a.tmp").write_text("")
+    window, panel = await asking(writes("b.tmp") + call("delete_files", paths=["*.tmp"]))
+    assert "Delete a.tmp" in ui.text(panel).splitlines()
+    ui.click(panel, "Allow all")
+    again = await ui.question(window)
+    assert "Delete a.tmp and b.tmp?" in ui.text(again)
+    ui.click(again, "Deny")
+    await ui.answered(window)
+    assert len(list(workspace.iterdir())) == 2
+
+
+async def test_escape_denies_every_change_and_a_broken_call_is_left_out(ui, asking, workspace):
+    window, panel = await asking(writes("a") + call("edit_file", path="none", before="x", after="y") + writes("b"))
+    assert "Make these 2 changes?" in ui.text(panel)
+    ui.press(panel, Qt.Key.Key_Escape)
+    await ui.answered(window)
+    assert not list(workspace.iterdir())
+
+
+async def test_changes_can_be_asked_one_at_a_time_and_then_remembered(ui, asking, workspace):
+    window, panel = await asking(writes("a", "b", "c", "d"))
+    ui.click(panel, "One at a time")
+    ui.click(await ui.question(window), "Deny")
+    panel = await ui.question(window)
+    assert "Write b?" in ui.text(panel)
+    ui.click(panel, "Allow in this chat")
+    await ui.answered(window)
+    assert sorted(path.name for path in workspace.iterdir()) == ["b", "c", "d"]
+
+
+@pytest.mark.parametrize("answer", ["Allow in this chat", "Deny"])
+async def test_a_provider_gets_nothing_from_the_folder_until_the_user_agrees(
+    app, ui, open_window, workspace, monkeypatch, answer
+):
+    monkeypatch.setattr(app.models, "remote_host", lambda name: "models.example")
+    (workspace / "rent.txt").write_text("The rent is 900.")
+    window = await open_window(model := ScriptedModel(say("Done.")), tools=("files",), workspace=str(workspace))
+    window.view.chat.configure(local_tools=())
+    ui.send(window, "What is the rent?")
+    text = ui.text(panel := await ui.question(window))
+    assert f"Share what is in {workspace.name} with this provider?" in text and "models.example" in text
+    assert "look_in_folder" not in text and not model.requests
+    ui.click(panel, answer)
+    await ui.answered(window)
+    assert ("900" in model.requests[0].messages[-1].text) == (answer != "Deny")

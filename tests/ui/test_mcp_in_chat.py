@@ -13,7 +13,12 @@ async def test_a_servers_question_and_view_show_in_the_chat(app, ui, open_window
     window = await open_window(ScriptedModel(call("book"), call("menu"), say("Done")), tools=("modern",))
     ui.send(window, "Go")
     ui.click(await ui.question(window), "Allow once")
-    ui.click(await ui.until(lambda: ui.button(window, "Decline")))
+    await ui.until(lambda: ui.button(window, "Decline"))
+    ui.click(window, "New chat")
+    await ui.until(lambda: "waiting for you" in window.sidebar.list.item(1).data(Qt.ItemDataRole.AccessibleTextRole))
+    ui.choose(window, "Go to the question that waits")
+    assert window.focusWidget().accessibleName() == "The MCP server modern asks"
+    ui.click(window, "Decline")
     ui.click(await ui.question(window), "Allow once")
     (view,) = await ui.until(lambda: ui.find(window, AppView))
     await ui.until(lambda: view.html and view.html.page and view.html.page.title() == "ready")

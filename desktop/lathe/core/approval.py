@@ -34,6 +34,8 @@ class Question:
     """How many more of this step's calls are queued to ask."""
     revise: Callable[[dict[str, Any]], Awaitable["Question"]] | None = None
     """The question as it would be with other arguments. Raises ``ToolError`` if they are wrong or denied."""
+    later_changes: Callable[[], Awaitable[list["Question"]]] | None = None
+    """For a change to files: what this step's later changes would ask, so that all can be answered together."""
 
     @property
     def facts(self) -> list[tuple[str, str]]:
@@ -65,6 +67,8 @@ class Decision:
     """The arguments to run instead, if the person changed them."""
     rules: tuple[Rule, ...] | None = None
     """The rules to keep instead of the question's, if the person changed them."""
+    later: tuple[tuple[Question, "Decision"], ...] = ()
+    """Answers to the question's ``later_changes``. A call that has changed by the time its turn comes asks again."""
 
 
 Approver = Callable[[Question], Awaitable[Decision]]

@@ -24,6 +24,7 @@ _TOOLS: dict[str, tuple[CallKind, str, str, str]] = {
     "read_file": ("read", "Read", "Read", "{path:name}[, pages {pages}][, from line {start}][ to line {stop}]"),
     "read_more": ("read", "Read", "Read", "more of a long result"),
     "list_dir": ("list", "List", "Listed", "the files[ in {path:name}]"),
+    "look_in_folder": ("list", "Look", "Looked", "in {folder:name}"),
     "find_files": ("list", "Look", "Looked", "for files named {pattern}"),
     "change_dir": ("list", "Go", "Went", "to the folder {path}"),
     "current_dir": ("list", "Check", "Checked", "the current folder"),

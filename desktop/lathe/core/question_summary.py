@@ -4,12 +4,21 @@ import shlex
 from pathlib import Path
 
 from lathe.core.approval import Question, facts, one_line
-from lathe.core.call_summary import CallSummary, files_acted_on, summarize
+from lathe.core.call_summary import CallSummary, files_acted_on, name_files, summarize
 from lathe.core.effects import Read, Run, Write
+
+
+def asks_to_share(question: Question) -> bool:
+    """Whether it is for consent: that what Lathe itself reads in a folder may go to a provider."""
+    own = (question.call.name, question.tool.source) == ("look_in_folder", "built in")
+    return own and "once" not in question.choices
 
 
 def heading(question: Question) -> CallSummary:
     call = question.call
+    if asks_to_share(question):
+        rest = f"what is in {name_files([Path(call.arguments['folder'])])} with this provider"
+        return CallSummary("web", f"Share {rest}", f"Shared {rest}")
     return summarize(call.name, call.arguments, question.effects, built_in=question.tool.source == "built in")
 
 
@@ -20,6 +29,8 @@ def plain_facts(question: Question, workspace: Path | None = None) -> list[tuple
         inside = workspace and path != workspace and path.is_relative_to(workspace)
         return str(path.relative_to(workspace) if workspace and inside else path)
 
+    if asks_to_share(question):
+        return [("Folder", one_line(question.call.arguments["folder"]))]
     kind = heading(question).kind
     files = files_acted_on(kind, question.effects)
     lines: dict[str, list[str]] = {kind.capitalize(): list(map(short, files))} if files else {}
@@ -44,4 +55,5 @@ def plain_facts(question: Question, workspace: Path | None = None) -> list[tuple
 def needs_arguments(question: Question) -> bool:
     """Whether the heading, the facts and the preview leave out something that the call will send or write."""
     told = heading(question).kind in ("read", "list", "folder", "move", "copy", "delete")
+    told = told or asks_to_share(question)
     return question.shows_arguments and bool(question.call.arguments) and not told

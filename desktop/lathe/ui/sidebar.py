@@ -112,13 +112,9 @@ class Sidebar(QFrame):
         self._empty.setVisible(not rows)
 
     def _state(self, app: App, chat_id: str) -> ChatState:
-        return (
-            "waiting for you"
-            if chat_id in self._approvals.pending
-            else "answering"
-            if app.chats.is_running(chat_id)
-            else ""
-        )
+        if self._approvals.waits_on(chat_id):
+            return "waiting for you"
+        return "answering" if app.chats.is_running(chat_id) else ""
 
 
 def _grouped(rows: list[ChatRow]) -> dict[str, list[ChatRow]]:

@@ -47,7 +47,6 @@ class MainWindow(QMainWindow):
         self._saved = SavedLayout(app.paths)
         self._sections: dict[str, SectionView] = {}
         self._sidebar_wanted = self._saved.get("sidebar", "shown") == "shown"
-        self._asking: dict[str, Chat] = {}
         theme.set_zoom(self._saved.zoom)
         self.sidebar = Sidebar()
         self.view = ChatView(app)
@@ -115,9 +114,9 @@ class MainWindow(QMainWindow):
 
     def show_question(self) -> None:
         """That of the chat on screen, or else the one that has waited longest."""
-        if chat := self._asking.get(self.view.chat.id) or next(iter(self._asking.values()), None):
+        if waiting := [chat for chat, _ in self._approvals.waiting]:
             self.come_forward()
-            self.show_chat(chat)
+            self.show_chat(self.view.chat if self.view.chat in waiting else waiting[0])
             self.view.focus_question()
 
     def toggle_sidebar(self) -> None:
@@ -155,17 +154,11 @@ class MainWindow(QMainWindow):
         self.closed.set()
 
     def _announce(self, chat: Chat) -> None:
-        from lathe.core.question_summary import heading
-
-        pending = self._approvals.pending.get(chat.id)
-        if pending is None:
-            del self._asking[chat.id]
-            if not self._asking:
+        if not (asked := self._approvals.waits_on(chat.id)):
+            if not self._approvals.waiting:
                 self._notifier.clear()
             return
-        self._asking[chat.id] = chat
-        asked = f"{heading(pending.question).request}?"
-        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, f"Approval needed: {asked}"))
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, f"Waiting for you: {asked}"))
         if not self.isActiveWindow():
             self._notifier.notify(f"“{chat.title}” is waiting for you", asked, self.show_question)
         elif chat is not self.view.chat or not self.view.isVisible():

@@ -4,16 +4,20 @@
 """
 
 import asyncio
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
 from lathe.agent.permissions.patterns import Parts, inside, parts_of
+from lathe.core.approval import Decision, Question
 from lathe.core.effects import Effect, Read, Run, Write
 
 Stage = Literal["planning", "planned", "asking", "allowed", "running"]
+MOST_TOGETHER = 25
+"""How many changes one question may cover."""
 
 
 class CallScheduler:
@@ -23,6 +27,8 @@ class CallScheduler:
         self.calls: list[ScheduledCall] = []
         self.questions = asyncio.Lock()
         """Held while a person is being asked."""
+        self.answered: dict[str, tuple[Question, Decision]] = {}
+        """Batch approval: by a call's id, the question that was shown for it ahead of its turn, and the answer."""
         self._moved = asyncio.Event()
 
     @contextmanager
@@ -33,6 +39,12 @@ class CallScheduler:
         finally:
             self.calls.remove(scheduled)
             self.wake()
+
+    def take_answer(self, question: Question) -> Decision | None:
+        """A denial always stands. An approval stands only for exactly what was shown."""
+        shown, decision = self.answered.pop(question.call.id, (question, None))
+        same = all(getattr(shown, it) == getattr(question, it) for it in ("call", "effects", "preview", "warnings"))
+        return decision if decision and (same or decision.choice == "deny") else None
 
     def wake(self) -> None:
         self._moved.set()
@@ -57,12 +69,19 @@ class ScheduledCall:
     stage: Stage = "planning"
     touches: tuple[tuple[Parts, bool], ...] = ()
     """Each path, and whether it is written."""
+    foresee: Callable[[], Awaitable[Question | None]] | None = None
+    """The question that it would raise as things stand, if it changes files."""
 
     @property
     def asking_behind(self) -> int:
         return sum(
             scheduled.stage in ("planned", "asking") for scheduled in self.scheduler.calls[len(self._earlier) + 1 :]
         )
+
+    async def later_changes(self) -> list[Question]:
+        later = takewhile(lambda it: not it.alone, self.scheduler.calls[len(self._earlier) + 1 :][: MOST_TOGETHER - 1])
+        questions = [await scheduled.foresee() for scheduled in later if scheduled.foresee]
+        return [question for question in questions if question]
 
     def reach(self, stage: Stage) -> None:
         self.stage = stage

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
@@ -76,6 +76,7 @@ class CallExecutor:
             self._policy = self._services.permissions.policy(self._tool)
             self._timeout = CallTimeout(self._services.permissions.limits)
             self._lock = CallLock(self._services, self._timeout, self._warn, lambda: self._policy.unwritable())
+            self._scheduled.foresee = self._foresee
             try:
                 result = await self._run(await self._admit(reply_ended))
             finally:
@@ -106,7 +107,7 @@ class CallExecutor:
             await self._scheduled.wait_to_ask()
             verdict = await self._judge(prepared.effects)  # an earlier answer may have settled it
         by = verdict.by
-        if verdict.action == "ask":
+        if verdict.action == "ask" or self._call.id in self._scheduled.scheduler.answered:
             prepared, by = await self._negotiate(prepared)
         elif any(isinstance(effect, Foreign) for effect in prepared.effects):
             self._services.permissions.accept_definition(self._tool)
@@ -159,7 +160,8 @@ class CallExecutor:
             call, effects, preview = candidate.call, candidate.effects, candidate.plan.preview
             question = await question_for(call, effects, preview, self._policy, self._services)
             shown, stamps, self._warned = candidate, now, question.warnings
-            return replace(question, waiting=self._scheduled.asking_behind, revise=revise)
+            later = self._scheduled.later_changes if self._only_changes_files(effects) else None
+            return replace(question, waiting=self._scheduled.asking_behind, revise=revise, later_changes=later)
 
         async def revise(arguments: dict[str, Any]) -> Question:
             arguments = self._unmasked(arguments)
@@ -189,9 +191,24 @@ class CallExecutor:
                 self._stamps = stamps
             return prepared, by
 
+    async def _foresee(self) -> Question | None:
+        if self._tool.source == "built in":
+            with suppress(Exception):  # the call reports its own failure when its turn comes
+                check_arguments(self._tool.definition, self._call.arguments)
+                prepared = await self._prepare(self._call)
+                effects = prepared.effects
+                if self._only_changes_files(effects) and (await self._verdict(effects)).action == "ask":
+                    return await question_for(self._call, effects, prepared.plan.preview, self._policy, self._services)
+        return None
+
+    def _only_changes_files(self, effects: tuple[Effect, ...]) -> bool:
+        return self._tool.source == "built in" and {type(effect) for effect in effects} - {Read} == {Write}
+
     async def _ask(self, question: Question) -> Decision:
-        async with self._scheduled.scheduler.questions:
-            decision = await self._services.approver(question)
+        scheduler = self._scheduled.scheduler
+        async with scheduler.questions:
+            decision = scheduler.take_answer(question) or await self._services.approver(question)
+        scheduler.answered |= {shown.call.id: (shown, answer) for shown, answer in decision.later}
         if decision.choice == "deny":
             self._announce("deny", decision.by)
             who = "The user denied this call." if decision.by == "user" else "The call was denied."

@@ -18,7 +18,8 @@ from lathe.ui.chat.items import Summary
 from lathe.ui.chat.outcome import ChangesCard, FileChips, located
 from lathe.ui.chat.rows import Row
 from lathe.ui.chat.tool_offer import ToolOffer, missing_group
-from lathe.ui.control.question import ApprovalPanel
+from lathe.ui.control.batch_question import BatchPanel
+from lathe.ui.control.question import ApprovalPanel, QuestionPanel
 from lathe.ui.models.picker import ModelMenu
 from lathe.ui.theme import XS, M, S
 from lathe.ui.widgets import (
@@ -42,7 +43,7 @@ class SummaryRow(Row):
         super().__init__()
         self._item = item
         self._actions = actions
-        self._approval: ApprovalPanel | None = None
+        self._approval: QuestionPanel | None = None
         self._sources: FileChips | None = None
         self._changes: ChangesCard | None = None
         self._listed: object = None
@@ -104,13 +105,20 @@ class SummaryRow(Row):
 
     def _show_question(self) -> None:
         pending = None if self._item.done else self._actions.question
-        if pending is not (self._approval and self._approval.pending):
-            if self._approval and self._approval.isAncestorOf(self.window().focusWidget() or self):
-                self._actions.focus_composer()
-            discard(self._approval)
-            self._approval = ApprovalPanel(pending, self._actions.chat.workspace.root) if pending else None
-            if self._approval:
-                self._insert(0, self._approval)
+        shown, root = self._approval, self._actions.chat.workspace.root
+        if pending is (shown and shown.pending) and isinstance(shown, BatchPanel) == bool(pending and pending.later):
+            return
+        had_focus = shown and shown.isAncestorOf(self.window().focusWidget() or self)
+        if had_focus:
+            self._actions.focus_composer()
+        discard(shown)
+        self._approval = None
+        if pending:
+            singly = self._actions.ask_singly
+            self._approval = BatchPanel(pending, root, singly) if pending.later else ApprovalPanel(pending, root)
+            self._insert(0, self._approval)
+            if had_focus and shown and shown.pending is pending:
+                self._approval.setFocus()
 
     def _show_changes(self) -> None:
         item = self._item

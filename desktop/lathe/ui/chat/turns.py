@@ -103,6 +103,11 @@ class Turns:
             self._warming = spawn(self.chat.warm("" if draft.attachments else draft.text.strip()), self._composer)
         return True
 
+    def ask_singly(self) -> None:
+        if self.question:
+            self.question.ask_singly()
+            self.timeline.refresh()
+
     def hold(self) -> None:
         self.timeline.hold()
 

@@ -95,7 +95,7 @@ class ChatView(QWidget):
         self.turns = Turns(self._app, self, approvals)
         self._outbox = Outbox(self._app, self.turns.start)
         self._below.insertWidget(0, NewSourceOffer(self._app, lambda: self.chat))
-        self._elicitation = ElicitationPanel(self._app)
+        self._elicitation = ElicitationPanel(self._app, approvals)
         self._below.insertWidget(0, self._elicitation)
         self.prompts = PromptCompleter(self._app, self.composer.editor, lambda: self.chat)
         self.prompts.attached.connect(self.composer.add)
@@ -133,10 +133,11 @@ class ChatView(QWidget):
             self._outbox.save(self.chat)
 
     def focus_question(self) -> None:
-        from lathe.ui.control.question import ApprovalPanel
+        from lathe.ui.control.question import QuestionPanel
+        from lathe.ui.mcp.elicitation import ElicitationForm
 
         self.timeline.follow()
-        for panel in self.timeline.findChildren(ApprovalPanel):
+        for panel in (*self.findChildren(ElicitationForm), *self.findChildren(QuestionPanel)):
             if panel.isVisible():
                 panel.setFocus()
 
@@ -180,7 +181,7 @@ class ChatView(QWidget):
     def _reading_order(self, widget: QWidget) -> tuple[int, int, int]:
         part = 2 if self._bottom.isAncestorOf(widget) else 1 if self._middle.isAncestorOf(widget) else 0
         middle = widget.mapTo(self, widget.rect().center())
-        if widget.inherits("ApprovalPanel"):  # before all that it holds
+        if widget.inherits("QuestionPanel") or widget.inherits("ElicitationForm"):  # before all that it holds
             middle = widget.mapTo(self, widget.rect().topLeft())
         return (part, -(2**31), 0) if widget is self.timeline else (part, (middle.y() + 1) // S, middle.x())
 

@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -23,21 +25,38 @@ class ChatApprovals:
     def __init__(self) -> None:
         self.pending: dict[str, PendingQuestion] = {}
         """By the chat's id."""
+        self.waiting: list[tuple[Chat, str]] = []
+        """The title of each open question, oldest first, those of MCP servers included."""
         self.changed: Signal[Chat] = Signal()
+        self._singly: set[str] = set()
         self._queues: dict[str, _OneAtATime] = {}
 
     def approver(self, chat: Chat) -> Approver:
         return partial(self._ask, chat)
 
+    def waits_on(self, chat_id: str) -> str:
+        return next((title for chat, title in self.waiting if chat.id == chat_id), "")
+
+    @contextmanager
+    def announced(self, chat: Chat, title: str) -> Iterator[None]:
+        self.waiting.append((chat, title))
+        try:
+            self.changed.emit(chat)
+            yield
+        finally:
+            self.waiting.remove((chat, title))
+            self.changed.emit(chat)
+
     async def _ask(self, chat: Chat, question: Question) -> Decision:
         async with self._queues.setdefault(chat.id, _OneAtATime()):
-            self.pending[chat.id] = pending = PendingQuestion(question)
-            try:
-                self.changed.emit(chat)
-                return await pending.answer
-            finally:
-                del self.pending[chat.id]
-                self.changed.emit(chat)
+            later_changes = None if question.call.id in self._singly else question.later_changes
+            self.pending[chat.id] = pending = PendingQuestion(question, await later_changes() if later_changes else [])
+            with self.announced(chat, pending.title):
+                try:
+                    return await pending.answer
+                finally:
+                    del self.pending[chat.id]
+                    self._singly.update(pending.singly)
 
 
 class DialogApprover:

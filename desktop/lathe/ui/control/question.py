@@ -12,7 +12,7 @@ from shiboken6 import isValid
 from lathe.core.approval import Choice, Decision, Question, one_line
 from lathe.core.errors import LatheError
 from lathe.core.escaping import revealed
-from lathe.core.question_summary import heading, needs_arguments, plain_facts
+from lathe.core.question_summary import asks_to_share, heading, needs_arguments, plain_facts
 from lathe.core.results import Code, Diff
 from lathe.ui.control.arguments import ArgumentsForm
 from lathe.ui.control.call_icons import kind_icon
@@ -33,6 +33,7 @@ from lathe.ui.widgets import (
     row,
     spawn,
 )
+from lathe.ui.widgets.buttons import Action
 
 PREVIEW_LINES = 10
 _DIFF_HEADER = re.compile(r"\A--- .*\n\+\+\+ .*\n@@ -[01][ ,].*\n|\A--- .*\n\+\+\+ .*\n")
@@ -40,34 +41,19 @@ _DIFF_HEADER = re.compile(r"\A--- .*\n\+\+\+ .*\n@@ -[01][ ,].*\n|\A--- .*\n\+\+
 _ALLOWING: dict[Choice, str] = {"always": "Always allow", "chat": "Allow in this chat", "once": "Allow once"}
 
 
-class ApprovalPanel(QFrame):
+class QuestionPanel(QFrame):
     """It never takes the keyboard by itself, and no button is the default, so Enter never approves. Escape denies."""
 
-    def __init__(self, pending: PendingQuestion, workspace: Path | None = None) -> None:
+    def __init__(self, pending: PendingQuestion) -> None:
         super().__init__()
         self.pending = pending
-        self._workspace = workspace
-        self._form: ArgumentsForm | None = None
-        self._content = column()
-        self._rule_rows = column(spacing=0)
-        self._problem = Banner()
         self._reason = QLineEdit(pending.reason, placeholderText="If you deny it, tell the model why (optional)")
         self._reason.setAccessibleName("Reason for denying")
         self._reason.textChanged.connect(lambda text: setattr(pending, "reason", text))
         self._reason.returnPressed.connect(lambda: self._deny() if pending.reason.strip() else None)
         self._details = Button("Details", self._toggle_details, kind="flat")
         self._details.setCheckable(True)
-        deletes = heading(pending.question).kind == "delete"
-        self._allow = {choice: Button(text, partial(self._answer, choice)) for choice, text in _ALLOWING.items()}
-        self._allow["once"].setProperty("kind", "destructive" if deletes else "primary")
-        self._allow["once"].setObjectName("allow")
-        if deletes:
-            self._allow["once"].setText("Delete")
-        buttons = row(self._details, STRETCH, Button("Deny", self._deny), *self._allow.values())
-        self.setLayout(column(self._content, self._problem, self._rule_rows, self._reason, buttons, margin=M))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        restyle(self, "danger", deletes)
-        self._show(pending.question)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -76,7 +62,35 @@ class ApprovalPanel(QFrame):
             super().keyPressEvent(event)
 
     def _deny(self) -> None:
-        self.pending.decide(Decision("deny", self.pending.reason.strip()))
+        self.pending.decide_each(allow=False)
+
+    def _toggle_details(self) -> None:
+        raise NotImplementedError
+
+
+class ApprovalPanel(QuestionPanel):
+    """One call, whose arguments can be edited and whose approval can be remembered."""
+
+    def __init__(self, pending: PendingQuestion, workspace: Path | None = None) -> None:
+        super().__init__(pending)
+        self._workspace = workspace
+        self._form: ArgumentsForm | None = None
+        self._content = column()
+        self._rule_rows = column(spacing=0)
+        self._problem = Banner()
+        deletes = heading(pending.question).kind == "delete"
+        self._allow = {choice: Button(text, partial(self._answer, choice)) for choice, text in _ALLOWING.items()}
+        narrowest = self._allow["once" if "once" in pending.question.choices else "chat"]
+        narrowest.setProperty("kind", "destructive" if deletes else "primary")
+        if deletes:
+            narrowest.setText("Delete")
+        buttons = row(self._details, STRETCH, Button("Deny", self._deny), *self._allow.values())
+        self.setLayout(column(self._content, self._problem, self._rule_rows, self._reason, buttons, margin=M))
+        restyle(self, "danger", deletes)
+        if asks_to_share(pending.question):  # no model has made this call
+            self._reason.hide()
+            self._details.hide()
+        self._show(pending.question)
 
     def _answer(self, choice: Choice) -> None:
         self.pending.decide(Decision(choice, arguments=self.pending.question.call.arguments, rules=tuple(self._rules)))
@@ -96,18 +110,11 @@ class ApprovalPanel(QFrame):
         self._content.addLayout(top)
         self.setAccessibleName(f"Approval: {title.text()}")
         self._content.addWidget(question_body(question, self._workspace))
-        self._exact = self._exact_call(question)
+        self._exact = exact_call(question, self._start_editing if question.revise else None)
         self._content.addWidget(self._exact)
         self._toggle_details()
         self._show_rules()
         self._show_buttons()
-
-    def _exact_call(self, question: Question) -> QWidget:
-        top = row(Label(one_line(question.call.name)[:80], fixed=True, bold=True, selectable=True), STRETCH)
-        if question.revise:
-            top.addWidget(Button("Edit arguments", self._start_editing, icon="edit", kind="flat"))
-        arguments = CodeView(question.arguments_text, "json", max_lines=8, wrap=True)
-        return holding(column(top, arguments, spacing=XS))
 
     def _toggle_details(self) -> None:
         self._exact.setVisible(self._details.isChecked())
@@ -165,8 +172,15 @@ class ApprovalDialog(QDialog):
         QApplication.alert(parent.window())
 
 
-def question_body(question: Question, workspace: Path | None) -> QWidget:
-    """The facts, the warnings and the preview."""
+def exact_call(question: Question, edit: Action | None = None) -> QWidget:
+    top = row(Label(one_line(question.call.name)[:80], fixed=True, bold=True, selectable=True), STRETCH)
+    if edit:
+        top.addWidget(Button("Edit arguments", edit, icon="edit", kind="flat"))
+    return holding(column(top, CodeView(question.arguments_text, "json", max_lines=8, wrap=True), spacing=XS))
+
+
+def question_body(question: Question, workspace: Path | None, lines: int = PREVIEW_LINES) -> QWidget:
+    """The facts, the warnings, and a preview that scrolls past so many ``lines``."""
     body = column(facts_grid(plain_facts(question, workspace)))
     for warning in question.warnings:
         body.addWidget(Banner(one_line(warning), "warning"))
@@ -174,13 +188,10 @@ def question_body(question: Question, workspace: Path | None) -> QWidget:
     if needs_arguments(question):
         body.addWidget(CodeView(question.arguments_text, "json", max_lines=8, wrap=True))
     if isinstance(preview, Diff):
-        body.addWidget(
-            CodeView(
-                revealed(_DIFF_HEADER.sub("", preview.diff)) or "No change.", "diff", max_lines=PREVIEW_LINES, wrap=True
-            )
-        )
+        diff = revealed(_DIFF_HEADER.sub("", preview.diff)) or "No change."
+        body.addWidget(CodeView(diff, "diff", max_lines=lines, wrap=True))
     elif isinstance(preview, Code):
-        body.addWidget(CodeView(revealed(preview.code), preview.language, max_lines=PREVIEW_LINES, wrap=True))
+        body.addWidget(CodeView(revealed(preview.code), preview.language, max_lines=lines, wrap=True))
     return holding(body)
 
 

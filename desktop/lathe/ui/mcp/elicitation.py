@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from PySide6.QtCore import QUrl, Signal
+from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 from shiboken6 import isValid
@@ -12,6 +12,7 @@ from lathe.app import App
 from lathe.app.chats.chat import Chat
 from lathe.core.escaping import revealed
 from lathe.plugins.mcp.elicitation import Elicitation, ElicitationReply
+from lathe.ui.control.approval import ChatApprovals
 from lathe.ui.schema_form import SchemaForm
 from lathe.ui.theme import M
 from lathe.ui.widgets import STRETCH, Banner, Button, Card, IconButton, IconLabel, Label, column, holding, row
@@ -51,6 +52,8 @@ class ElicitationForm(Card):
         decline = Button("Decline", lambda: self.replied.emit(ElicitationReply("decline")))
         action = "Open" if request.url else "Send" if self.form.fields else "Agree"
         title = Label(f"The MCP server {request.server} asks", bold=True)
+        self.setAccessibleName(title.text())
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.body.addLayout(row(IconLabel("info", "accent"), title, STRETCH, cancel))
         self.body.addWidget(self._scroll)
         self.body.addWidget(self._problem)
@@ -70,9 +73,10 @@ class ElicitationForm(Card):
 class ElicitationPanel(QWidget):
     """The first open question of the chat on screen. Those of other chats wait, with what was typed in them."""
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, approvals: ChatApprovals | None = None) -> None:
         super().__init__()
         self._app = app
+        self._approvals = approvals or ChatApprovals()
         self._chat = ""
         self._forms: dict[ElicitationForm, str] = {}
         self._column = column()
@@ -81,10 +85,10 @@ class ElicitationPanel(QWidget):
 
     def set_chat(self, chat: Chat) -> None:
         self._chat = chat.id
-        self._app.tools.servers.attend(chat, partial(self._ask, chat.id))
+        self._app.tools.servers.attend(chat, partial(self._ask, chat))
         self._show_first()
 
-    async def _ask(self, chat_id: str, request: Elicitation) -> ElicitationReply:
+    async def _ask(self, chat: Chat, request: Elicitation) -> ElicitationReply:
         if not isValid(self):
             return ElicitationReply("cancel")
         reply: asyncio.Future[ElicitationReply] = asyncio.get_running_loop().create_future()
@@ -96,11 +100,12 @@ class ElicitationPanel(QWidget):
         form = ElicitationForm(request)
         form.replied.connect(finish)
         form.destroyed.connect(lambda: finish(ElicitationReply("cancel")))
-        self._forms[form] = chat_id
+        self._forms[form] = chat.id
         self._column.addWidget(form)
         self._show_first()
         try:
-            return await reply
+            with self._approvals.announced(chat, form.accessibleName()):
+                return await reply
         finally:
             del self._forms[form]
             if isValid(form):
