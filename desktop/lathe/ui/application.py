@@ -88,6 +88,7 @@ async def _start(window: MainWindow, instance: Instance) -> None:
     await window.painted.wait()
     instance.listen(window.come_forward)
     await window.start()
+    await in_thread(_import_for_turns)
     gc.freeze()  # what has been imported lives for good, and walking it would stall the window
     with suppress(LatheError):  # the window has already said why it cannot start
         await in_thread(lambda: window.app.log)  # opening it erases what has expired, which can take a while
@@ -95,6 +96,12 @@ async def _start(window: MainWindow, instance: Instance) -> None:
         from lathe.ui.doctor import offer_crash_log
 
         await offer_crash_log(crashes, window)
+
+
+def _import_for_turns() -> None:
+    """What an empty chat can do without, so that the first message does not wait for it."""
+    import lathe.app.permissions.control
+    import lathe.ui.markdown.blocks  # noqa: F401
 
 
 def _report_faults_in(window: MainWindow) -> None:

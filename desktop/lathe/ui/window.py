@@ -209,7 +209,5 @@ def _import_services() -> None:
     """The slow imports, none of which touches Qt, so that the window can respond meanwhile."""
     import lathe.app.chats.manager
     import lathe.app.models.manager
-    import lathe.app.permissions.control
     import lathe.app.tools.registry
-    import lathe.system.settings_file
-    import lathe.ui.markdown.blocks  # noqa: F401
+    import lathe.system.settings_file  # noqa: F401

@@ -11,17 +11,15 @@ from lathe.app.chats.run_spec import RunSpec, TurnOptions
 from lathe.core.call_summary import counted
 from lathe.core.events import Prompt, Step
 from lathe.system.threads import in_thread
-from lathe.ui.chat.call_run import CallRunRow
 from lathe.ui.chat.composer import Composer
 from lathe.ui.chat.draft import MessageDraft
 from lathe.ui.chat.items import Asked, CallRun, Item, Noted, Said, Summary
-from lathe.ui.chat.rows import DetailRow, NoteRow, PromptRow, ReplyRow, Row, ThinkingRow
-from lathe.ui.chat.summary import SummaryRow
 from lathe.ui.chat.timeline import Timeline
 from lathe.ui.widgets import Dialog, Label, show_dialog, spawn
 
 if TYPE_CHECKING:
     from lathe.app import App
+    from lathe.ui.chat.rows import Row
     from lathe.ui.control.approval import ChatApprovals
     from lathe.ui.control.pending import PendingQuestion
 
@@ -57,6 +55,10 @@ class Turns:
         return self._approvals.pending.get(self.chat.id)
 
     def make_row(self, item: Item) -> Row:
+        from lathe.ui.chat.call_run import CallRunRow
+        from lathe.ui.chat.rows import DetailRow, NoteRow, PromptRow, ReplyRow, ThinkingRow
+        from lathe.ui.chat.summary import SummaryRow
+
         match item:
             case Asked():
                 return PromptRow(item, self)
