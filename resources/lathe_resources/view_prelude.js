@@ -24,13 +24,6 @@
   if (window !== top) return;
   const log = console.info.bind(console);
   let last = null;
-  // Content that is sized by the window follows each resize, and must not cause the next.
-  const followsRoom = (before, now) => {
-    const grown = now.height - before.height;
-    const given = now.room - before.room;
-    const partly = now.width === before.width && grown * given > 0 && Math.abs(grown) < Math.abs(given);
-    return partly || Math.abs(grown - given) <= 1;
-  };
   const measure = () => {
     if (!document.body || !innerHeight) return;
     const range = document.createRange();
@@ -45,8 +38,8 @@
     const overflow = root.scrollHeight > innerHeight ? root.scrollHeight : 0;
     const height = Math.ceil(Math.max(box.height ? bottom : 0, overflow) + bar);
     if (!height) return;
-    const now = { height, room: innerHeight, width: innerWidth };
-    if (!last || (height !== last.height && !followsRoom(last, now))) log(`lathe-height:${height}`);
+    const now = `lathe-size:${height} ${innerHeight} ${innerWidth}`;
+    if (now !== last) log(now);
     last = now;
   };
   addEventListener("load", measure);

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from lathe.ui.control.question import ApprovalPanel
 from tests.support.scripted import ScriptedModel, call, say
@@ -118,15 +118,16 @@ async def test_a_change_that_waits_for_an_earlier_one_is_in_the_same_question(ui
 
 
 async def test_a_ticked_change_asks_again_if_it_is_no_longer_what_was_shown(ui, asking, workspace):
-    (workspace / "a.tmp").write_text("")
-    window, panel = await asking(writes("b.tmp") + call("delete_files", paths=["*.tmp"]))
-    assert "Delete a.tmp" in ui.text(panel).splitlines()
+    (workspace / "a.txt").write_text("one\n")
+    window, panel = await asking(
+        call("append_file", path="a.txt", text="two") + call("remove_lines", path="a.txt", lines=["one"])
+    )
     ui.click(panel, "Allow all")
     again = await ui.question(window)
-    assert "Delete a.tmp and b.tmp?" in ui.text(again)
+    assert "Remove lines from a.txt?" in ui.text(again) and "-one\n two" in ui.text(again)
     ui.click(again, "Deny")
     await ui.answered(window)
-    assert len(list(workspace.iterdir())) == 2
+    assert (workspace / "a.txt").read_text() == "one\ntwo\n"
 
 
 async def test_escape_denies_every_change_and_a_broken_call_is_left_out(ui, asking, workspace):
@@ -163,3 +164,29 @@ async def test_a_provider_gets_nothing_from_the_folder_until_the_user_agrees(
     ui.click(panel, answer)
     await ui.answered(window)
     assert ("900" in model.requests[0].messages[-1].text) == (answer != "Deny")
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "lines"),
+    [
+        ("delete_files", {"paths": ["Old"]}, ["Delete the folder Old?", "Delete", "Old", "With", "everything inside"]),
+        ("append_file", {"path": "a.txt", "text": "b"}, ["Add to the end of a.txt?"]),
+        ("append_file", {"path": "Old/a.txt", "text": "b"}, ["Add to the end of a.txt?", "Write", "Old/a.txt"]),
+        ("rename_file", {"path": "a.txt", "name": "b.txt"}, ["Rename a.txt to b.txt?"]),
+        (
+            "move_files",
+            {"paths": ["a.txt"], "folder": "New"},
+            ["Move a.txt to New?", "Move", "a.txt", "To", "New/a.txt"],
+        ),
+    ],
+)
+async def test_a_question_says_what_its_heading_leaves_out_and_offers_one_rule(
+    ui, asking, workspace, name, arguments, lines
+):
+    (workspace / "Old").mkdir()
+    for path in ("a.txt", "Old/a.txt"):
+        (workspace / path).write_text("a\n")
+    _, panel = await asking(call(name, **arguments))
+    labels = [label.text() for label in ui.find(panel, QLabel)]
+    (rule,) = [text for text in labels if text.startswith("If remembered: allow writing anything in ")]
+    assert sorted(labels) == sorted([*lines, rule])

@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 from hypothesis import given
@@ -7,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, QUrl, Slot
 from PySide6.QtGui import QColor, QDesktopServices, QGuiApplication, QImage, QTextCursor, QTextDocumentFragment
 from PySide6.QtTest import QTest
 
+from lathe.ui import theme
 from lathe.ui.markdown.blocks import IncrementalParser, Span
 from lathe.ui.markdown.prose import Prose
 from lathe.ui.markdown.view import MarkdownView
@@ -256,3 +258,16 @@ async def test_mermaid_is_drawn_once_the_reply_is_whole(ui, source, title):
     assert not view.findChild(HtmlView)
     view.finish()
     await ui.until(lambda: (page := view.findChild(HtmlView).page) and page.title() == title)
+
+
+async def test_a_diagram_is_drawn_again_in_dark_colours(ui, request):
+    request.addfinalizer(lambda: theme.apply("light"))
+    view = await shown(ui, "```mermaid\ngraph LR\nA[Scan] --> B[Sort]\n```")
+    view.finish()
+    theme.apply("dark")
+    (drawn,) = await ui.until(lambda: ui.find(view, HtmlView))
+    await ui.until(lambda: drawn.page and drawn.page.title() == "Diagram")
+    fills = []
+    drawn.page.page().runJavaScript("getComputedStyle(document.querySelector('.node rect')).fill", fills.append)
+    (fill,) = await ui.until(lambda: fills)
+    assert max(map(int, re.findall(r"\d+", fill))) < 80

@@ -91,6 +91,15 @@ async def test_a_claim_of_a_change_that_failed_is_contradicted(ui, trusting):
     await ui.until(lambda: "No files were changed." in ui.text(window))
 
 
+async def test_a_file_that_went_with_its_folder_is_not_said_to_be_there(ui, trusting, workspace):
+    (workspace / "Old").mkdir()
+    steps = call("write_file", path="Old/new.txt", content="x"), call("delete_files", paths=["Old"])
+    window = await trusting(*steps, say("Done"))
+    await ui.ask(window, "Tidy")
+    await ui.until(lambda: "Deleted the folder Old." in ui.text(window).splitlines())
+    assert not ui.button(window, "new.txt")
+
+
 async def test_one_file_of_a_turn_is_undone(ui, trusting, workspace):
     window = await trusting([it for name in "abc" for it in call("write_file", path=name, content="x")], say("Done"))
     await ui.ask(window, "Write")

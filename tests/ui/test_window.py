@@ -146,7 +146,8 @@ async def test_a_system_prompt_and_workspace_are_saved_as_a_preset(app, ui, open
 
 
 async def test_a_turns_file_changes_are_undone_from_the_timeline(app, ui, open_window, workspace):
-    window = await open_window(ScriptedModel(call("write_file", path="a.txt", content="new words"), say("Done")))
+    steps = call("read_file", path="a.txt"), call("write_file", path="a.txt", content="new words")
+    window = await open_window(ScriptedModel(*steps, say("Done")))
     window.view.chat.configure(tools=("files",), workspace=str(workspace))
     (workspace / "a.txt").write_text("old words")
     with app.settings.edit() as settings:
@@ -243,7 +244,8 @@ async def test_a_new_chat_keeps_the_last_model_and_folder(ui, open_window, works
 
 
 async def test_a_new_chat_asks_for_a_folder_and_suggests_what_fits_its_files(ui, open_window, workspace):
-    for name in ("lease.pdf", "sales.csv", "a.jpg", "b.png"):
+    (workspace / "lease.pdf").write_bytes(bytes(5000))
+    for name in ("short note.txt", "sales.csv", "a.jpg", "b.png"):
         (workspace / name).touch()
     window = await open_window(ScriptedModel())
     ui.click(window, "Choose a folder…")

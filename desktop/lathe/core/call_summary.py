@@ -114,8 +114,10 @@ def summarize_run(calls: Iterable[CallSummary]) -> str:
     parts = []
     for kind, alike in kinds.items():
         phrase, noun = _SEVERAL.get(kind, ("made {}", "other call"))
-        first = next(iter(alike.values())).done
-        parts.append(first[0].lower() + first[1:] if len(alike) == 1 else phrase.format(counted(len(alike), noun)))
+        if len(alike) <= (2 if kind in ("move", "copy", "delete") else 1):
+            parts += [call.done[0].lower() + call.done[1:] for call in alike.values()]
+        else:
+            parts.append(phrase.format(counted(len(alike), noun)))
     return capitalized(", ".join(parts))
 
 
@@ -131,7 +133,8 @@ def files_acted_on(kind: CallKind, effects: Sequence[Effect]) -> list[Path]:
 def name_files(paths: Sequence[PurePath], folders: int = 0) -> str:
     """One or two by name, and more by their number and sort: "12 pictures". ``folders`` of them are not files."""
     if len(paths) <= 2:
-        return " and ".join(_short(path.name or str(path)) for path in paths)
+        names = " and ".join(_short(path.name or str(path)) for path in paths)
+        return f"the folder{'s' * (folders > 1)} {names}" if folders and folders == len(paths) else names
     if folders:
         files = [counted(len(paths) - folders, "file")] if folders < len(paths) else []
         return " and ".join([*files, counted(folders, "folder")])

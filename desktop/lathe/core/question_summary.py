@@ -1,11 +1,13 @@
 """An approval question in plain words: its heading, and the real files, hosts and commands that it covers."""
 
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 from lathe.core.approval import Question, facts, one_line
-from lathe.core.call_summary import CallSummary, files_acted_on, name_files, summarize
+from lathe.core.call_summary import CHANGING, CallSummary, files_acted_on, name_files, summarize
 from lathe.core.effects import Read, Run, Write
+from lathe.core.rules import Rule
 
 
 def asks_to_share(question: Question) -> bool:
@@ -45,11 +47,26 @@ def plain_facts(question: Question, workspace: Path | None = None) -> list[tuple
             listed.add(effect.path)
             label = "Read" if effect.path not in written else "To" if files and kind != "delete" else "Write"
             lines.setdefault(label, []).append(short(effect.path))
-    if len(lines) == 1 and heading(question).request.partition(" ")[2:] == tuple(*lines.values()):
-        return []  # the heading has said all of it
+    if kind == "delete" and any(path.is_dir() and not path.is_symlink() for path in files):
+        lines["With"] = ["everything inside"]
+    elif kind in (*CHANGING, "read") and _says_all(heading(question).request, lines):
+        return []
     if len(lines.get("To", ())) > 1 and {it.name for it in written} == {it.name for it in files}:
         lines["To"] = list(dict.fromkeys(short(path.parent) for path in sorted(written - set(files))))
     return [(label, "\n".join(map(one_line, values))) for label, values in lines.items()]
+
+
+def _says_all(request: str, lines: dict[str, list[str]]) -> bool:
+    """Whether the heading ends with the whole of the one path, or of both ends of a move."""
+    paths = [path for values in lines.values() for path in values]
+    return all(Path(it).name == it for it in paths) and request.endswith(" " + " to ".join(paths))
+
+
+def rule_in_words(rule: Rule) -> str:
+    """A rule for a whole folder is told without its wildcard."""
+    if rule.path and rule.path.endswith("/**") and rule.effect in ("read", "write"):
+        return str(replace(rule, path=f"anything in {rule.path[:-3]}"))
+    return str(rule)
 
 
 def needs_arguments(question: Question) -> bool:

@@ -15,6 +15,7 @@ from lathe.documents.kinds import looks_like_picture
 from lathe.documents.reader import extract, read_pictures
 from lathe.documents.text import read_head
 from lathe.system.threads import in_thread
+from lathe.ui.theme import XL
 from lathe.ui.views.files import FittedPicture, show_folder
 from lathe.ui.widgets import STRETCH, Button, CodeView, Dialog, IconButton, Label, clear, column, show_dialog, spawn
 
@@ -36,7 +37,7 @@ class FileViewer(Dialog):
 
     def __init__(self, parent: QWidget, path: Path, page: int | None) -> None:
         super().__init__(parent, path.name, width=560)
-        self.resize(760, min(860, parent.window().height()))
+        self.resize(760, min(860, parent.window().height() - 2 * XL))
         self._path = path
         self._page = page or 1
         self._last = 0

@@ -1,6 +1,6 @@
 """The narrow rules that an approval for this chat, or for always, will keep."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -24,8 +24,19 @@ def propose(policy: Policy, effects: Sequence[Effect]) -> tuple[tuple[Rule, ...]
     for keep, choices in ways:
         found = [_first_that_works(replace(policy, changed=False), effect, keep) for effect in asking]
         if found and all(found):
-            return tuple(dict.fromkeys(filter(None, found))), ("once", *choices, "deny")
+            needed = _needed(replace(policy, changed=False), zip(asking, filter(None, found), strict=True), keep)
+            return tuple(needed), ("once", *choices, "deny")
     return (), ("once", "deny")
+
+
+def _needed(policy: Policy, found: Iterable[tuple[Effect | None, Rule]], keep: Keep) -> Iterator[Rule]:
+    """Without those that an earlier one covers, as the rule for a folder covers a move into its subfolder."""
+    kept: set[Rule] = set()
+    for effect, rule in found:
+        if rule not in kept and not (kept and policy.judge(effect).action == "allow"):
+            kept.add(rule)
+            policy = keep(policy, rule)
+            yield rule
 
 
 def _saved(policy: Policy, rule: Rule) -> Policy:

@@ -31,6 +31,8 @@ class Change:
     """Undoing it would lose something that the turn did not write."""
     source: Path | None = None
     """Where it was moved from."""
+    gone: bool = False
+    """The turn went on to delete a folder that held it."""
 
     @property
     def kind(self) -> ChangeKind:
@@ -70,7 +72,7 @@ def change_of(file: FileHistory, *, undone: bool = False, since: bool = False) -
         path, source = (file.path, folder.path / name) if file.after else (folder.path / name, None)
     else:
         path, source = file.path, None
-    return Change(path, file.before, file.after, undone, since, source)
+    return Change(path, file.before, file.after, undone, since, source, gone=bool(file.after) and not file.is_present)
 
 
 def occupant_of(position: Position) -> FileHistory | None:

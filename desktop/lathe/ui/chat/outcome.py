@@ -72,7 +72,7 @@ class ChangesCard(QFrame):
             top.addWidget(Button("Review or undo" if standing else "Review", review))
         layout = column(top, spacing=XS)
         layout.setContentsMargins(M, S, S, S)
-        if made := [it.path for it in standing if it.kind in ("created", "changed") and not is_folder(it)]:
+        if made := [it.path for it in notable(standing) if it.kind in ("created", "changed") and not is_folder(it)]:
             layout.addWidget(FileChips({path: [] for path in made}))
         self.setLayout(layout)
 

@@ -11,6 +11,8 @@ from lathe.core.call_summary import counted
 
 MOST_ENTRIES = 2000
 SUGGESTED = 3
+WORTH_SUMMARISING = 1000
+"""In bytes."""
 _DOCUMENTS = {".pdf", ".docx", ".odt", ".pptx", ".md", ".txt", ".eml", ".epub"}
 _TABLES = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
 
@@ -33,14 +35,14 @@ GENERAL = (
 
 
 def suggest(folder: Path) -> list[Suggestion]:
-    """By the names and dates of the files directly in it. No file is opened."""
+    """By the names, dates and sizes of the files directly in it. No file is opened."""
     files = _newest_first(folder)
     documents = [file for file in files if file.suffix.lower() in _DOCUMENTS]
     tables = [file for file in files if file.suffix.lower() in _TABLES]
     pictures = [file for file in files if (mimetypes.guess_type(file.name)[0] or "").startswith("image/")]
     fitting = []
-    if documents:
-        fitting.append(Suggestion("file", f"Summarise {documents[0].name} in five points.", ("files", "search")))
+    if long := next((file for file in documents if files[file] >= WORTH_SUMMARISING), None):
+        fitting.append(Suggestion("file", f"Summarise {long.name} in five points.", ("files", "search")))
     if tables:
         prompt = f"How many rows does {tables[0].name} have, and what are its columns?"
         fitting.append(Suggestion("table", prompt, ("files", "tables")))
@@ -52,11 +54,12 @@ def suggest(folder: Path) -> list[Suggestion]:
     return [*fitting, *GENERAL[0 if files else 1 :]][:SUGGESTED]
 
 
-def _newest_first(folder: Path) -> list[Path]:
+def _newest_first(folder: Path) -> dict[Path, int]:
+    """Each with its size."""
     dated = []
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in islice(entries, MOST_ENTRIES):
             with suppress(OSError):
                 if entry.is_file() and not entry.name.startswith((".", "~$")):
-                    dated.append((entry.stat().st_mtime, Path(entry)))
-    return [path for _, path in sorted(dated, reverse=True)]
+                    dated.append((entry.stat().st_mtime, Path(entry), entry.stat().st_size))
+    return {path: size for _, path, size in sorted(dated, reverse=True)}

@@ -12,9 +12,9 @@ def is_folder(change: Change) -> bool:
 
 
 def notable(changes: Sequence[Change]) -> list[Change]:
-    """Without the folders that were made or removed only for what is in them."""
-    parents = {parent for change in changes for parent in change.path.parents}
-    return [change for change in changes if change.source or change.path not in parents]
+    """Without the folders that were made or removed only for what is in them, or what went with a deleted folder."""
+    parents = {parent for change in changes if not change.gone for parent in change.path.parents}
+    return [it for it in changes if it.source or not (it.gone or it.path in parents)]
 
 
 def summarize_changes(changes: Sequence[Change]) -> str:

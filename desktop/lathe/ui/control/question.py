@@ -12,13 +12,13 @@ from shiboken6 import isValid
 from lathe.core.approval import Choice, Decision, Question, one_line
 from lathe.core.errors import LatheError
 from lathe.core.escaping import revealed
-from lathe.core.question_summary import asks_to_share, heading, needs_arguments, plain_facts
+from lathe.core.question_summary import asks_to_share, heading, needs_arguments, plain_facts, rule_in_words
 from lathe.core.results import Code, Diff
 from lathe.ui.control.arguments import ArgumentsForm
 from lathe.ui.control.call_icons import kind_icon
 from lathe.ui.control.pending import PendingQuestion
 from lathe.ui.control.rule_dialog import edit_rule
-from lathe.ui.theme import XS, L, M, S
+from lathe.ui.theme import XS, L, M
 from lathe.ui.widgets import (
     STRETCH,
     Banner,
@@ -122,7 +122,7 @@ class ApprovalPanel(QuestionPanel):
     def _show_rules(self) -> None:
         clear(self._rule_rows)
         for index, rule in enumerate(self._rules):
-            text = Label(one_line(f"If remembered: {rule}"), tone="muted", size="small", wrap=True)
+            text = Label(one_line(f"If remembered: {rule_in_words(rule)}"), tone="muted", size="small", wrap=True)
             line = row(text, IconButton("edit", "Edit the rule", partial(self._edit_rule, index)))
             line.setStretch(0, 1)
             self._rule_rows.addLayout(line)
@@ -199,7 +199,7 @@ def facts_grid(facts: list[tuple[str, str]]) -> QGridLayout:
     """A label cannot break a long word, and would hide its end. A long value gets a box that can."""
     grid = QGridLayout()
     grid.setHorizontalSpacing(L)
-    grid.setVerticalSpacing(S)
+    grid.setVerticalSpacing(XS)
     grid.setColumnStretch(1, 1)
     for line, (label, value) in enumerate(facts):
         grid.addWidget(Label(label, tone="muted"), line, 0, Qt.AlignmentFlag.AlignVCenter)

@@ -13,6 +13,7 @@ from lathe.core.escaping import revealed
 from lathe.store.undo import Change, ChangedSince, Undone
 from lathe.ui.control.change_summary import is_folder, notable, verb_of
 from lathe.ui.icons import icon
+from lathe.ui.theme import XL
 from lathe.ui.widgets import Banner, CodeView, Dialog, ElidedLabel, alert, show_dialog, spawn
 
 MOST_NAMED = 10
@@ -36,7 +37,7 @@ class ReviewDialog(Dialog):
 
     def __init__(self, app: App, turn_id: str, changes: list[Change], parent: QWidget) -> None:
         super().__init__(parent, "Changes in this turn", width=640)
-        self.resize(780, min(620, parent.window().height()))
+        self.resize(780, min(620, parent.window().height() - 2 * XL))
         self.outcome: Undone | None = None
         self.undid_any = False
         self._app, self._turn_id = app, turn_id

@@ -6,13 +6,16 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from lathe.ui.theme import colors
+
 _PAGE = """<!doctype html>
+<html style="color-scheme: only light; background: {background}; color: {text}">
 <body style="margin: 8px; font: 14px sans-serif">
 <div id="diagram" style="text-align: center" hidden>{source}</div>
 <script src="data:text/javascript;charset=utf-8;base64,{script}"></script>
 <script>
 const diagram = document.getElementById("diagram");
-mermaid.initialize({{startOnLoad: false, securityLevel: "strict", suppressErrorRendering: true}});
+mermaid.initialize({{startOnLoad: false, securityLevel: "strict", suppressErrorRendering: true, theme: "{theme}"}});
 mermaid.render("drawn", diagram.textContent)
   .then(drawing => {{ diagram.innerHTML = drawing.svg; document.title = "Diagram"; }})
   .catch(error => {{ diagram.textContent = "It cannot be drawn. " + error.message; document.title = "Error"; }})
@@ -22,7 +25,10 @@ mermaid.render("drawn", diagram.textContent)
 
 
 def diagram_page(source: str) -> str:
-    return _PAGE.format(source=html.escape(source), script=_script())
+    """In the window's colours. It opts out of Chromium's own darkening, which leaves pale text on pale shapes."""
+    now = colors()
+    look = {"background": now.code.name(), "text": now.text.name(), "theme": "dark" if now.dark else "default"}
+    return _PAGE.format(source=html.escape(source), script=_script(), **look)
 
 
 @cache

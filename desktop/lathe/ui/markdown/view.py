@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QWidget
 from lathe.ui.markdown.blocks import Block, Fence, Grid, IncrementalParser, Paragraph, ThematicBreak
 from lathe.ui.markdown.diagrams import diagram_page
 from lathe.ui.markdown.prose import Prose
-from lathe.ui.theme import XS, M, Tone
+from lathe.ui.theme import XS, M, Tone, notifier
 from lathe.ui.widgets import Button, CodeView, CopyButton, Divider, ElidedLabel, IconButton, column, discard, row
 
 Section = list[Paragraph] | Fence | Grid | ThematicBreak
@@ -81,6 +81,7 @@ class CodeBlock(QFrame):
         self._column = column(heading, self.view, spacing=0, margin=XS)
         self.setLayout(self._column)
         self._show_buttons()
+        notifier().changed.connect(self._redraw)
 
     def show_fence(self, fence: Fence) -> None:
         before, self._fence = self._fence, fence
@@ -110,6 +111,10 @@ class CodeBlock(QFrame):
         self._preview.setVisible(bool(self._page_kind))
         self._save.setVisible(bool(self._page_kind))
 
+    def _redraw(self) -> None:
+        if self._page and self._page_kind == "mermaid":
+            self._toggle_preview()
+
     def _toggle_preview(self) -> None:
         """In the sandbox that a tool's page gets. The model's own scripts run only when the user asks."""
         from lathe.ui.views.html import HtmlView
@@ -118,7 +123,7 @@ class CodeBlock(QFrame):
         self._page = None
         if self._preview.isChecked():
             code = self._fence.code
-            self._page = HtmlView(diagram_page(code) if self._page_kind == "mermaid" else code)
+            self._page = HtmlView(diagram_page(code) if self._page_kind == "mermaid" else code, has_source=False)
         self.view.setVisible(self._page is None)
         if self._page:
             self._column.addWidget(self._page)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 from shiboken6 import isValid
 
-from lathe.ui.theme import XS
+from lathe.ui.theme import XS, S
 from lathe.ui.views.files import save_as
 from lathe.ui.widgets import (
     STRETCH,
@@ -41,12 +41,18 @@ class HtmlView(QWidget):
     """Starts when first shown. Each page is a process, so starting one more than ``MOST_ALIVE`` pauses the oldest.
 
     ``host`` is given each message that the page posts to its parent frame, as an MCP Apps view does.
+    Without ``has_source`` it has no buttons to show and save the source, which its owner does.
     """
 
     _alive: ClassVar[deque[HtmlView]] = deque()
 
     def __init__(
-        self, html: str, *, full_size: bool = False, host: Callable[[SandboxedPage, str], None] | None = None
+        self,
+        html: str,
+        *,
+        full_size: bool = False,
+        has_source: bool = True,
+        host: Callable[[SandboxedPage, str], None] | None = None,
     ) -> None:
         super().__init__()
         self._html = html
@@ -61,13 +67,17 @@ class HtmlView(QWidget):
         self._toggle = IconButton("code", "Show source", self._toggle_source)
         label = Label("Sandboxed, with no network", tone="muted", size="small")
         bar = row(IconLabel("shield"), label, STRETCH, IconButton("refresh", "Restart", self.run), spacing=XS)
-        bar.addWidget(self._toggle)
         if not full_size:
             self._stack.setFixedHeight(HEIGHT)
             bar.addWidget(IconButton("expand", "Full size", self._show_full_size))
-        bar.addWidget(
-            IconButton("save", "Save", lambda: save_as(self, "page.html", html.encode("utf-8-sig", "replace")))
-        )
+        if has_source:
+            bar.addWidget(self._toggle)
+            bar.addWidget(
+                IconButton("save", "Save", lambda: save_as(self, "page.html", html.encode("utf-8-sig", "replace")))
+            )
+        else:
+            bar.setContentsMargins(S, 0, 0, 0)
+        self._has_source = has_source
         self.setLayout(column(bar, self._stack, spacing=XS))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -127,7 +137,7 @@ class HtmlView(QWidget):
     async def _show_full_size(self) -> None:
         dialog = Dialog(self, "HTML view")
         dialog.heading.hide()
-        view = HtmlView(self._html, full_size=True, host=self._host)
+        view = HtmlView(self._html, full_size=True, has_source=self._has_source, host=self._host)
         dialog.body.addWidget(view)
         dialog.add_button("Close", dialog.accept)
         dialog.resize(self.screen().availableSize() * 0.85)

@@ -7,8 +7,10 @@ resolver that knows no host. The last two of them catch what the first cannot se
 import contextlib
 import json
 import os
+import re
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 import psutil
 from PySide6.QtCore import QBuffer, QByteArray, QObject, Qt, QTimer, QUrl, Signal
@@ -101,6 +103,20 @@ class _Page(QWebEnginePage):
             self.logged.emit(message)
 
 
+class _Size(NamedTuple):
+    """The height of a page's content, in a viewport that is ``room`` tall and ``width`` wide."""
+
+    height: int
+    room: int
+    width: int
+
+    def follows_room(self, before: "_Size") -> bool:
+        """Content that is sized by the viewport follows each resize, and must not cause the next."""
+        grown, given = self.height - before.height, self.room - before.room
+        partly = self.width == before.width and grown * given > 0 and abs(grown) < abs(given)
+        return partly or abs(grown - given) <= 1
+
+
 class SandboxedPage(QWebEngineView):
     """Each has its own off-the-record profile, and so its own process and nothing shared."""
 
@@ -131,9 +147,10 @@ class SandboxedPage(QWebEngineView):
         page.renderProcessTerminated.connect(self._terminated)
         page.logged.connect(self._heard)
         self.setPage(page)
-        # A hosted page is told the theme. What is drawn on a canvas keeps its colours, and so needs its background.
-        self._darkens = not hosted and "getContext" not in html
+        # A hosted page is told the theme. A canvas keeps its colours, as do the shapes behind an SVG's labels.
+        self._darkens = not hosted and not re.search(r"getContext|<text[\s>]", html)
         self._hosted = hosted
+        self._size: _Size | None = None
         self._recolour()
         theme.notifier().changed.connect(self._recolour)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -150,10 +167,16 @@ class SandboxedPage(QWebEngineView):
 
     def _heard(self, line: str) -> None:
         kind, _, text = line.partition(":")
-        if kind == "lathe-height" and text.isdecimal() and len(text) < 9:
-            self.measured.emit(int(text))
+        if kind == "lathe-size" and re.fullmatch(r"(\d{1,8} ){2}\d{1,8}", text):
+            self._measure(_Size(*map(int, text.split())))
         elif kind == "lathe-message" and self._hosted:
             self.posted.emit(text)
+
+    def _measure(self, now: _Size) -> None:
+        if abs(now.room - self.height()) <= 1:  # Chromium learns of a resize late, even of the first
+            last, self._size = self._size, now
+            if not last or (now.height != last.height and not now.follows_room(last)):
+                self.measured.emit(now.height)
 
     def _recolour(self) -> None:
         colors = theme.colors()
