@@ -73,9 +73,9 @@ class Outcome:
 class CountingContext(LlamaContext):
     processed = 0
 
-    def process(self, tokens, outputs=(), stop=None, position=None):
-        self.processed += len(tokens)
-        return super().process(tokens, outputs, stop, position)
+    def decode(self, spans, stop=None):
+        self.processed += sum(len(span.tokens) for span in spans)
+        return super().decode(spans, stop)
 
 
 class Rig:
@@ -90,12 +90,13 @@ class Rig:
         size=4096,
         tuning=TUNING,
         projector=None,
+        parallel=4,
         **settings,
     ):
         self.context = CountingContext(Weights(path, GPU_LAYERS), size, tuning)
         saved = PromptCache(cache, key, cap_mb)
         self.runner = ModelRunner(
-            "tiny", self.context, ModelSettings(threads=1, **settings), tuning, costs, saved, projector
+            "tiny", self.context, ModelSettings(threads=1, **settings), tuning, costs, saved, projector, parallel
         )
 
     def __enter__(self):
@@ -104,9 +105,17 @@ class Rig:
     def __exit__(self, *_):
         self.runner.close()
 
+    def finish(self, job):
+        while not job.done():
+            self.runner.scheduler.advance()
+        return job.result()
+
+    def score(self, request, choices):
+        return self.finish(self.runner.score(request, choices, Stop()))
+
     def run(self, request):
         events = []
-        self.runner.step(request, Stop(), events.append)
+        self.finish(self.runner.reply(request, Stop(), events.append))
         if min(self.runner.kv_cache.tokens) >= 0:  # the tests of pictures have a check of their own
             assert_state_is_right(self.runner.kv_cache)
         return Outcome(request, events)

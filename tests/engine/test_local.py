@@ -89,15 +89,25 @@ def test_making_a_model_loads_no_heavy_library():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
 
 
-async def test_requests_are_served_in_the_order_they_came(open_model, tiny):
-    model, finished = open_model(tiny), []
+@pytest.mark.parametrize(("parallel", "order"), [(1, [0, 1, 2]), (None, [2, 1, 0])])
+async def test_requests_run_together_or_else_in_the_order_they_came(open_model, tiny, parallel, order):
+    model, finished = open_model(tiny, ModelSettings(threads=1, parallel=parallel, speculate=False)), []
 
     async def serve(index):
-        await run(model, ask(words(20, index), chat_id=str(index), max_tokens=200 - 60 * index))
+        await run(model, ask(words(20, index), chat_id=str(index), max_tokens=700 - 300 * index))
         finished.append(index)
 
     await asyncio.gather(*map(serve, range(3)))
-    assert finished == [0, 1, 2]
+    assert finished == order
+
+
+async def test_a_reply_in_progress_holds_up_neither_scoring_nor_another_chat(open_model, tiny):
+    model = open_model(tiny, ModelSettings(threads=1, context_size=200_000))
+    async with aclosing(model.stream(ask(words(39_000, 1), chat_id=""))) as hours_of_reading:
+        while not (await anext(hours_of_reading)).text.startswith("Reading"):
+            pass
+        assert len(await model.score(ask("Which?"), ["a", "b"])) == 2
+        assert (await run(model, ask("Next", max_tokens=5))).step.output_tokens == 5
 
 
 async def test_leaving_a_reply_frees_the_model(open_model, tiny):
@@ -191,7 +201,7 @@ async def test_a_gpu_that_crashes_leaves_the_cpu_and_a_notice(open_model, tmp_pa
 async def test_a_gpu_that_fails_in_mid_reply_hands_over_to_the_cpu(open_model, tiny, monkeypatch):
     request, settings = ask(words(10, 1), max_tokens=60), ModelSettings(threads=1, speculate=False)
     expected = (await run(open_model(tiny, settings), request)).output
-    process, passes = LlamaContext.process, []
+    process, passes = LlamaContext.decode, []
 
     def failing(context, *given):
         passes.append(context.weights.on_gpu)
@@ -199,11 +209,13 @@ async def test_a_gpu_that_fails_in_mid_reply_hands_over_to_the_cpu(open_model, t
             raise ComputeError("The device was lost.")
         return process(context, *given)
 
-    monkeypatch.setattr(LlamaContext, "process", failing)
+    monkeypatch.setattr(LlamaContext, "decode", failing)
     monkeypatch.setattr(loader, "gpus", lambda found: [Device("Vulkan", "card", "gpu", 2**33, 2**33)])
-    outcome = await run(open_model(tiny, settings), request)
-    assert "".join(text.text for text in outcome.only(Text)).startswith(expected)
-    assert "runs on the CPU. The device was lost." in outcome.only(Notice)[0].text
+    model = open_model(tiny, settings)
+    outcomes = await asyncio.gather(run(model, request), run(model, replace(request, chat_id="other")))
+    for outcome in outcomes:
+        assert "".join(text.text for text in outcome.only(Text)).startswith(expected)
+    assert "runs on the CPU. The device was lost." in outcomes[0].only(Notice)[0].text
     assert (sum(passes), passes[-1]) == (20, False)
 
 

@@ -1,20 +1,21 @@
-"""A GGUF file as a ``Model``. llama.cpp runs on one worker thread, which takes jobs in the order they came."""
+"""A GGUF file as a ``Model``. llama.cpp runs on one worker thread, where concurrent requests are batched."""
 
 import asyncio
 import threading
+from collections import deque
 from collections.abc import AsyncGenerator, Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from lathe.core.errors import ModelError
-from lathe.core.events import ModelEvent, Notice, Status
+from lathe.core.events import ModelEvent, Notice, Status, Step
 from lathe.core.messages import Call, Message, Text, Thinking
 from lathe.core.model import Request
 from lathe.engine.cancellation import Stop, Stopped
-from lathe.engine.errors import ComputeError
+from lathe.engine.errors import ComputeError, GpuError
 from lathe.engine.loading.crash_marker import CrashMarker
 from lathe.engine.loading.model_files import FileWatch
 from lathe.system.settings import ModelSettings
@@ -37,6 +38,8 @@ class LocalModel:
         self._cache, self._projector = cache, projector
         self._crashes = CrashMarker(cache, path)
         self._worker = ThreadPoolExecutor(1, "lathe-engine")
+        self._inbox: deque[Callable[[], None]] = deque()
+        """What the worker does before its next pass. Closing starts a new one, whose work comes after the unloading."""
         self._runner: ModelRunner | None = None
         self._files: FileWatch | None = None
         self._gpu_failure: str | None = None
@@ -56,7 +59,9 @@ class LocalModel:
     def memory(self) -> int | None:
         """The estimated bytes that it takes, once it is loaded."""
         runner = self._runner
-        return runner.memory + runner.projector.memory if runner and runner.memory else None
+        if not (runner and runner.memory):
+            return None
+        return runner.memory + runner.projector.memory + (runner.context.sequences - 1) * runner.sequence_memory
 
     async def load(self) -> None:
         if not self.loaded:
@@ -77,21 +82,16 @@ class LocalModel:
             except RuntimeError:  # the reader's loop has closed
                 stop.set()
 
-        def step(runner: "ModelRunner") -> None:
-            stop.check()
-            self._step(runner, request, stop, emit, name, settings)
-            self._crashes.forgive()
-
-        if self._streams or not self.loaded:
-            emit(Status(f"Waiting for {name}" if self.loaded else f"Loading {name}"))
+        if not self.loaded:
+            emit(Status(f"Loading {name}"))
         self._warming.set()
         self._streams[stop] = emit
-        job = self._submit(step)
+        job = asyncio.create_task(self._reply(request, stop, emit, name, settings))
         job.add_done_callback(lambda _: events.put_nowait(None))
         try:
             while (event := await events.get()) is not None:
                 yield event
-            await self._result(job)
+            await job
         finally:
             stop.set()
             del self._streams[stop]
@@ -103,27 +103,26 @@ class LocalModel:
         stop = Stop()
         self._warming.set()
         try:
-            return await self._run(lambda runner: runner.score(request, choices, stop))
+            with suppress(GpuError):
+                return await self._run_job(lambda runner: runner.score(request, choices, stop), stop)
+            return await self._run_job(lambda runner: runner.score(request, choices, stop), stop)
         finally:
             stop.set()
 
     async def warm(self, request: Request) -> None:
         """Read ahead a request that ends in a draft, or in empty answers. Any other request cuts this short."""
         self._warming.set()
+        if (runner := self._runner) and runner.scheduler.busy:
+            return
         self._warming = stop = Stop()
-
-        def read_ahead(runner: "ModelRunner") -> None:
-            stop.check()
-            runner.warm(request, stop)
-
         try:
             with suppress(ModelError):  # the real request will report it
-                await self._run(read_ahead)
+                await self._run(lambda runner: runner.warm(request, stop), stop)
         finally:
             stop.set()
 
     async def context_size(self) -> int:
-        return await self._look(lambda runner: runner.kv_cache.context.size)
+        return await self._look(lambda runner: runner.context.size)
 
     async def count(self, content: Request | str) -> int:
         if isinstance(content, str):
@@ -134,36 +133,13 @@ class LocalModel:
         """End any replies, save the latest chat's state and unload. A later request loads the model again."""
         for stop in (self._loading, self._warming, *self._streams):
             stop.set()
-        self._loading, self._gpu_failure = Stop(), None
+        self._loading, self._gpu_failure, self._inbox = Stop(), None, deque()
         if self._resting:
             self._resting.cancel()
         await asyncio.shield(asyncio.wrap_future(self._worker.submit(self._unload)))
 
-    def _submit(self, work: Callable[["ModelRunner"], T]) -> "asyncio.Future[T]":
-        loading = self._loading
-
-        def job() -> T:
-            loading.check()
-            with self._crashes.watching():
-                if self._files and self._files.changed():
-                    self._unload()
-                return work(self._runner or self._start(loading))
-
-        return asyncio.wrap_future(self._worker.submit(job))
-
-    def _start(self, stop: Stop) -> "ModelRunner":
-        from lathe.engine.loading.startup import start
-
-        settings = self.settings.overridden({"gpu_layers": 0}) if self._gpu_failure else self.settings
-        self._files = FileWatch(self.path)
-        self._runner = start(self.path, self.name, settings, self._cache, stop, self._report, self._projector)
-        if self._gpu_failure:
-            self._runner.notices.append(Notice(self._gpu_failure))
-        return self._runner
-
-    def _step(
+    async def _reply(
         self,
-        runner: "ModelRunner",
         request: Request,
         stop: Stop,
         emit: Callable[[ModelEvent], None],
@@ -176,27 +152,81 @@ class LocalModel:
         def note(event: ModelEvent) -> None:
             if isinstance(event, Text | Thinking | Call):
                 written.append(event)
+            elif isinstance(event, Step):
+                self._crashes.forgive()
             emit(event)
 
         try:
-            runner.step(request, stop, note, name, settings)
-        except ComputeError as error:
-            if not runner.kv_cache.context.weights.on_gpu:
-                raise
-            self._gpu_failure = f"{name} failed on the GPU, so it runs on the CPU. {error}"
-            self._unload()
+            await self._run_job(lambda runner: runner.reply(request, stop, note, name, settings), stop)
+        except GpuError as error:
             if any(isinstance(part, Call) for part in written):
-                raise ModelError(f"{self._gpu_failure} Ask again.") from None
-            self._start(stop).step(_continuing(request, written), stop, emit, name, settings)
+                raise ModelError(f"{error} Ask again.") from None
+            rest = _continuing(request, written)
+            await self._run_job(lambda runner: runner.reply(rest, stop, note, name, settings), stop)
 
-    async def _result(self, job: "asyncio.Future[T]") -> T:
+    async def _run_job(self, schedule: Callable[["ModelRunner"], Future[T]], stop: Stop) -> T:
+        return await self._result(await self._run(schedule, stop))
+
+    async def _run(self, work: Callable[["ModelRunner"], T], stop: Stop | None = None) -> T:
+        """Do something on the worker, between two passes, loading the model if need be."""
+        future: Future[T] = Future()
+        loading = self._loading
+
+        def task() -> None:
+            if not future.set_running_or_notify_cancel():
+                return
+            try:
+                for flag in (loading, stop or loading):
+                    flag.check()
+                if self._files and self._files.changed():
+                    self._unload()
+                future.set_result(work(self._runner or self._start(loading)))
+            except Exception as error:
+                future.set_exception(self._give_up(error) if isinstance(error, ComputeError) else error)
+
+        self._inbox.append(task)
+        self._worker.submit(self._serve, self._inbox)
+        return await self._result(future)
+
+    def _serve(self, inbox: deque[Callable[[], None]]) -> None:
+        """The worker's loop, for as long as there is work."""
+        if not inbox:
+            return
+        with self._crashes.watching():
+            while inbox or (self._runner and self._runner.scheduler.busy):
+                try:
+                    if inbox:
+                        inbox.popleft()()
+                    elif self._runner:
+                        self._runner.scheduler.advance(lambda: bool(inbox))
+                except Exception as error:
+                    self._give_up(error)
+
+    def _give_up(self, error: Exception) -> Exception:
+        """End every job and unload, after a failure that is no one job's. Gives the error that they end with."""
+        if runner := self._runner:
+            if isinstance(error, ComputeError) and runner.context.weights.on_gpu:
+                self._gpu_failure = f"{self.name} failed on the GPU, so it runs on the CPU. {error}"
+                error = GpuError(self._gpu_failure)
+            runner.scheduler.abort(error)
+            self._unload()
+        return error
+
+    def _start(self, stop: Stop) -> "ModelRunner":
+        from lathe.engine.loading.startup import start
+
+        settings = self.settings.overridden({"gpu_layers": 0}) if self._gpu_failure else self.settings
+        self._files = FileWatch(self.path)
+        self._runner = start(self.path, self.name, settings, self._cache, stop, self._report, self._projector)
+        if self._gpu_failure:
+            self._runner.notices.append(Notice(self._gpu_failure))
+        return self._runner
+
+    async def _result(self, job: Future[T]) -> T:
         try:
-            return await job
+            return await asyncio.wrap_future(job)
         except Stopped:
             raise ModelError(f"{self.name} was unloaded.") from None
-
-    async def _run(self, work: Callable[["ModelRunner"], T]) -> T:
-        return await self._result(self._submit(work))
 
     async def _look(self, read: Callable[["ModelRunner"], T]) -> T:
         """Use the text side of the model without waiting for the worker."""
@@ -217,7 +247,10 @@ class LocalModel:
     def _rest_later(self) -> None:
         def rest() -> None:
             if self._runner and not self._streams:
-                self._runner.rest()
+                try:
+                    self._runner.rest()
+                except ComputeError as error:
+                    self._give_up(error)
 
         def queue() -> None:
             with suppress(RuntimeError):  # the interpreter is exiting

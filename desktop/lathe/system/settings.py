@@ -73,6 +73,8 @@ class ModelSettings(Sampling):
     gpu_layers: int | None = Field(None, ge=0)
     threads: int | None = Field(None, ge=1, le=512)
     batch_size: int | None = Field(None, ge=1)
+    parallel: int | None = Field(None, ge=1, le=16)
+    """How many replies are decoded together."""
     flash_attention: bool | None = None
     kv_type: Literal["f16", "q8_0", "q4_0"] | None = None
     call_format: str | None = None

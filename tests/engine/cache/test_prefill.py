@@ -103,7 +103,7 @@ def test_a_prefill_that_is_stopped_goes_on_from_where_it_was(rig):
             stop.set()
 
     with pytest.raises(Stopped):
-        rig.runner.step(request, stop, stop_halfway)
+        rig.finish(rig.runner.reply(request, stop, stop_halfway))
     step = rig.run(request).step
     assert step.prompt_tokens / 2 < step.cached_tokens < step.prompt_tokens - 100
 

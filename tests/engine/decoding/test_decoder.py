@@ -43,8 +43,8 @@ def test_a_call_takes_a_pass_only_where_the_model_has_a_choice(any_kind, tmp_pat
 
 def test_nothing_is_drafted_past_the_end_of_a_call(tiny, tmp_path):
     with Rig(tiny, tmp_path) as rig:
-        passes, process = [], rig.context.process
-        rig.context.process = lambda tokens, *rest: passes.append(list(tokens)) or process(tokens, *rest)
+        passes, decode = [], rig.context.decode
+        rig.context.decode = lambda spans, stop: passes.append(list(spans[0].tokens)) or decode(spans, stop)
         rig.run(calling(ask("Paint it, and end with </tool_call> as usual.")))
         closer = rig.runner.vocabulary.markers["</tool_call>"]
     assert [tokens[-1] for tokens in passes if closer in tokens][-1] == closer

@@ -3,7 +3,6 @@ import pytest
 
 from lathe.core.messages import Message
 from lathe.core.model import Request
-from lathe.engine.cancellation import Stop
 from tests.engine.rig import Rig, ask, cold_logits, words
 
 
@@ -15,7 +14,7 @@ def question(text):
 def test_scores_are_the_log_probabilities_up_to_where_choices_differ(any_kind, tmp_path, length):
     request = question(words(length, 1))
     with Rig(any_kind, tmp_path) as rig:
-        scores = rig.runner.score(request, ["cab", "abcd", "abdd", "ba", "bb", "b"], Stop())
+        scores = rig.score(request, ["cab", "abcd", "abdd", "ba", "bb", "b"])
         prompt = rig.runner.render(request).tokens
 
         def chance(text):
@@ -28,11 +27,11 @@ def test_scores_are_the_log_probabilities_up_to_where_choices_differ(any_kind, t
 def test_scoring_reads_its_fixed_start_once_and_leaves_the_chat_in_memory(any_kind, tmp_path, monkeypatch):
     with Rig(any_kind, tmp_path, cap_mb=0) as rig:
         first = rig.run(ask(words(100, 1)))
-        rig.runner.score(question("one"), ["a", "b"], Stop())
+        rig.score(question("one"), ["a", "b"])
         passes, context = [], type(rig.context).__base__
-        process = context.process
-        monkeypatch.setattr(context, "process", lambda *given: passes.append(len(given[1])) or process(*given))
-        rig.runner.score(question("two"), ["a", "b"], Stop())
+        decode = context.decode
+        monkeypatch.setattr(context, "decode", lambda *given: passes.append(len(given[1][0].tokens)) or decode(*given))
+        rig.score(question("two"), ["a", "b"])
         assert len(passes) == 1
         assert passes[0] < 30
         assert rig.run(first.then("more")).step.cached_tokens > first.step.prompt_tokens - 20

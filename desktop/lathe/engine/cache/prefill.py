@@ -2,9 +2,11 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+
+import numpy as np
 
 from lathe.core.events import Status
 from lathe.core.messages import Picture
@@ -12,6 +14,7 @@ from lathe.engine.cache.kv_cache import KVCache, nearest, shared_length
 from lathe.engine.cache.prompt_cache import CacheEntry, PromptCache
 from lathe.engine.cancellation import Stop
 from lathe.engine.llama.context import Logits
+from lathe.engine.llama.flash_attention import TILE
 from lathe.engine.llama.projector import Projector
 from lathe.engine.prompt.picture_tokens import is_picture, next_picture
 
@@ -54,42 +57,65 @@ class Prefill:
         self._seconds_per_token = SLOW_SECONDS / 8
         self.chat_id = ""
         """The chat whose tokens are in memory."""
-        self._prefix_end = 0
+        self.awaits_results = False
+        """Whether its last reply ended in calls."""
+        self._prefix_end = self._recalled = 0
 
-    def recall(self, prompt: TokenPrompt) -> int:
-        """Go to the longest state that leads to ``prompt``, short of its last token. Gives that state's length."""
+    def recall(
+        self, prompt: TokenPrompt, others: Sequence[KVCache] = (), room_for: Callable[[int], bool] = lambda length: True
+    ) -> int:
+        """Go to the longest state that leads to ``prompt``, short of its last token. Gives that state's length.
+
+        ``others`` are the context's other sequences, and ``room_for`` frees its cells for a saved state, if it can.
+        """
         kv_cache, wanted = self.kv_cache, prompt.tokens[:-1]
         if prompt.chat_id != self.chat_id:
             self.save_chat()
             self.chat_id = prompt.chat_id
         self._prefix_end = prompt.prefix_end
+        for other in others:
+            if (length := other.lendable(wanted)) > kv_cache.reusable(wanted):
+                kv_cache.borrow(other, length)
         if prompt.chat_id:
             self._saved.open(self._saved.chat(prompt.chat_id))
-            self._load_if_better(self._saved.chat(prompt.chat_id), wanted)
-        self._load_if_better(self._saved.prefix(prompt.tokens[: prompt.prefix_end]), wanted)
+            self._load_if_better(self._saved.chat(prompt.chat_id), wanted, room_for)
+        self._load_if_better(self._saved.prefix(prompt.tokens[: prompt.prefix_end]), wanted, room_for)
         kv_cache.rewind(wanted)
-        return len(kv_cache.tokens)
+        self._recalled = len(kv_cache.tokens)
+        return self._recalled
 
     def read(self, prompt: TokenPrompt, stop: Stop, report: Callable[[Status], None]) -> Logits:
         """Process the rest of a recalled prompt, and give the logits that follow it."""
-        kv_cache = self.kv_cache
-        start, end = len(kv_cache.tokens), len(prompt.tokens)
+        *_, logits = self.passes(prompt, stop, report)
+        return logits
+
+    def passes(
+        self, prompt: TokenPrompt, stop: Stop, report: Callable[[Status], None], *, short: bool = False
+    ) -> Generator[Logits, None, None]:
+        """Chunked prefill: ``read``, a pass at a time. Only the last has logits, and ``short`` ones keep others going.
+
+        It must be closed before anything else uses the context. A new one goes on from there.
+        """
+        kv_cache, start, end = self.kv_cache, self._recalled, len(prompt.tokens)
         for stretch in self._slices(prompt, end, lambda: end):
             if is_picture(stretch[0]):
                 stop.check()
                 picture, index, tokens = self._projector.tile(stretch[0], prompt.pictures)
                 report(Status(f"Looking at {picture.name}", (len(kv_cache.tokens) - start) / (end - start)))
                 kv_cache.add_tile(tokens, partial(self._projector.read, picture, index))
+                yield np.empty(0, np.float32)
                 continue
             with kv_cache.reading(len(stretch)):
-                for piece in _even_pieces(stretch, kv_cache.context.batch_size):
+                most = kv_cache.context.batch_size
+                if short:  # but no shorter than a tile of flash attention
+                    most = min(most, max(self._quick_slice(), math.ceil(len(stretch) / max(1, len(stretch) // TILE))))
+                for piece in _even_pieces(stretch, most):
                     stop.check()
                     done = len(kv_cache.tokens)
                     slow = len(piece) * self._seconds_per_token > SLOW_SECONDS
                     if slow or done > start:
                         report(Status("Reading the prompt", (done - start) / (end - start)))
-                    logits = self._process(piece, done + len(piece) == end, stop if slow else None).copy()
-        return logits
+                    yield self._process(piece, done + len(piece) == end, stop if slow else None).copy()
 
     def read_ahead(self, prompt: TokenPrompt, certain: int, likely: int, stop: Stop) -> None:
         """Process a recalled prompt up to ``likely``, able to go back to ``certain``. Stopping loses no work."""
@@ -110,14 +136,18 @@ class Prefill:
         if self.chat_id and new >= max(LEAST_SAVED, least_share * len(tokens)):
             self._saved.save(entry, self.kv_cache)
 
-    def _load_if_better(self, entry: CacheEntry, wanted: list[int]) -> None:
+    def evict(self) -> None:
+        """Free its cells, leaving its chat on disk."""
+        self.save_chat()
+        self.kv_cache.clear()
+        self.chat_id, self.awaits_results = "", False
+
+    def _load_if_better(self, entry: CacheEntry, wanted: list[int], room_for: Callable[[int], bool]) -> None:
         kv_cache, notes = self.kv_cache, self._saved.peek(entry)
         if notes and (length := len(notes.tokens)) <= kv_cache.context.size:
             earliest_cut = length if kv_cache.needs_checkpoints else 0
-            gain = nearest(shared_length(notes.tokens, wanted), earliest_cut, notes.checkpoints) - kv_cache.reusable(
-                wanted
-            )
-            if gain >= max(LEAST_SAVED // 2, length // 20):
+            saved = nearest(shared_length(notes.tokens, wanted), earliest_cut, notes.checkpoints)
+            if saved - kv_cache.reusable(wanted) >= max(LEAST_SAVED // 2, length // 20) and room_for(length):
                 self._saved.load(entry, notes, kv_cache)
 
     def _slices(self, prompt: TokenPrompt, end: int, size: Callable[[], int]) -> Iterator[list[int]]:

@@ -122,13 +122,13 @@ class PromptCache:
         """Does nothing if the entry is not open, would not fit under the cap, or cannot be written."""
         sizes = {at: len(data) for at, data in memory.checkpoints.items()}
         if (
-            memory.context.state_size(partial=False) + sum(sizes.values()) > self._cap
+            memory.context.state_size(memory.sequence, partial=False) + sum(sizes.values()) > self._cap
             or not entry.state.parent.exists()
         ):
             return
         draft = CacheEntry(entry.state.with_name(f"{secrets.token_hex(6)}.state"))
         with suppress(OSError):
-            if memory.context.save(draft.state):
+            if memory.context.save(draft.state, memory.sequence):
                 with draft.state.open("ab") as file:
                     file.writelines(memory.checkpoints.values())
                 notes = CacheMetadata(tokens=memory.tokens, checkpoints=sizes)

@@ -10,31 +10,34 @@ import numpy as np
 
 from lathe.core.events import ModelEvent, Notice
 from lathe.core.messages import Call
-from lathe.engine.cache.kv_cache import KVCache, shared_length
+from lathe.engine.cache.kv_cache import Feed, KVCache, shared_length
 from lathe.engine.decoding.constraints import ConstrainedReply
 from lathe.engine.decoding.repetition import is_looping
 from lathe.engine.decoding.sampler import Sampler
 from lathe.engine.decoding.speculation import Draft, Drafter
-from lathe.engine.llama.context import Logits
+from lathe.engine.llama.context import MOST_OUTPUTS, Logits
 
 
 class Decoder:
-    """The decode loop: samples a reply's tokens, and verifies the drafts of speculative decoding in batches."""
+    """One reply's part of the decode loop: samples its tokens, and verifies the drafts of speculative decoding."""
 
     def __init__(
         self,
-        kv_cache: KVCache,
         reply: ConstrainedReply,
         sampler: Sampler,
         drafter: Drafter | None,
         emit: Callable[[ModelEvent], None],
+        start: int,
         max_tokens: int,
     ) -> None:
-        self._kv_cache, self._reply, self._sampler, self._drafter = kv_cache, reply, sampler, drafter
+        """``start`` is the length of the prompt."""
+        self._reply, self._sampler, self._drafter = reply, sampler, drafter
         self._emit = emit
-        self._max_tokens = max_tokens
-        self._start = len(kv_cache.tokens)
+        self._start, self._max_tokens = start, max_tokens
         self.tokens: list[int] = []
+        self._draft = Draft()
+        self._undone = False
+        """Whether recurrent state lost the last pass, for a wrong draft."""
         self._unrepeated = 0
         """From where to look for a loop."""
         self.passes = 0
@@ -42,50 +45,52 @@ class Decoder:
         self.cut = False
         """Whether the token limit, or a loop, ended the reply."""
 
-    def run(self, logits: Logits, before_pass: Callable[[], None]) -> None:
-        """``logits`` follow the prompt. Afterwards the memory holds all but the reply's last few tokens."""
+    @property
+    def over(self) -> bool:
+        return self._reply.finished or len(self.tokens) >= self._max_tokens
+
+    def begin(self, logits: Logits) -> None:
+        """``logits`` follow the prompt."""
         self._force()
         if not self.tokens:
             self._choose(logits[0])
-        replay = False
-        while not self._over:
-            before_pass()
-            replay = self._pass()
-        self.cut = not self._reply.finished
-        self._send(self._reply.finish(self.cut))
-        if replay:
-            self._catch_up()
 
-    @property
-    def _over(self) -> bool:
-        return self._reply.finished or len(self.tokens) >= self._max_tokens
-
-    @property
-    def _pending(self) -> list[int]:
-        return self.tokens[len(self._kv_cache.tokens) - self._start :]
-
-    def _pass(self) -> bool:
-        """Process what is pending and a draft, and choose all the tokens that this allows. Says if it was undone."""
-        batch_size = self._kv_cache.context.batch_size
-        if len(self._pending) > batch_size:
-            self._catch_up()
-        pending, known = self._pending, len(self.tokens)
-        room = min(batch_size - len(pending), self._max_tokens - known - 1)
-        draft = self._drafter.draft(len(pending), room) if self._drafter else Draft()
+    def feed(self, kv_cache: KVCache, sequences: int) -> Feed:
+        """What is pending and a draft, for a pass that so many sequences share."""
+        share = kv_cache.context.batch_size // sequences
+        if len(self._pending(kv_cache)) > share:
+            self._catch_up(kv_cache)
+        pending = self._pending(kv_cache)
+        room = min(share - len(pending), MOST_OUTPUTS // sequences - 1, self._max_tokens - len(self.tokens) - 1)
+        self._draft = draft = self._drafter.draft(len(pending), room, sequences) if self._drafter else Draft()
         outputs = [len(pending) - 1 + choice for choice in draft.choices]
-        rows = self._kv_cache.process(pending + draft.tokens, outputs, tentative=bool(draft.tokens))
+        return Feed(kv_cache, pending + draft.tokens, outputs, tentative=bool(draft.tokens))
+
+    def verify(self, kv_cache: KVCache, rows: Logits) -> None:
+        """Choose every token that the feed's logits allow, and take back the rest, before any other pass."""
+        known, draft = len(self.tokens), self._draft
         self.passes += 1
         for choice, row in zip(draft.choices, rows, strict=True):
-            if not self._over and self.tokens[known:] == draft.tokens[:choice]:
+            if not self.over and self.tokens[known:] == draft.tokens[:choice]:
                 self._choose(row)
         # The last token always stays pending: the next choice needs the logits that follow it.
-        kept = self._start + known + shared_length(self.tokens[known:-1], draft.tokens)
-        self._kv_cache.retract(kept)
-        return len(self._kv_cache.tokens) < kept
+        kept = self._start + known + (shared_length(self.tokens[known:-1], draft.tokens) if draft.tokens else 0)
+        kv_cache.retract(kept)
+        self._undone = len(kv_cache.tokens) < kept
 
-    def _catch_up(self) -> None:
-        while piece := self._pending[:-1][: self._kv_cache.context.batch_size]:
-            self._kv_cache.process(piece)
+    def finish(self, kv_cache: KVCache) -> None:
+        """Afterwards the cache holds all but the reply's last few tokens."""
+        self.cut = not self._reply.finished
+        self._send(self._reply.finish(self.cut))
+        if self._undone:
+            self._catch_up(kv_cache)
+
+    def _pending(self, kv_cache: KVCache) -> list[int]:
+        return self.tokens[len(kv_cache.tokens) - self._start :]
+
+    def _catch_up(self, kv_cache: KVCache) -> None:
+        while piece := self._pending(kv_cache)[:-1][: kv_cache.context.batch_size]:
+            kv_cache.process(piece)
             self.passes += 1
 
     def _choose(self, logits: Logits) -> None:
@@ -96,9 +101,9 @@ class Decoder:
         self._force()
 
     def _force(self) -> None:
-        while not self._over and (forced := self._reply.forced()):
+        while not self.over and (forced := self._reply.forced()):
             for token in forced:
-                if not self._over:
+                if not self.over:
                     self._accept(token, forced=True)
 
     def _accept(self, token: int, *, forced: bool) -> None:

@@ -25,3 +25,10 @@ class PassCosts:
         if tokens == 1:
             return 1.0
         return self.pair + self.token * (tokens - 2) + self.odd * (tokens % 2) + self.output * (outputs - 1)
+
+    def shared(self, sequences: int) -> "PassCosts":
+        """For one of so many sequences in a pass, in units of its share of a pass with one token for each."""
+        if sequences == 1:
+            return self
+        share = self.of(sequences, sequences) / sequences
+        return PassCosts(1 + self.token / share, self.token / share, self.output / share, self.snapshot / share)

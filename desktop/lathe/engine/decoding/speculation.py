@@ -37,9 +37,12 @@ class Drafter:
             self._trust.learn(guess, token)
         lookup.add(token, skeleton=forced or likely[:1] == [token])
 
-    def draft(self, pending: int, room: int) -> Draft:
-        """The draft, perhaps empty, that should get most done for its cost, in a pass after ``pending`` tokens."""
-        costs = self._costs
+    def draft(self, pending: int, room: int, sequences: int = 1) -> Draft:
+        """The draft, perhaps empty, that should get most done for its cost, in a pass after ``pending`` tokens.
+
+        The more ``sequences`` share the pass, the less there is to gain by saving one.
+        """
+        costs = self._costs.shared(sequences)
         position, likely, ahead = self._lookup.position, self._reply.likely(), self._reply.ahead()
         draft, best, best_rate = Draft(), Draft(), 1.0
         alive, work, waste = 1.0, costs.of(pending), costs.snapshot if self._replays else 0.0

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +16,10 @@ from lathe.engine.cancellation import Stop, Stopped
 from lathe.engine.errors import ComputeError
 from lathe.engine.llama.binding import complaint, ggml_base, llama
 from lathe.engine.llama.devices import call
+from lathe.engine.llama.state_layout import FILE_HEADER, HEADER, State, transpose_values
 from lathe.engine.loading.placement import EXPERT_TENSORS, Tuning
 
 Logits = NDArray[np.float32]
-State = NDArray[np.uint8]
 Snapshot = bytes | memoryview
 
 MOST_OUTPUTS = 33
@@ -35,7 +36,9 @@ _FLASH = {
 }
 _PARTIAL = llama.LLAMA_STATE_SEQ_FLAGS_PARTIAL_ONLY
 _ABORTED = 2
+_SECTIONED_ROPES = (llama.LLAMA_ROPE_TYPE_MROPE, llama.LLAMA_ROPE_TYPE_IMROPE)
 _BYTES = ctypes.POINTER(ctypes.c_uint8)
+_NO_CONTEXT = llama.llama_context_p(0)
 _NO_DEVICES = (ctypes.c_void_p * 1)()
 _SKIP_GRAPH = llama.ggml_backend_sched_eval_callback(lambda tensor, ask, _: ask)
 
@@ -104,64 +107,79 @@ class Weights:
         llama.llama_model_meta_val_str(self.pointer, key.encode(), buffer, size + 1)
         return buffer.value.decode(errors="replace")
 
+    def transpose(self, state: State, *, partial: bool = False) -> None:
+        """Change a state of this model, without its header, from one kind of attention's layout to the other's."""
+        sectioned = llama.llama_model_rope_type(self.pointer) in _SECTIONED_ROPES
+        transpose_values(state, bool(self.window) + (not partial), sectioned=sectioned)
+
     def close(self) -> None:
         llama.llama_model_free(self.pointer)
 
 
-class LlamaContext:
-    """One sequence of tokens, processed."""
+class Span(NamedTuple):
+    """One sequence's part of a batch."""
 
-    def __init__(self, weights: Weights, size: int, tuning: Tuning, *, pretend: bool = False) -> None:
+    sequence: int
+    position: int
+    """The first token's."""
+    tokens: Sequence[int]
+    outputs: Sequence[int]
+    """The indexes of the tokens after which logits are wanted."""
+
+
+class LlamaContext:
+    """A ``llama_context``: one sequence of processed tokens, or several that share its ``size`` cells (unified KV).
+
+    Several sequences always use flash attention if ``tuning`` allows it at all, since the other kind makes each token
+    attend to every sequence's cells. Snapshots and files keep the layout that one sequence has.
+    """
+
+    def __init__(
+        self, weights: Weights, size: int, tuning: Tuning, *, sequences: int = 1, pretend: bool = False
+    ) -> None:
         """A pretend context takes note of tokens but computes nothing: a quick way to a long state, for timing."""
-        params = llama.llama_context_default_params()
-        if pretend:
-            params.cb_eval = _SKIP_GRAPH
-        params.n_ctx = size
-        params.n_batch = params.n_ubatch = min(tuning.batch_size, _PLAIN_BATCH if tuning.flash_prompts else size)
-        params.n_outputs_max = MOST_OUTPUTS
-        params.n_threads, params.n_threads_batch = tuning.threads, tuning.batch_threads
-        params.flash_attn_type = _FLASH[tuning.flash_attention]
-        params.type_k = params.type_v = _KV_TYPES[tuning.kv_type]
-        params.swa_full = False
-        params.no_perf = True
-        pointer = llama.llama_init_from_model(weights.pointer, params)
-        if not pointer:
-            raise ModelError(f"A context of {size} tokens cannot be made: {complaint()}.")
-        self.pointer = pointer
-        memory = llama.llama_get_memory(pointer)
-        if not memory:
-            self.close()
-            raise ModelError(
-                "This model cannot chat: it is an embedding model, or of another kind that keeps no state."
-            )
-        self._memory = memory
         self.weights = weights
         self.size = size
         self.tuning = tuning
-        self.batch_size = llama.llama_n_ubatch(pointer)
+        self._pretend, self._switches = pretend, tuning.flash_prompts
+        self.pointer = _NO_CONTEXT
+        self._open(sequences)
         self._tokens = np.zeros(tuning.batch_size, np.int32)
         self._wanted = np.zeros(tuning.batch_size, np.int8)
         self._positions = np.zeros(tuning.batch_size, np.int32)
+        self._ones = np.ones(tuning.batch_size, np.int32)
+        self._numbers = np.arange(MOST_OUTPUTS, dtype=np.int32)
+        self._addresses = [self._numbers[number:].ctypes.data for number in range(MOST_OUTPUTS)]
+        self._owners = np.zeros(tuning.batch_size, np.uintp)
+        """For each token, the address of its sequence's number."""
         self._batch = llama.llama_batch(
             token=self._tokens.ctypes.data_as(llama.llama_token_p),
+            pos=self._positions.ctypes.data_as(ctypes.POINTER(llama.llama_pos)),
+            n_seq_id=self._ones.ctypes.data_as(ctypes.POINTER(ctypes.c_int32)),
+            seq_id=self._owners.ctypes.data_as(ctypes.POINTER(ctypes.POINTER(llama.llama_seq_id))),
             logits=self._wanted.ctypes.data_as(ctypes.POINTER(ctypes.c_int8)),
         )
 
-    def process(
-        self, tokens: Sequence[int], outputs: Sequence[int] = (), stop: Stop | None = None, position: int | None = None
-    ) -> Logits:
-        """One forward pass. Gives a row of logits for each index in ``outputs``, valid until the next pass.
+    def process(self, tokens: Sequence[int], outputs: Sequence[int] = ()) -> Logits:
+        """``decode`` for the first sequence alone, where it holds only text."""
+        return self.decode([Span(0, llama.llama_memory_seq_pos_max(self._memory, 0) + 1, tokens, outputs)])
 
-        ``position`` is the first token's, which after a picture llama.cpp cannot always tell by itself.
+    def decode(self, spans: Sequence[Span], stop: Stop | None = None) -> Logits:
+        """One forward pass. Gives a row of logits for each of the spans' outputs, valid until the next pass.
+
         If ``stop`` cuts the pass short, recurrent state is left half changed.
         """
-        self._batch.n_tokens = len(tokens)
-        self._tokens[: len(tokens)] = tokens
-        self._positions[: len(tokens)] = np.arange(len(tokens)) + (position or 0)
-        positions = self._positions.ctypes.data_as(ctypes.POINTER(llama.llama_pos))
-        self._batch.pos = None if position is None else positions  # type: ignore[assignment]
         self._wanted.fill(0)
-        self._wanted[list(outputs)] = 1
+        end = rows = 0
+        for sequence, position, tokens, outputs in spans:
+            start, end = end, end + len(tokens)
+            self._tokens[start:end] = tokens
+            self._positions[start:end] = range(position, position + len(tokens))
+            self._owners[start:end] = self._addresses[sequence]
+            for index in outputs:
+                self._wanted[start + index] = 1
+            rows += len(outputs)
+        self._batch.n_tokens = end
         if stop:
             llama.llama_set_abort_callback(self.pointer, _IS_SET, ctypes.c_void_p(stop.address))
         status = llama.llama_decode(self.pointer, self._batch)
@@ -171,13 +189,32 @@ class LlamaContext:
             raise Stopped
         if status:
             raise ComputeError(f"The model failed while computing: {complaint()}.")
-        shape = (len(outputs), self.weights.vocabulary_size)
-        if not outputs:
+        shape = (rows, self.weights.vocabulary_size)
+        if not rows:
             llama.llama_synchronize(self.pointer)
             return np.empty(shape, np.float32)
         logits: Logits = np.ctypeslib.as_array(llama.llama_get_logits(self.pointer), shape)
-        logits[:, self.weights.suppressed] = -np.inf
+        if self.weights.suppressed:
+            logits[:, self.weights.suppressed] = -np.inf
         return logits
+
+    def reopen(self, sequences: int, keep: int) -> bool:
+        """Make room for so many sequences, or for one if memory is short. Says if ``keep`` is kept, as the first.
+
+        The old context is freed first, so two never have to fit. After a ``ComputeError`` there is none.
+        """
+        state, was_transposed = self.state(keep), self._transposed
+        self.close()
+        for count in dict.fromkeys((sequences, 1)):
+            try:
+                self._open(count)
+                break
+            except ModelError as error:
+                if count == 1:
+                    raise ComputeError(str(error)) from None
+        if self._transposed != was_transposed:
+            self.weights.transpose(state[HEADER:])
+        return self.take_up(state)
 
     def use_threads(self, threads: int, batch_threads: int) -> None:
         self.tuning = replace(self.tuning, threads=threads, batch_threads=batch_threads)
@@ -190,43 +227,104 @@ class LlamaContext:
         self.batch_size, other.batch_size = other.batch_size, self.batch_size
         self.use_threads(self.tuning.threads, self.tuning.batch_threads)
 
-    def cut(self, position: int) -> bool:
+    def cut(self, position: int, sequence: int = 0) -> bool:
         """Drop the tokens from ``position`` on. Says yes even if a sliding window has lost what came before."""
-        return bool(llama.llama_memory_seq_rm(self._memory, 0, position, -1))
+        return bool(llama.llama_memory_seq_rm(self._memory, sequence, position, -1))
 
-    def clear(self) -> None:
-        llama.llama_memory_clear(self._memory, False)
+    def share(self, source: int, target: int) -> None:
+        """Give an empty sequence the same cells as another. Nothing is copied."""
+        llama.llama_memory_seq_cp(self._memory, source, target, -1, -1)
 
-    def oldest(self) -> int:
+    def clear(self, sequence: int = 0) -> None:
+        if self.sequences == 1:
+            llama.llama_memory_clear(self._memory, False)
+        else:
+            self.cut(-1, sequence)
+
+    def oldest(self, sequence: int = 0) -> int:
         """The first position that every layer still holds."""
-        return int(llama.llama_memory_seq_pos_min(self._memory, 0))
+        return int(llama.llama_memory_seq_pos_min(self._memory, sequence))
 
-    def state_size(self, *, partial: bool) -> int:
-        return int(llama.llama_state_seq_get_size_ext(self.pointer, 0, _PARTIAL if partial else 0))
+    def state_size(self, sequence: int = 0, *, partial: bool) -> int:
+        return int(llama.llama_state_seq_get_size_ext(self.pointer, sequence, _PARTIAL if partial else 0))
 
-    def state(self, *, partial: bool = False) -> State:
-        state = np.empty(self.state_size(partial=partial), np.uint8)
+    def state(self, sequence: int = 0, *, partial: bool = False) -> State:
+        state = np.empty(self.state_size(sequence, partial=partial), np.uint8)
         data, flags = state.ctypes.data_as(_BYTES), _PARTIAL if partial else 0
-        llama.llama_state_seq_get_data_ext(self.pointer, data, state.size, 0, flags)
+        llama.llama_state_seq_get_data_ext(self.pointer, data, state.size, sequence, flags)
         return state
 
-    def take_up(self, state: State, *, partial: bool = False) -> bool:
+    def take_up(self, state: State, sequence: int = 0, *, partial: bool = False) -> bool:
         data, flags = state.ctypes.data_as(_BYTES), _PARTIAL if partial else 0
-        return bool(llama.llama_state_seq_set_data_ext(self.pointer, data, state.size, 0, flags))
+        return bool(llama.llama_state_seq_set_data_ext(self.pointer, data, state.size, sequence, flags))
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self, sequence: int = 0) -> Snapshot:
         """The part of the state that cannot be cut back: recurrent state and sliding windows."""
-        return self.state(partial=True).data
+        state = self.state(sequence, partial=True)
+        if self._transposed:
+            self.weights.transpose(state[HEADER:], partial=True)
+        return state.data
 
-    def restore(self, snapshot: Snapshot) -> bool:
-        return self.take_up(np.frombuffer(snapshot, np.uint8), partial=True)
+    def restore(self, snapshot: Snapshot, sequence: int = 0) -> bool:
+        state = np.frombuffer(snapshot, np.uint8)
+        if self._transposed and self.weights.window:
+            state = state.copy()
+            self.weights.transpose(state[HEADER:], partial=True)
+        return self.take_up(state, sequence, partial=True)
 
-    def save(self, path: Path) -> bool:
-        return bool(llama.llama_state_seq_save_file(self.pointer, os.fsencode(path), 0, (llama.llama_token * 1)(), 0))
+    def save(self, path: Path, sequence: int = 0) -> bool:
+        none = (llama.llama_token * 1)()
+        if not llama.llama_state_seq_save_file(self.pointer, os.fsencode(path), sequence, none, 0):
+            return False
+        if self._transposed:
+            state = np.fromfile(path, np.uint8)
+            self.weights.transpose(state[FILE_HEADER:])
+            state.tofile(path)
+        return True
 
-    def load(self, path: Path) -> bool:
-        none, count = (llama.llama_token * 1)(), ctypes.pointer(ctypes.c_size_t())
-        return bool(llama.llama_state_seq_load_file(self.pointer, os.fsencode(path), 0, none, 0, count))
+    def load(self, path: Path, sequence: int = 0) -> bool:
+        """Into an empty sequence."""
+        if not self._transposed:
+            none, count = (llama.llama_token * 1)(), ctypes.pointer(ctypes.c_size_t())
+            return bool(llama.llama_state_seq_load_file(self.pointer, os.fsencode(path), sequence, none, 0, count))
+        state = np.fromfile(path, np.uint8, offset=FILE_HEADER - HEADER)
+        state[:HEADER] = self.state(sequence)[:HEADER]
+        self.weights.transpose(state[HEADER:])
+        return self.take_up(state, sequence)
 
     def close(self) -> None:
         llama.llama_free(self.pointer)
+        self.pointer = _NO_CONTEXT
+
+    @property
+    def _transposed(self) -> bool:
+        return self._switches and self.sequences > 1
+
+    def _open(self, sequences: int) -> None:
+        self.sequences = sequences
+        if self._switches:
+            self.tuning = replace(self.tuning, flash_attention=sequences > 1, flash_prompts=sequences == 1)
+        tuning, params = self.tuning, llama.llama_context_default_params()
+        if self._pretend:
+            params.cb_eval = _SKIP_GRAPH
+        params.n_ctx = self.size
+        params.n_seq_max, params.kv_unified = sequences, sequences > 1
+        params.n_batch = params.n_ubatch = min(tuning.batch_size, _PLAIN_BATCH if tuning.flash_prompts else self.size)
+        params.n_outputs_max = MOST_OUTPUTS
+        params.n_threads, params.n_threads_batch = tuning.threads, tuning.batch_threads
+        params.flash_attn_type = _FLASH[tuning.flash_attention]
+        params.type_k = params.type_v = _KV_TYPES[tuning.kv_type]
+        params.swa_full = False
+        params.no_perf = True
+        pointer = llama.llama_init_from_model(self.weights.pointer, params)
+        if not pointer:
+            raise ModelError(f"A context of {self.size} tokens cannot be made: {complaint()}.")
+        self.pointer = pointer
+        memory = llama.llama_get_memory(pointer)
+        if not memory:
+            self.close()
+            raise ModelError(
+                "This model cannot chat: it is an embedding model, or of another kind that keeps no state."
+            )
+        self._memory = memory
+        self.batch_size = llama.llama_n_ubatch(pointer)

@@ -65,8 +65,8 @@ class Projector:
             if run[:1] == [first]
         )
 
-    def read(self, picture: Picture, index: int, length: int, position: int) -> None:
-        """Encode one tile, and add it to the context, which holds ``length`` tokens."""
+    def read(self, picture: Picture, index: int, sequence: int, length: int, position: int) -> None:
+        """Encode one tile, and add it to a sequence, which holds ``length`` tokens."""
         mtmd, context = self._mtmd, self._context
         with self._chunks(_pixels(picture), measuring=False) as chunks:
             tile = chunks[index]
@@ -74,11 +74,11 @@ class Projector:
             embeddings = self._encode(picture, index, tile, cells).ctypes.data_as(ctypes.POINTER(ctypes.c_float))
             # In some models each part of a tile attends to all the others, so it must be one pass.
             whole = cells > context.batch_size and mtmd.mtmd_decode_use_non_causal(self._pointer, tile)
-            with widened(context, length + cells, cells) if whole else nullcontext():
-                after = ctypes.pointer(ctypes.c_int32())
+            with widened(context, sequence, length + cells, cells) if whole else nullcontext():
+                place, after = (position, sequence), ctypes.pointer(ctypes.c_int32())
                 unwatched = (mtmd.mtmd_helper_post_decode_callback(), None)
                 if mtmd.mtmd_helper_decode_image_chunk(
-                    self._pointer, context.pointer, tile, embeddings, position, 0, context.batch_size, after, *unwatched
+                    self._pointer, context.pointer, tile, embeddings, *place, context.batch_size, after, *unwatched
                 ):
                     raise ModelError(f"The model failed while reading the picture {picture.name}: {complaint()}.")
 

@@ -10,7 +10,14 @@ import psutil
 
 from lathe.engine.cache.prompt_cache import digest
 
-SAFE_SETTINGS = {"gpu_layers": 0, "context_size": 4096, "batch_size": 128, "flash_attention": False, "kv_type": "f16"}
+SAFE_SETTINGS = {
+    "gpu_layers": 0,
+    "context_size": 4096,
+    "batch_size": 128,
+    "flash_attention": False,
+    "kv_type": "f16",
+    "parallel": 1,
+}
 """Overrides that need no GPU and little memory."""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from lathe.system.memory_estimate import COMPUTE_BUFFERS, HEADROOM, USUAL_CONTEXT, memory_needed
+from lathe.system.memory_estimate import COMPUTE_BUFFERS, HEADROOM, MIB, USUAL_CONTEXT, memory_needed
 from lathe.system.settings import ModelSettings
 
 EXPERT_TENSORS = r"\.ffn_(up|down|gate|gate_up)_(ch|)exps"
@@ -16,6 +16,7 @@ RESERVE = COMPUTE_BUFFERS + HEADROOM
 LEAST_CONTEXT = 4096
 MOST_CONTEXT_ON_CPU = 16384
 MOST_CONTEXT_ON_GPU = 32768
+MOST_SEQUENCES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,11 @@ class Shape:
 
     def cache(self, context: int, kv_type: KvType) -> float:
         return self.cache_fixed + context * self.cache_per_token * KV_SCALE[kv_type]
+
+    @property
+    def per_sequence(self) -> int:
+        """What one more sequence adds: its own recurrent state and windows, and five checkpoints of them at most."""
+        return 6 * self.cache_fixed
 
     def needed(self, context: int, kv_type: KvType) -> int:
         return memory_needed(self.weights, self.cache(context, kv_type))
@@ -116,6 +122,16 @@ def _spilled(experts: Sequence[int], room: float) -> tuple[int, ...]:
     layers = [layer for layer, size in enumerate(experts) if size]
     count = len(layers) - int(max(0, room) // max(experts))
     return tuple(layers[index * len(layers) // count] for index in range(count))
+
+
+def most_sequences(shape: Shape, settings: ModelSettings, spare_ram: int, *, on_gpu: bool) -> int:
+    """How many replies may be decoded together. They share the context's cells, so only fixed state needs room."""
+    if settings.parallel:
+        return settings.parallel
+    room = max(0, spare_ram) // max(1, shape.per_sequence)
+    if on_gpu:
+        room = min(room, HEADROOM // max(1, shape.cache_fixed))
+    return min(1 + room, MOST_SEQUENCES) if shape.cache_fixed > MIB else MOST_SEQUENCES
 
 
 def context_notice(name: str, shape: Shape, kv_type: KvType, settings: ModelSettings, context: int) -> str | None:

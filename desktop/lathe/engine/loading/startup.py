@@ -10,9 +10,10 @@ from lathe.engine.cache.prompt_cache import DEFAULT_CAP_MB, PromptCache, digest
 from lathe.engine.cancellation import Stop
 from lathe.engine.llama import backends
 from lathe.engine.loading.crash_marker import SAFE_SETTINGS, CrashMarker
-from lathe.engine.loading.placement import context_notice
+from lathe.engine.loading.placement import context_notice, most_sequences
 from lathe.engine.loading.probe import profile_of
 from lathe.engine.loading.profile import identity
+from lathe.system import hardware
 from lathe.system.settings import ModelSettings
 
 if TYPE_CHECKING:
@@ -102,7 +103,7 @@ def _start(
         report(Status(f"Loading {name}", fraction))
         return not stop.is_set
 
-    has_gpu = use_gpu and bool(free_gpu_memory())
+    has_gpu, free = use_gpu and bool(free_gpu_memory()), hardware.memory().available
     try:
         context, placement = load(path, settings, profile, use_gpu, progress)
     except ModelError:
@@ -111,13 +112,16 @@ def _start(
     tuning = context.tuning
     key = digest((identity(path), tuning.flash_attention, tuning.kv_type))
     saved = PromptCache(cache, key, DEFAULT_CAP_MB if settings.disk_cache_mb is None else settings.disk_cache_mb)
+    memory = profile.shape.needed(placement.context_size, tuning.kv_type)
+    on_gpu = context.weights.on_gpu
+    parallel = most_sequences(profile.shape, settings, free - (0 if on_gpu else memory), on_gpu=on_gpu)
     try:
-        runner = ModelRunner(name, context, settings, tuning, profile.costs, saved, projector)
+        runner = ModelRunner(name, context, settings, tuning, profile.costs, saved, projector, parallel)
     except ModelError:
         context.close()
         context.weights.close()
         raise
-    runner.memory = profile.shape.needed(placement.context_size, tuning.kv_type)
+    runner.memory, runner.sequence_memory = memory, profile.shape.per_sequence
     if short := context_notice(name, profile.shape, tuning.kv_type, settings, placement.context_size):
         runner.notices.append(Notice(short))
     layers = profile.shape.layers
