@@ -14,15 +14,12 @@ def draw(rows: dict[str, dict[str, float]], runners: list[str], model: str) -> s
     for title, times in rows.items():
         shapes.append(_text(16, y, title, 'font-weight="600"'))
         y += 7
-        for runner, colour in zip(runners, COLOURS, strict=False):
-            if runner in times:
-                length = max(2, LONGEST * times[runner] / max(times.values()))
-                shapes.append(_text(LEFT - 8, y + 11, runner, 'text-anchor="end" fill="#4b5563"'))
-                shapes.append(
-                    f'<rect x="{LEFT}" y="{y}" width="{length:.0f}" height="{BAR - 3}" rx="2" fill="{colour}"/>'
-                )
-                shapes.append(_text(LEFT + length + 6, y + 11, f"{times[runner]:.3g}×"))
-                y += BAR
+        for runner, colour in zip((runner for runner in runners if runner in times), COLOURS, strict=False):
+            length = max(2, LONGEST * times[runner] / max(times.values()))
+            shapes.append(_text(LEFT - 8, y + 11, runner, 'text-anchor="end" fill="#4b5563"'))
+            shapes.append(f'<rect x="{LEFT}" y="{y}" width="{length:.0f}" height="{BAR - 3}" rx="2" fill="{colour}"/>')
+            shapes.append(_text(LEFT + length + 6, y + 11, f"{times[runner]:.3g}×"))
+            y += BAR
         y += 20
     frame = f'viewBox="0 0 {WIDTH} {y}" width="{WIDTH}" font-family="sans-serif" font-size="12" fill="#111827"'
     page = f'<rect width="{WIDTH}" height="{y}" rx="8" fill="#fff"/>'

@@ -1,14 +1,19 @@
 """Lathe, llama-server and Ollama behind one interface, for the speed benchmarks."""
 
 import argparse
+import asyncio
 import json
+import os
 import re
 import shutil
 import statistics
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -24,7 +29,7 @@ from lathe.engine.prompt.chat_codec import ChatCodec
 from lathe.engine.prompt.vocabulary import Vocabulary
 from lathe.system import hardware
 from lathe.system.settings import ModelSettings
-from tests.support.cache import CACHE, GRANITE, SMOLLM3, model_file
+from tests.support.cache import CACHE, GRANITE, SMOLLM3, model_file, q4_file
 
 CONTEXT = 8192
 LATHE_CACHE = CACHE / "benchmark-cache"
@@ -33,11 +38,13 @@ _CALL = re.compile(r"<tool_call>(.*?)</tool_call>", re.DOTALL)
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
     def find(name: str) -> Path:
-        return (
-            Path(name) if Path(name).is_file() else model_file({"granite": GRANITE, "smollm3": SMOLLM3}.get(name, name))
-        )
+        if Path(name).is_file():
+            return Path(name)
+        source = name.removesuffix(":Q4_K_M")
+        return (model_file if source == name else q4_file)({"granite": GRANITE, "smollm3": SMOLLM3}.get(source, source))
 
-    parser.add_argument("--model", type=find, default="granite", help="granite, smollm3, a checkpoint's name or a GGUF")
+    models = "granite, smollm3 or a checkpoint's name, at Q8_0 unless :Q4_K_M follows; or a GGUF"
+    parser.add_argument("--model", type=find, default="granite", help=models)
     parser.add_argument("--threads", type=int, default=hardware.cores())
 
 
@@ -80,6 +87,39 @@ class Runner:
     async def reply(self, request: Request) -> Reply:
         raise NotImplementedError
 
+    async def together(self, requests: Sequence[Request]) -> list[Reply]:
+        """All at once. Each reply's ``seconds`` is an equal share of the time until the last ended."""
+        started = time.perf_counter()
+        replies = await asyncio.gather(*map(self.reply, requests))
+        share = (time.perf_counter() - started) / len(replies)
+        return [replace(reply, seconds=share) for reply in replies]
+
+    def from_cold(self) -> Reply:
+        """One token from a new process, timed from its start to its end."""
+        raise NotImplementedError
+
+
+def _timed(command: list[Any], tokens: int, environment: dict[str, str]) -> Reply:
+    started = time.perf_counter()
+    subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=True)
+    return Reply(Message("assistant", ()), tokens, tokens or None, 1, 0, 0, 0, time.perf_counter() - started)
+
+
+class LlamaBench(Runner):
+    """llama.cpp alone, which only loads the file and reads 16 tokens."""
+
+    def __init__(self, model: Path, threads: int) -> None:
+        self._options = ["-m", model, "-t", str(threads), "-p", "16", "-n", "0", "-r", "1", "--no-warmup"]
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        pass
+
+    def from_cold(self) -> Reply:
+        return _timed([peers.llama_program("llama-bench"), *self._options], 16, dict(os.environ))
+
 
 class Lathe(Runner):
     remembers = True
@@ -99,6 +139,21 @@ class Lathe(Runner):
 
     async def stop(self) -> None:
         await self._model.close()
+
+    async def together(self, requests: Sequence[Request]) -> list[Reply]:
+        replies = await super().together(requests)
+        await self.stop()  # or it would go back to one sequence in the middle of a peer's turn
+        await self.start()
+        return replies
+
+    def from_cold(self) -> Reply:
+        model, _, settings, cache = self._arguments
+        command = [sys.executable, "-m", "lathe", "ask", "Hello", "-m", model, "-o", "max_tokens", "1"]
+        command += ["-o", "threads", str(settings.threads)]
+        environment = os.environ | {"LATHE_HOME": str(cache / "home"), "PYTHONPYCACHEPREFIX": str(cache / "bytecode")}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed Lathe is compiled already
+        _timed(command, 0, environment)
+        return _timed(command, 0, environment)
 
     async def reply(self, request: Request) -> Reply:
         started = time.perf_counter()
@@ -149,7 +204,7 @@ class LlamaServer(Peer):
         return peers.llama_server(self._model, threads=self._threads, context=CONTEXT, options=self._options)
 
     async def reply(self, request: Request) -> Reply:
-        answer, seconds = self._post("/v1/chat/completions", openai_body(request))
+        answer, seconds = await asyncio.to_thread(self._post, "/v1/chat/completions", openai_body(request))
         message, timings = answer["choices"][0]["message"], answer["timings"]
         functions = [call["function"] for call in message.get("tool_calls") or ()]
         calls = [f'<tool_call>{{"name": "{f["name"]}", "arguments": {f["arguments"]}}}</tool_call>' for f in functions]
@@ -163,6 +218,28 @@ class LlamaServer(Peer):
             timings["predicted_ms"] / 1000,
             seconds,
         )
+
+
+class LlamaServerWithSavedSlot(LlamaServer):
+    """With a client that asks it to save its slot before it stops, and to restore it before the next request."""
+
+    remembers = True
+
+    def __init__(self, model: Path, threads: int) -> None:
+        super().__init__(model, threads, "--parallel 1")
+        self._folder = tempfile.TemporaryDirectory()
+        self._options += ["--slot-save-path", self._folder.name]
+        self._saved = False
+
+    async def stop(self) -> None:
+        self._post("/slots/0?action=save", {"filename": "slot"})
+        self._saved = True
+        await super().stop()
+
+    async def reply(self, request: Request) -> Reply:
+        restoring = self._post("/slots/0?action=restore", {"filename": "slot"})[1] if self._saved else 0
+        self._saved, reply = False, await super().reply(request)
+        return replace(reply, seconds=restoring + reply.seconds)
 
 
 class Ollama(Peer):

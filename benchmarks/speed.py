@@ -1,6 +1,6 @@
 """The wait per tool turn: Lathe, llama-server and Ollama on the same file, threads and context.
 
-    python -m benchmarks.speed [--model granite|smollm3|PATH] [--rounds 3] [--only calls chain] [--chart docs/speed.svg]
+    python -m benchmarks.speed [--model granite:Q4_K_M] [--rounds 3] [--only calls chain] [--chart docs/speed.svg]
 
 The runners take turns within each round, in rotating order. With ``--results FILE`` a long run can be made in
 pieces: each adds its rounds to the file, and the report covers them all. ``NGRAM`` in the environment
@@ -20,7 +20,17 @@ from pathlib import Path
 
 from benchmarks import workloads
 from benchmarks.chart import draw
-from benchmarks.runners import Lathe, LlamaServer, Ollama, Reply, Runner, add_model_options, spread
+from benchmarks.runners import (
+    Lathe,
+    LlamaBench,
+    LlamaServer,
+    LlamaServerWithSavedSlot,
+    Ollama,
+    Reply,
+    Runner,
+    add_model_options,
+    spread,
+)
 
 NGRAM = os.environ.get("NGRAM", "--spec-type ngram-simple --spec-ngram-simple-size-n 2 --spec-ngram-simple-size-m 4")
 RUNNERS: dict[str, Callable[[Path, int], Runner]] = {
@@ -28,7 +38,14 @@ RUNNERS: dict[str, Callable[[Path, int], Runner]] = {
     "llama-server": LlamaServer,
     "llama-server, n-gram": lambda model, threads: LlamaServer(model, threads, NGRAM),
     "Ollama": Ollama,
+    "llama-server, saved slot": LlamaServerWithSavedSlot,
+    "llama-server, --parallel 4": lambda model, threads: LlamaServer(model, threads, "--parallel 4"),
+    "Lathe, one at a time": lambda model, threads: Lathe(model, threads, parallel=1),
+    "llama.cpp alone": LlamaBench,
 }
+USUAL = ("Lathe", "llama-server", "llama-server, n-gram", "Ollama")
+RESTARTED = ("Lathe", "llama-server", "Ollama", "llama-server, saved slot")
+AT_ONCE = ("Lathe", "llama-server", "llama-server, --parallel 4", "Lathe, one at a time")
 
 Sample = dict[str, float | None]
 """The sums over one round's replies."""
@@ -42,10 +59,15 @@ class Work:
     run: workloads.Workload
     unit: str
     cost: Callable[[Sample], float]
+    runners: tuple[str, ...] = USUAL
 
 
 def _per_output_token(sample: Sample) -> float:
     return 1000 * sample["decode_seconds"] / sample["output_tokens"]
+
+
+def _wait_per_output_token(sample: Sample) -> float:
+    return 1000 * sample["seconds"] / sample["output_tokens"]
 
 
 def _seconds(sample: Sample) -> float:
@@ -59,8 +81,15 @@ WORK = {
     "calls": Work("Decoding short calls", workloads.calls, "ms a token", _per_output_token),
     "chain": Work("Five-step chain, end to end", workloads.chain, "s", _seconds),
     "edit": Work("Decoding an edit that quotes a file", workloads.edit, "ms a token", _per_output_token),
-    "tools": Work("First token with 20 tools, after a restart", workloads.tools_after_restart, "s", _seconds),
-    "resume": Work("Back to a long chat, after a restart", workloads.chat_after_restart, "s", _seconds),
+    "tools": Work(
+        "First token with 20 tools, after a restart", workloads.tools_after_restart, "s", _seconds, RESTARTED
+    ),
+    "resume": Work("Back to a long chat, after a restart", workloads.chat_after_restart, "s", _seconds, RESTARTED),
+    "four-chats": Work(
+        "Four plain requests at once", workloads.four_chats, "ms a token", _wait_per_output_token, AT_ONCE
+    ),
+    "four-calls": Work("Four calls at once", workloads.four_calls, "ms a token", _wait_per_output_token, AT_ONCE),
+    "ask": Work("One token from a new process", workloads.from_cold, "s", _seconds, ("Lathe", "llama.cpp alone")),
 }
 
 
@@ -75,12 +104,13 @@ async def measure(arguments: argparse.Namespace, results: Results) -> None:
         runners = {}
         for name in arguments.runners:
             runners[name] = await running.enter_async_context(RUNNERS[name](arguments.model, arguments.threads))
-            await workloads.warm(runners[name], ())
+            if not isinstance(runners[name], LlamaBench):
+                await workloads.warm(runners[name], ())
         for key in arguments.only:
             samples = results.setdefault(key, {})
             for _ in range(arguments.rounds):
                 index = len(samples.get("Lathe", ()))
-                names = list(runners)
+                names = [name for name in WORK[key].runners if name in runners]
                 for name in names[index % len(names) :] + names[: index % len(names)]:
                     samples.setdefault(name, []).append(total(await WORK[key].run(runners[name], index)))
                 if arguments.results:
@@ -124,7 +154,8 @@ def main() -> None:
     parser.add_argument("--results", type=Path)
     parser.add_argument("--chart", type=Path, help="an SVG file to draw")
     arguments = parser.parse_args()
-    arguments.runners = [name for name in RUNNERS if name not in arguments.without]
+    needed = {name for key in arguments.only for name in WORK[key].runners} - set(arguments.without)
+    arguments.runners = [name for name in RUNNERS if name in needed]
     results = json.loads(arguments.results.read_text()) if arguments.results and arguments.results.exists() else {}
     if arguments.rounds:
         asyncio.run(measure(arguments, results))

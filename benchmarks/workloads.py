@@ -1,5 +1,6 @@
 """What the speed benchmarks ask. Each round has its own data, so that no cache holds the answer."""
 
+import asyncio
 import json
 import random
 from collections.abc import Awaitable, Callable
@@ -181,9 +182,9 @@ async def later_in_chat(runner: "Runner", index: int) -> list["Reply"]:
     return [await runner.reply(later)]
 
 
-async def calls(runner: "Runner", index: int) -> list["Reply"]:
+def errands(index: int) -> list[str]:
     number = random.Random(index).randint
-    asks = [
+    return [
         f"What is the weather in {CITIES[index % len(CITIES)]}?",
         f"What is {number(1000, 9999)} * {number(100, 999)}?",
         f"Convert {number(20, 900)} US dollars to euros.",
@@ -191,8 +192,25 @@ async def calls(runner: "Runner", index: int) -> list["Reply"]:
         f"Put a dentist appointment in my calendar for 2027-03-{number(10, 28)} at 14:30.",
         f"Set a timer for {number(5, 50)} minutes for the pasta.",
     ]
+
+
+async def calls(runner: "Runner", index: int) -> list["Reply"]:
     await warm(runner, EVERYDAY)
-    return [await runner.reply(request(ask, EVERYDAY)) for ask in asks]
+    return [await runner.reply(request(ask, EVERYDAY)) for ask in errands(index)]
+
+
+async def four_chats(runner: "Runner", index: int) -> list["Reply"]:
+    return await runner.together([request(explanation(index + each), max_tokens=100) for each in range(4)])
+
+
+async def four_calls(runner: "Runner", index: int) -> list["Reply"]:
+    """Every runner first reads the tools four times at once, so that each of a peer's slots has them."""
+    await asyncio.gather(*(runner.reply(request(f"Hello {each}", EVERYDAY, 1)) for each in range(4)))
+    return await runner.together([request(ask, EVERYDAY) for ask in errands(index)[1:5]])
+
+
+async def from_cold(runner: "Runner", index: int) -> list["Reply"]:
+    return [runner.from_cold()]
 
 
 async def chain(runner: "Runner", index: int) -> list["Reply"]:

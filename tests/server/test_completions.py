@@ -169,14 +169,16 @@ async def test_a_client_that_leaves_stops_its_work(http, model, extra):
     assert (await http.post("/chat/completions", json=HELLO)).status_code == 200
 
 
-async def test_only_one_request_waits_on_the_model_and_a_full_queue_answers_429(http, model):
+async def test_requests_reach_the_model_together_and_a_full_queue_answers_429(http, model):
     release = asyncio.Event()
     model.replies = [[release.wait, Text("Done.")] for _ in range(MOST_REQUESTS)]
     asking = [http.post("/chat/completions", json=HELLO, timeout=60) for _ in range(MOST_REQUESTS + 1)]
     first, *rest = asyncio.as_completed(asking)
     refused = await first
     assert (refused.status_code, refused.json()["error"]["code"]) == (429, "queue_full")
-    assert len(model.requests) <= 1
+    async with asyncio.timeout(60):
+        while len(model.requests) < MOST_REQUESTS:
+            await asyncio.sleep(0.01)
     release.set()
     assert {(await response).status_code for response in rest} == {200}
 

@@ -65,7 +65,7 @@ class LocalModel:
 
     async def load(self) -> None:
         if not self.loaded:
-            await self._run(lambda runner: None)
+            await self._run(lambda runner: runner.prepare_grammars())
 
     async def stream(
         self, request: Request, *, name: str | None = None, settings: ModelSettings | None = None
@@ -237,7 +237,8 @@ class LocalModel:
                     raise ModelError(f"{self.name} was unloaded.")
                 return read(self._runner)
 
-        await self.load()
+        if not self.loaded:
+            await self._run(lambda runner: None)
         return await asyncio.to_thread(locked)
 
     def _report(self, status: Status) -> None:

@@ -104,12 +104,15 @@ class ModelRunner:
         self._trust = AcceptanceRates()
         self._open_turns: deque[OpenTurn] = deque(maxlen=_OPEN_TURNS)
         self._rendered: tuple[Request, Rendered] | None = None
-        self._codec.warm()
 
     @property
     def kv_cache(self) -> KVCache:
         """That of the latest request."""
         return self.slots.all[-1].kv_cache
+
+    def prepare_grammars(self) -> None:
+        """Do now what would otherwise hold up the first call. A reply without one never needs it."""
+        self._codec.warm()
 
     def render(self, request: Request) -> Rendered:
         """The loop counts a request just before it runs it, so the last one is remembered."""
@@ -176,6 +179,8 @@ class ModelRunner:
         """Process what will start the prompt, whatever the tools return or the user goes on to type, if all is idle."""
         if self.scheduler.busy:
             return
+        if request.tools:
+            self.prepare_grammars()
         answering = bool(request.messages[-1].answers)
         ahead = self._before_answers(request) if answering else self._before_draft_ends(request)
         if not ahead or len(ahead.prompt.tokens) >= self.context.size:

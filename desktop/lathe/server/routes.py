@@ -25,7 +25,7 @@ from lathe.server.apis.responses import ResponsesBody, ResponsesWriter
 from lathe.server.encoding import json_response
 from lathe.server.errors import ApiError
 from lathe.server.guard import capped_body
-from lathe.server.queue import QueuedModel, RequestQueue
+from lathe.server.queue import RequestQueue
 from lathe.server.reply import Json, Reply, ReplyWriter
 from lathe.server.request import ChatBody
 from lathe.server.running import ToolMode, model_request, run
@@ -123,9 +123,7 @@ class Routes:
     async def _answer(self, body: type[ChatBody], writing: type[ReplyWriter], data: bytes, send: Send) -> Json | None:
         asked = await in_thread(lambda: body.parse(data))
         model = await self._find(asked.body.model)
-        if not self._app.models.providers.serves(model.name):  # a provider has its own queue
-            model = QueuedModel(model, self._queue)
-        elif asked.raw:
+        if asked.raw and self._app.models.providers.serves(model.name):
             raise ApiError(400, "A text completion needs a local model. Use /v1/chat/completions.", param="model")
         writer = writing(Reply(asked, model.name))
         async with aclosing(run(self._app, model, writer.reply, self._tool_mode)) as pieces:

@@ -134,6 +134,9 @@ class LlamaContext:
     attend to every sequence's cells. Snapshots and files keep the layout that one sequence has.
     """
 
+    batch_size: int
+    _memory: llama.llama_memory_t
+
     def __init__(
         self, weights: Weights, size: int, tuning: Tuning, *, sequences: int = 1, pretend: bool = False
     ) -> None:

@@ -25,6 +25,7 @@ _LOADING = {
     "gpu_layers": "GPU layers",
     "threads": "Threads",
     "batch_size": "Batch size",
+    "parallel": "Replies at once",
     "flash_attention": "Flash attention",
     "kv_type": "Cache type",
     "speculate": "Speculation",
