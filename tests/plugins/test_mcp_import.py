@@ -59,6 +59,11 @@ def test_each_layout_gives_the_same_server(text):
     assert [(it.name, it.entry) for it in parse_servers(text)] == [("a", ServerEntry(command=["uvx", "my server"]))]
 
 
+def test_escaped_characters_are_read_whole():
+    (listed,) = parse_servers(json.dumps({"mcpServers": {"notes": {"command": "npx", "args": ["/srv/📁 Données"]}}}))
+    assert listed.entry.command == ["npx", "/srv/📁 Données"]
+
+
 def test_a_program_whose_path_has_spaces_is_not_split():
     for command in (r"C:\Program Files\Server\run.exe", "/Applications/My Server.app/Contents/MacOS/run"):
         assert parse_servers(json.dumps({"a": {"command": command, "args": []}}))[0].entry.command == [command]
@@ -66,7 +71,7 @@ def test_a_program_whose_path_has_spaces_is_not_split():
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [('{\n"a": oops}', "line 2"), ("", "not valid JSON"), ("[]", "lists no servers"), (" " * 300_000, "longer than")],
+    [('{\n"a": oops}', "line 2"), ("", "lists no servers"), ("[]", "lists no servers"), (" " * 300_000, "longer than")],
     ids=["typo", "empty", "list", "huge"],
 )
 def test_an_unusable_file_says_why(text, cause):

@@ -51,7 +51,8 @@ def parse_servers(text: str, file: Path | None = None) -> list[Listed]:
         raise LatheError(f"{where} is longer than {LONGEST_LIST:,} characters. Copy out its mcpServers part.")
     text = re.sub(r"(?m)^```\w*\s*?$", "", text)  # as copied from a server's README, whole or in part
     try:
-        document = json5.loads(f"{{{text}\n}}" if text.lstrip().startswith('"') else text)
+        document = json5.loads(f"{{{text}\n}}" if text.lstrip().startswith('"') else text.strip() or "{}")
+        document = json.loads(json.dumps(document))  # json5 leaves an escaped surrogate pair as two characters
     except (ValueError, RecursionError) as error:
         raise LatheError(f"{where} is not valid JSON: {str(error).replace('<string>:', 'line ')}") from None
     servers = _find_servers(document)
