@@ -1,6 +1,7 @@
 import asyncio
 
 import httpx
+import pytest
 from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage
 
@@ -17,6 +18,7 @@ from lathe.ui.stepping import StepDialog, step_hooks
 from lathe.ui.views import call_html, result_view, view_widget
 from lathe.ui.views.tree import JsonTree
 from lathe.ui.widgets import CodeView, Label
+from tests.providers.test_keychain import vault  # noqa: F401
 from tests.support.chats import chat_with
 from tests.support.scripted import ScriptedModel, call, say
 
@@ -105,6 +107,18 @@ async def test_the_switch_starts_and_stops_the_local_api(ui, app, unused_tcp_por
     assert server.token not in ui.text(page)
     page.switch.click()
     await ui.until(lambda: page.server is None)
+
+
+@pytest.mark.usefixtures("vault")
+async def test_the_local_apis_token_is_kept_and_forgotten(ui, app, unused_tcp_port):
+    page = ui.show(ApiPage(app, ApiServer, nobody))
+    page.port.setValue(unused_tcp_port)
+    page.switch.click()
+    server = await ui.until(lambda: page.server)
+    page.keep.click()
+    await ui.until(lambda: app.keychain.get("lathe") == server.token)
+    page.keep.click()
+    await ui.until(lambda: not app.keychain.source("lathe"))
 
 
 async def test_the_doctor_reports_in_the_window(ui, app):
