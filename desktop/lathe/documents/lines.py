@@ -97,7 +97,7 @@ def _tail(path: Path, count: int) -> list[str]:
         with open_file(path) as file:
             offset = file.seek(max(path.stat().st_size - length, 0) // 4 * 4)  # whole UTF-16 and UTF-32 units
             data = file.read(length + 4)
-        saved = _encoding_of(path, data)
+        saved = _encoding_of(path, data[data.find(b"\n") + 1 :])  # the first line may start inside a character
         text = readable(data.removeprefix(saved.mark).decode(saved.encoding, "replace"))
         if len(lines := io.StringIO(text).readlines()) > count or not offset:
             return lines
