@@ -77,3 +77,26 @@ def test_a_locked_pdf_says_so():
     writer.encrypt("word")
     with pytest.raises(ToolError, match="locked with a password"):
         extract(saved(writer.write))
+
+
+def right_to_left_pdf(visual, **glyphs):
+    """Draws ``visual`` from left to right. Each of ``glyphs`` is a letter of it that stands for other text."""
+    pairs = " ".join(f"<{ord(it):02x}> <{text.encode('utf-16-be').hex()}>" for it, text in glyphs.items())
+    cmap = f"begincmap 1 begincodespacerange <00> <ff> endcodespacerange {len(glyphs)} beginbfchar {pairs} endbfchar"
+    font = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 7 0 R >>"
+    stream = f"<< /Length {len(cmap)} >>\nstream\n{cmap}\nendstream"
+    return raw_pdf(f"BT /F1 10 Tf 50 300 Td ({visual}) Tj ET", "", "", font, stream).replace(b"/F1 5", b"/F1 6")
+
+
+@pytest.mark.parametrize(
+    ("visual", "text"),
+    [
+        ("MLS", "سلام"),
+        ("MUS", "سلام"),
+        (".MLS 12.50 MSS MLS", "سلام سسم 12.50 سلام."),
+        ("MLS MLS an ox MLS MSS", "سسم سلام an ox سلام سلام"),
+        ("the word MSS MLS means peace.", "the word سلام سسم means peace."),
+    ],
+)
+def test_right_to_left_text_is_in_reading_order_with_its_ligatures_numbers_and_english(visual, text):
+    assert extract(right_to_left_pdf(visual, S="س", L="لا", U="\ufefb", M="م")).text == text

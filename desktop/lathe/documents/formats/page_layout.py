@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf
 
+from lathe.documents.formats.bidi import logical_order
 from lathe.documents.formats.outline import table_row
 
 CELL_GAP = 0.85
@@ -66,12 +67,18 @@ class PageColumn:
 Line = list[Box]
 
 
-def page_text(words: list[Box]) -> str:
-    """``words`` are in the order that the file draws them, which for running text is the reading order."""
-    return "\n".join(text for group in _groups(_lines(_phrases(words))) for text in _written(group))
+def page_text(words: list[Box], is_visual: bool = False) -> str:
+    """``words`` are in the order that the file draws them, which for running text is the reading order of lines.
+
+    With ``is_visual``, some of the text runs right to left, and each word is spelled from left to right.
+    """
+    phrases = _phrases(words, is_visual)
+    for phrase in phrases if is_visual else ():
+        phrase.text = logical_order(phrase.text)
+    return "\n".join(text for group in _groups(_lines(phrases)) for text in _written(group))
 
 
-def _phrases(words: list[Box]) -> list[Box]:
+def _phrases(words: list[Box], is_visual: bool) -> list[Box]:
     """Words that follow each other closely on one line."""
     runs: list[Line] = []
     for word in words:
@@ -79,6 +86,8 @@ def _phrases(words: list[Box]) -> list[Box]:
             runs[-1].append(word)
         else:
             runs.append([word])
+    for run in runs if is_visual else ():
+        run.sort(key=lambda word: word.left)
     gaps = [[one.gap_to(other) / max(one.height, other.height, 1) for one, other in pairwise(run)] for run in runs]
     margins = [
         run[-1].right if len(run) > 3 and max(it) < CELL_GAP else inf for run, it in zip(runs, gaps, strict=True)

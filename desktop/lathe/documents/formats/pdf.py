@@ -6,11 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
+from itertools import compress, groupby
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 import pypdfium2.raw as raw  # type: ignore[import-untyped]
 
 from lathe.core.errors import ToolError
+from lathe.documents.formats.bidi import RIGHT_TO_LEFT, visual_word
 from lathe.documents.formats.outline import Outline, one_line
 from lathe.documents.formats.page_layout import Box, page_text
 from lathe.documents.formats.pages import chosen_pages
@@ -103,14 +106,14 @@ def _text(page: pdfium.PdfTextPage) -> str:
     for line, turns in lines:
         weights[turns] += len(line[0])
     usual = max(weights, key=weights.__getitem__, default=0)
-    words, aside = [], []
+    words, aside, is_bidi = [], [], bool(RIGHT_TO_LEFT.search(text))
     for line, turns in lines:
-        boxes = list(_words(handle, line, int(turns))) if turns == usual and turns.is_integer() else []
+        boxes = list(_words(handle, line, int(turns), is_bidi)) if turns == usual and turns.is_integer() else []
         if boxes and not any(box.height > 2 * box.width and len(box.text) > 3 for box in boxes):
             words += boxes
         else:  # a watermark, a note up the margin, or vertical writing
             aside.append(line[0].strip())
-    whole = "\n".join([page_text(words), *aside]).strip()
+    whole = "\n".join([page_text(words, is_bidi), *aside]).strip()
     whole = re.sub(rf"{_HYPHEN}\n(\S+) ?\n?", _mended, whole).replace(_HYPHEN, "-").translate(_LIGATURES)
     return whole.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
@@ -126,14 +129,24 @@ def _quarter_turns(handle: object, line: re.Match[str]) -> float:
     return float(round(turns) % 4) if abs(turns - round(turns)) < 0.3 else turns  # slanted letters lean a little
 
 
-def _words(handle: object, line: re.Match[str], turns: int) -> Iterator[Box]:
-    """With the page turned so that the text is upright."""
-    one, other = raw.FS_RECTF(), raw.FS_RECTF()
+def _words(handle: object, line: re.Match[str], turns: int, is_bidi: bool) -> Iterator[Box]:
+    """With ``is_bidi``, each word's letters are in visual order."""
     for word in _WORD.finditer(line.string, line.start(), line.end()):
-        raw.FPDFText_GetLooseCharBox(handle, word.start(), one)
-        raw.FPDFText_GetLooseCharBox(handle, word.end() - 1, other)
-        left, right = min(one.left, other.left), max(one.right, other.right)
-        top, bottom = -max(one.top, other.top), -min(one.bottom, other.bottom)
-        for _ in range(turns):
-            left, right, top, bottom = top, bottom, -right, -left
-        yield Box(word[0], left, right, top, bottom)
+        places = range(*word.span()) if is_bidi else (word.start(), word.end() - 1)
+        boxes = list(map(partial(_box, handle, turns), places))
+        lefts, rights, tops, bottoms = zip(*boxes, strict=True)
+        text = word[0]
+        if is_bidi:  # the letters of one glyph share its box, and a glyph that is only part of a letter has none
+            known = (not raw.FPDFText_HasUnicodeMapError(handle, at) for at in places)
+            glyphs = groupby(compress(zip(text, boxes, strict=True), known), key=lambda pair: pair[1])
+            text = visual_word([("".join(it for it, _ in pairs), (box[0] + box[1]) / 2) for box, pairs in glyphs])
+        yield Box(text or "\ufffd", min(lefts), max(rights), min(tops), max(bottoms))
+
+
+def _box(handle: object, turns: int, index: int) -> tuple[float, float, float, float]:
+    """A character's left, right, top and bottom, with the page turned so that the text is upright."""
+    raw.FPDFText_GetLooseCharBox(handle, index, box := raw.FS_RECTF())
+    left, right, top, bottom = box.left, box.right, -box.top, -box.bottom
+    for _ in range(turns):
+        left, right, top, bottom = top, bottom, -right, -left
+    return left, right, top, bottom
