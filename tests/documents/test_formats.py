@@ -3,6 +3,7 @@ import json
 from email.message import EmailMessage
 from pathlib import Path
 
+import openpyxl
 import pptx
 import pytest
 
@@ -77,6 +78,20 @@ def test_a_workbook_gives_each_sheet_with_its_row_numbers():
         "[Stock, rows 2-4]\nPears | 12 | | 2024-03-01 |\na\\|b | 0.3 | TRUE | |\n\n[More, rows 1-1]\nx\n\n"
         "[Not shown: 1 error value, 1 uncalculated formula.]"
     )
+
+
+def test_a_percentage_is_shown_as_one():
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("Rates & more")
+    cells = [("AA2", 0.15, "0%"), ("AB2", 0.0725, "#,##0.0 %;[Red]-0%"), ("AC2", 3, '0"%"'), ("AB3", 1, "0.00%")]
+    for place, value, shown in cells:
+        sheet[place] = value
+        sheet[place].number_format = shown
+    assert extract(saved(book.save)).text == "[Rates & more, rows 2-3]\n15% | 7.25% | 3\n| 100% |"
+    cell = '<table:table-cell office:value-type="{}" office:value="0.15" table:number-columns-repeated="2"/>'
+    row = f'<table:table-row table:number-rows-repeated="2">{cell.format("float")}{cell.format("percentage")}'
+    body = f'<table:table table:name="A">{row}</table:table-row></table:table>'
+    assert extract(open_document("spreadsheet", body)).text == "[A, rows 1-2]" + "\n0.15 | 0.15 | 15% | 15%" * 2
 
 
 def test_opendocument_text_and_sheets_keep_their_columns():

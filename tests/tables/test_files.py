@@ -22,6 +22,10 @@ def saved(tmp_path):
     return save
 
 
+def streams(path):
+    return streaming.streamed_csv(path, lambda sql: duckdb.connect().execute(sql).fetchall())
+
+
 def rows(path, sql="SELECT * FROM t"):
     return select_rows(path, sql).table.rows
 
@@ -215,6 +219,25 @@ def test_a_bad_file_is_refused_with_the_cause(saved, name, content, cause):
         describe_table(saved(content, name))
 
 
+def test_a_sheets_percentages_are_read_as_those_of_its_csv_export(saved, tmp_path):
+    book = Workbook()
+    for row in (["item", "discount"], ["Pears", 0.15], ["Figs", 0.075]):
+        book.active.append(row)
+        book.active.cell(book.active.max_row, 2).number_format = "0.0%"
+    book.save(tmp_path / "a.xlsx")
+    for path in (tmp_path / "a.xlsx", saved("item,discount\nPears,15.0%\nFigs,7.5%\n")):
+        assert rows(path) == [["Pears", 15], ["Figs", 7.5]]
+        assert "discount (number, %)" in describe_table(path)
+
+
+@pytest.mark.parametrize("count", [1, 5000], ids=["loaded", "large"])
+def test_text_that_looks_the_same_is_the_same(saved, count):
+    names = ["Café Noir", "Cafe\u0301 Noir", "Café\u00a0Noir"]
+    path = saved("name,note\n" + "".join(f"{name},{'word ' * 30}\n" for name in names) * count)
+    assert bool(streams(path)) == (count > 1)
+    assert rows(path, f"SELECT name, COUNT(*) FROM t WHERE name = '{names[1]}' GROUP BY 1") == [[names[0], 3 * count]]
+
+
 def test_a_file_too_large_to_load_is_refused(saved):
     with pytest.raises(ToolError, match="the limit is 3,000,000 cells"):
         describe_table(saved("a,b,c\n" + "1,2,3\n,,\n" * 600_000))
@@ -244,7 +267,7 @@ def test_stop_ends_a_query(saved):
 
 
 @pytest.mark.parametrize(
-    ("line", "odd", "at", "extra", "streams"),
+    ("line", "odd", "at", "extra", "is_data"),
     [
         ("2024-01-13,{},1.10", "2024-01-13,x,1", 3210, 1, True),
         ("13.01.2024;{};1,10", "13.01.2024;x;1", 3210, 1, True),
@@ -255,10 +278,35 @@ def test_stop_ends_a_query(saved):
         ("2024-01-13,{},1.10", ",Total,11000.00", 10_000, 0, False),
     ],
 )
-def test_a_large_csv_file_gives_the_same_sum_whatever_its_sample_missed(saved, line, odd, at, extra, streams):
+def test_a_large_csv_file_gives_the_same_sum_whatever_its_sample_missed(saved, line, odd, at, extra, is_data):
     lines = [line.format("name " * 40 + str(number % 7)) for number in range(10_000)]
     lines.insert(at, odd)
     path = saved("\n".join(["Sales", "", line[10].join(["day", "name", "paid"]), *lines, ""]))
-    assert bool(streaming.streamed_csv(path)) == streams
+    assert streams(path)
     assert rows(path, "SELECT SUM(paid), MAX(day) FROM t") == [[11_000 + extra, "2024-01-13"]]
-    assert select_rows(path, "SELECT * FROM t").table.more_rows == 9000 + streams
+    assert select_rows(path, "SELECT * FROM t").table.more_rows == 9000 + is_data
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "footer", "extra", "note"),
+    [
+        (",", "Total,,11000.00", 0, "Left out, as a total of other rows: a row at the end (Total 11000.00)"),
+        (
+            ";",
+            ";;\n合計;;11.000,00\n;Ø;1,10\n\nSource: the till",
+            0,
+            "as not data: a row at the end (Source: the till)",
+        ),
+        (",", '7,,2.50\n,Total,"11,002.50"', 2.5, "Left out, as a total"),
+        (",", "7,a sale,900.00", 900, ""),
+        (",", ",Total,10000.00", 10_000, "Counted as data, but may be a total"),
+    ],
+)
+def test_a_large_csv_file_with_a_footer_is_not_loaded(saved, delimiter, footer, extra, note):
+    paid = "1,10" if delimiter == ";" else "1.10"
+    lines = (delimiter.join([str(number % 9), "name " * 40, paid]) for number in range(10_000))
+    path = saved("\n".join([delimiter.join(["till", "name", "paid"]), *lines, footer]))
+    result = select_rows(path, "SELECT SUM(paid), COUNT(*) FROM t WHERE paid > 0 AND (till < 9 OR till IS NULL)")
+    assert result.table.rows == [[11_000 + extra, 10_000 + bool(extra)]]
+    assert result.notes == tuple(streams(path).table.notes)
+    assert note in result.text if note else not result.notes

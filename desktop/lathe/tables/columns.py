@@ -1,6 +1,7 @@
 """Type inference: the type of a column, from all of its cells, and their values in it."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -47,6 +48,11 @@ def is_value(cell: Cell) -> bool:
 
 def cell_text(cell: Cell) -> str:
     return "" if cell is None else f"{cell:f}" if isinstance(cell, Decimal) else str(cell)
+
+
+def plain_text(text: str) -> str:
+    """With accents composed (NFC) and no-break spaces as plain ones, so that what looks the same is the same."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\u00a0", " ")
 
 
 def type_columns(columns: Sequence[Sequence[Cell]], mark: str = ".") -> list[TypedColumn]:

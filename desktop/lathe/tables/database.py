@@ -61,7 +61,7 @@ class TableDatabase:
         self.keywords = {word for (word,) in self.fetch(reserved)}
         if read_bytes(path, first=4) == b"PAR1":
             self._attach(streamed_parquet(path, self.fetch(f"describe from {parquet_source(path)}")))
-        elif may_stream and path.suffix.lower() in DELIMITED and (streamed := streamed_csv(path)):
+        elif may_stream and path.suffix.lower() in DELIMITED and (streamed := streamed_csv(path, self.fetch)):
             self._is_sampled = True
             self._attach(streamed)
         elif path.suffix.lower() == ".parquet":

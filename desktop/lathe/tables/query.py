@@ -7,6 +7,7 @@ import duckdb
 
 from lathe.core.errors import ToolError
 from lathe.core.results import Table
+from lathe.tables.columns import plain_text
 from lathe.tables.database import MEMORY_LIMIT, TableDatabase
 from lathe.tables.dialects import PREFIX
 from lathe.tables.misses import explain_misses
@@ -18,7 +19,7 @@ from lathe.tables.syntax import to_sql
 
 def run_query(database: TableDatabase, sql: str, most_rows: int) -> QueryResult:
     try:
-        query = RewrittenQuery(database, sql)
+        query = RewrittenQuery(database, plain_text(sql))
     except ToolError as error:
         raise ToolError(f"{error}\n{_outline(database.tables)}") from None
     try:

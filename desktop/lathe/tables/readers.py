@@ -18,7 +18,7 @@ from typing import Any
 
 from lathe.core.errors import ToolError
 from lathe.documents.text import extract_text, read_bytes
-from lathe.tables.columns import Cell, cell_text
+from lathe.tables.columns import Cell, cell_text, plain_text
 from lathe.tables.layout import Grid, Row
 from lathe.tables.numbers import parse_number
 from lathe.tables.schema import DATABASES, JSON_LINES, WORKBOOKS, clock_text, listed, quoted
@@ -53,7 +53,7 @@ def read_grids(path: Path) -> list[Grid]:
 def delimited_grid(text: str, title: str) -> Grid:
     delimiter = sniff_delimiter(text)
     if text.count(delimiter) + text.count("\n") > MOST_CELLS:
-        fix = "A larger CSV file must be in UTF-8, with no total, empty row or odd cell among its rows"
+        fix = "A larger CSV file must be in UTF-8, with no subtotal, empty row or odd cell among its rows"
         raise ToolError(f"{title} is too large to load: the limit is {MOST_CELLS:,} cells. {fix}.")
     rows = list(split_rows(text, delimiter))
     grid = Grid(title, _rows(rows, title), "," if delimiter == ";" else ".")
@@ -97,6 +97,8 @@ def sniff_delimiter(text: str) -> str:
 def _workbook(data: bytes, name: str) -> list[Grid]:
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
+    from lathe.documents.formats.percentages import percent_areas, with_percentages
+
     unread = 0
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > LARGEST_UNZIPPED:
@@ -106,11 +108,12 @@ def _workbook(data: bytes, name: str) -> list[Grid]:
     lost = [f"Formulas in the workbook with an error or no saved result count as empty: {unread:,}"] * bool(unread)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        grids = []
+        grids, percentages = [], percent_areas(data)
         for sheet in book.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet:
                 page = book.get_sheet_by_name(sheet.name)
-                rows = _rows(page.to_python(skip_empty_area=False), name)
+                cells = with_percentages(page.to_python(skip_empty_area=False), percentages.get(sheet.name, []))
+                rows = _rows(cells, name)
                 merged = page.merged_cell_ranges or ()
                 notes = [] if sheet.visible == SheetVisibleEnum.Visible else ["This sheet is hidden in the workbook"]
                 grids.append(Grid(sheet.name, _unmerged(rows, merged), notes=notes + lost))
@@ -176,7 +179,7 @@ def _rows(rows: Iterable[Sequence[Any]], name: str, keep_empty: bool = False) ->
     kept: list[tuple[int, list[Cell]]] = []
     width = 0
     for number, row in enumerate(rows, 1):
-        cells = [(it.strip() or None) if type(it) is str else _cell(it) for it in row]
+        cells = [(plain_text(it).strip() or None) if type(it) is str else _cell(it) for it in row]
         while cells and cells[-1] is None and not keep_empty:
             cells.pop()
         if cells:

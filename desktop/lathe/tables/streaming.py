@@ -7,15 +7,19 @@ not foretell, and the file is then loaded whole, as a small one is.
 import codecs
 import glob
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from decimal import Decimal
 from itertools import product
 from pathlib import Path
 from typing import Any
 
+import duckdb
+
 from lathe.core.errors import ToolError
+from lathe.tables import footer
 from lathe.tables.columns import Cell, TypedColumn, type_columns
 from lathe.tables.layout import FoundTable, find_tables
 from lathe.tables.readers import delimited_grid, sniff_delimiter, split_rows
@@ -24,6 +28,7 @@ from lathe.tables.schema import ColumnType, literal, quoted
 SMALLEST_STREAMED = 2 * 10**6
 MISFIT = "A cell is unlike those in the sample"
 _HEAD, _BLOCK, _BLOCKS = 32_000, 4_000, 12
+_SWAPPED = "',.', '.,'"
 _DAYS = ("%Y-%m-%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%Y/%m/%d", "%d-%m-%Y", "%m-%d-%Y", "%d.%m.%y", "%m/%d/%y")
 _CLOCKS = ("", " %H:%M:%S", " %H:%M", "T%H:%M:%S", "T%H:%M:%SZ", " %H:%M:%S.%f", "T%H:%M:%S.%fZ", " %I:%M:%S %p")
 
@@ -61,11 +66,14 @@ def streamed_parquet(path: Path, described: list[tuple[Any, ...]]) -> StreamedTa
     )
 
 
-def streamed_csv(path: Path) -> StreamedTable | None:
-    """``None`` if it is small, or its sample shows more than a header and rows that are all alike."""
+def streamed_csv(path: Path, fetch: Callable[[str], list[tuple[Any, ...]]]) -> StreamedTable | None:
+    """``None`` if it is small, or its sample shows more than a header, rows that are all alike, and a footer.
+
+    ``fetch`` runs SQL. It adds up the file, if a row at the end may be a total.
+    """
     if path.stat().st_size < SMALLEST_STREAMED:
         return None
-    with suppress(UnicodeDecodeError, ToolError):
+    with suppress(UnicodeDecodeError, ToolError, duckdb.Error):
         head, *blocks = _sample(path)
         grid, delimiter = delimited_grid(head, path.stem), sniff_delimiter(head)
         table, *others = find_tables(grid)
@@ -74,21 +82,50 @@ def streamed_csv(path: Path) -> StreamedTable | None:
         if others or table.notes or width != len(table.columns) or body[-1][0] - body[0][0] >= len(body):
             return None
         later = [[cell.strip() or None for cell in row] for it in blocks for row in split_rows(it, delimiter) if row]
-        if any(len(row) != width or not any(row) for row in later[-3:]):
+        if any(len(row) > width for row in later[-footer.MOST_ROWS :]):
             return None
+        last: list[footer.TextRow] = [row + [None] * (width - len(row)) for row in later[-footer.MOST_ROWS :]]
         rows: list[Sequence[Cell]] = [cells for _, cells in body]
-        cells = list(zip(*rows, *(row for row in later if len(row) == width), strict=True))
-        table.columns = type_columns(cells, grid.mark)
-        mark = "," if any(column.style == "," for column in table.columns) and delimiter != "," else "."
-        reads = [_read(f"c{at}", *pair, mark) for at, pair in enumerate(zip(table.columns, cells, strict=True))]
-        if not all(sql for _, sql in reads) or any(map(_may_end_in_total, table.columns)):
-            return None
-        types = ", ".join(f"c{at}: '{kind}'" for at, (kind, _) in enumerate(reads))
-        options = f"delim = {literal(delimiter)}, quote = '\"', escape = '\"', decimal_separator = '{mark}'"
-        options += f", skip = {body[0][0] - 1}, header = false, auto_detect = false, hive_partitioning = false"
-        source = f"read_csv({literal(glob.escape(str(path)))}, columns = {{{types}}}, {options})"
-        return StreamedTable(table, source, [sql for _, sql in reads])
+        rows += (row for row in later[: -footer.MOST_ROWS] if len(row) == width)
+        columns = type_columns(list(zip(*rows, strict=True)), grid.mark)
+
+        def without(left_out: list[footer.TextRow], notes: list[str]) -> StreamedTable:
+            cells = list(zip(*rows, *(row for row in last if row not in left_out), strict=True))
+            found = replace(table, columns=type_columns(cells, grid.mark), notes=notes)
+            return _streamed(path, found, cells, delimiter, body[0][0] - 1, left_out)
+
+        if not (odd := footer.odd_rows(last, columns)):
+            return without([], [])
+        rest = without(odd, [])
+        needed = (it.is_number and any(row[at] for row in odd) for at, it in enumerate(rest.table.columns))
+        parts = (f"sum({sql})" if wanted else "0" for sql, wanted in zip(rest.expressions, needed, strict=True))
+        sums = [Decimal(it or 0) for it in fetch(f"select {', '.join(parts)} from {rest.source} limit 1")[0]]
+        return without(*footer.footer_rows(odd, rest.table.columns, sums))
     return None
+
+
+def _streamed(
+    path: Path, table: FoundTable, cells: list[Any], delimiter: str, skip: int, left_out: list[footer.TextRow]
+) -> StreamedTable:
+    mark = "," if any(column.style == "," for column in table.columns) and delimiter != "," else "."
+    reads = [_read(f"c{at}", *pair, mark) for at, pair in enumerate(zip(table.columns, cells, strict=True))]
+    if not all(sql for _, sql in reads):
+        raise ToolError("A column cannot be read in SQL alone.")
+    types = ", ".join(f"c{at}: '{'VARCHAR' if left_out else kind}'" for at, (kind, _) in enumerate(reads))
+    options = f"delim = {literal(delimiter)}, quote = '\"', escape = '\"', decimal_separator = '{mark}'"
+    options += f", skip = {skip}, header = false, auto_detect = false, hive_partitioning = false"
+    options += ", null_padding = true" * any(row[-1] is None for row in left_out)
+    source = f"read_csv({literal(glob.escape(str(path)))}, columns = {{{types}}}, {options})"
+    if left_out:  # a query's own filter may run before this one, so the footer's cells are blanked as well
+        is_footer, parts = footer.matching(left_out), []
+        for at, (kind, _) in enumerate(reads):
+            number = f"try_cast({f'c{at}' if mark == '.' else f'translate(c{at}, {_SWAPPED})'} as double)"
+            value = _checked(f"c{at}", f"{number} is not null", number) if kind == "DOUBLE" else f"c{at}"
+            parts.append(f"case when not is_footer then {value} end as c{at}")
+        source = (
+            f"(select {', '.join(parts)} from (select *, {is_footer} as is_footer from {source}) where not is_footer)"
+        )
+    return StreamedTable(table, source, [sql for _, sql in reads])
 
 
 def _sample(path: Path) -> list[str]:
@@ -105,21 +142,14 @@ def _sample(path: Path) -> list[str]:
     return [part.decode() for part in parts]
 
 
-def _may_end_in_total(column: TypedColumn) -> bool:
-    """Whether one of the last rows lacks what the others have, or holds a number far larger than theirs."""
-    rest, last = column.values[:-3], column.values[-3:]
-    if None in last and None not in rest:
-        return True
-    largest = column.is_number and max(abs(value or 0) for value in rest)
-    return bool(largest) and any(abs(value or 0) > 5 * largest for value in last)
-
-
 def _read(name: str, column: TypedColumn, cells: Sequence[Any], mark: str) -> tuple[str, str]:
     """The type that DuckDB's reader gives the column, and the SQL that makes its value of that, if there is any."""
     text = f"nullif(trim({name}, ' \t\u00a0\u3000'), '')"
     if column.type in ("text", "boolean"):
         if not any(cells):
             column.notes = []
+        if not all(cell.isascii() for cell in cells if cell):
+            text = f"replace(nfc_normalize({text}), '\u00a0', ' ')"
         return "VARCHAR", text if column.type == "text" else _checked(
             text, f"{text} in ('true', 'false')", f"{text}::boolean"
         )

@@ -10,6 +10,7 @@ from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, Shee
 
 from lathe.core.errors import ToolError
 from lathe.documents.formats.outline import Outline
+from lathe.documents.formats.percentages import percent_areas, with_percentages
 from lathe.documents.model import Extract
 
 SECTION_ROWS = 100
@@ -27,6 +28,7 @@ def read(data: bytes, name: str) -> Extract:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     except PasswordError:
         raise ToolError(f"{name} is locked with a password.") from None
+    percentages = percent_areas(data)
     for facts in book.sheets_metadata:
         if facts.typ != SheetTypeEnum.WorkSheet:
             outline.left_out["chart or macro sheet"] += 1
@@ -36,7 +38,8 @@ def read(data: bytes, name: str) -> Extract:
             continue
         title = facts.name + " (hidden)" * (facts.visible != SheetVisibleEnum.Visible)
         most = MOST_CELLS // sheet.width
-        rows = enumerate(sheet.to_python(nrows=most), sheet.start[0] + 1)
+        cells = with_percentages(sheet.to_python(nrows=most), percentages.get(facts.name, []), *sheet.start)
+        rows = enumerate(cells, sheet.start[0] + 1)
         filled = ((number, row) for number, row in rows if any(cell != "" for cell in row))
         while some := list(islice(filled, SECTION_ROWS)):
             outline.start(f"{title}, rows {some[0][0]}-{some[-1][0]}")
