@@ -1,18 +1,9 @@
-"""Passage search: recall on XQuAD, the time to index beside the time to extract, and the time to search at scale.
+"""The measures of passage search in ``benchmarks.documents``: recall, the time to index, and the time to search."""
 
-python -m benchmarks.search recall [--embedder granite|minilm|PATH] [--languages en de] [--every 4]
-python -m benchmarks.search indexing [--documents 1000]
-python -m benchmarks.search scale [--passages 10000 100000]
-
-XQuAD is by Artetxe, Ruder and Yogatama (CC BY-SA 4.0). --xquad is a folder of its xquad.LANGUAGE.json files.
-"""
-
-import argparse
 import asyncio
 import json
 import random
 import statistics
-import tempfile
 import threading
 import time
 from collections import Counter
@@ -71,21 +62,18 @@ def recall(arguments, scratch):
         for number, text in enumerate(paragraphs):
             (folder / f"{number + 10**6}.txt").write_text(text, encoding="utf-8")
         with PassageIndex.open(indexed(scratch, folder, encoder)) as index:
-            for asked in dict.fromkeys((language, "en")):
-                cases = list(zip(questions if asked == language else english, questions, strict=True))[
-                    :: arguments.every
-                ]
+            for asked in dict.fromkeys((language, "en") if encoder else (language,)):
+                cases = list(zip(questions if asked == language else english, questions, strict=True))
                 for way in ("words", "hybrid")[: 1 + bool(encoder)]:
                     right = answered = 0
-                    for (question, _, _), (_, number, answer) in cases:
-                        found = retrieve(
-                            index, question, 3, bool, encoder.encode(question) if way == "hybrid" else None
-                        )
+                    for (question, _, _), (_, number, answer) in (some := cases[:: arguments.every]):
+                        vector = encoder.encode(question) if way == "hybrid" else None
+                        found = retrieve(index, question, 3, bool, vector)
                         own = [it.text for it in found if int(it.path.stem) == number + 10**6]
                         right += bool(own)
                         answered += any(answer in text for text in own)
-                    shares = f"{right / len(cases):.1%} ({answered / len(cases):.1%})"
-                    print(f"{language}, asked in {asked}, {way}: {shares} of {len(cases)}", flush=True)
+                    shares = f"{right / len(some):.1%} ({answered / len(some):.1%})"
+                    print(f"{language}, asked in {asked}, {way}: {shares} of {len(some)}", flush=True)
 
 
 def write_document(path, paragraphs):
@@ -202,22 +190,3 @@ def scale(arguments, scratch):
 
     for size in arguments.passages:
         measure(size)
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    measures = {it.__name__: it for it in (recall, indexing, scale)}
-    parser.add_argument("measure", choices=measures)
-    parser.add_argument("--xquad", type=Path, default=Path("../shared/samples/xquad"))
-    parser.add_argument("--languages", nargs="+", default=LANGUAGES)
-    parser.add_argument("--every", type=int, default=1, help="Ask every Nth question.")
-    parser.add_argument("--embedder")
-    parser.add_argument("--documents", type=int, default=1000)
-    parser.add_argument("--passages", type=int, nargs="+", default=(10_000, 100_000))
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        measures[arguments.measure](arguments, Path(scratch).resolve())
-
-
-if __name__ == "__main__":
-    main()

@@ -1,18 +1,15 @@
-"""A sum over a million-row CSV file: Lathe's time as a ratio to DuckDB's own, in the same run.
-
-    python -m benchmarks.tables [--rows N] [--runs N]
+"""The measure of tables in ``benchmarks.documents``: a sum over a large CSV file, as a ratio to DuckDB's own time.
 
 Each pair is interleaved. "New process" counts starting Python and importing DuckDB on both sides. "New file" is the
-first query of a file in a process that is running. "Again" is a second query of it.
+first query of a file in a process that is running. "Again" is a second query of it. DuckDB always gets the file
+without the totals row, which it would count twice.
 """
 
-import argparse
 import os
 import random
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from datetime import date, timedelta
 from pathlib import Path
@@ -47,40 +44,36 @@ def seconds(work) -> float:
     return time.perf_counter() - start
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=1_000_000)
-    parser.add_argument("--runs", type=int, default=7)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "sales.csv"
-        total = write_sales(path, options.rows)
-        assert select_rows(path, SUM.format("sales")).table.rows == [[total]]
+def tables(arguments, scratch):
+    path, totalled = scratch / "sales.csv", scratch / "totalled.csv"
+    total = write_sales(path, arguments.rows)
+    totalled.write_bytes(path.read_bytes() + f"Total,,,,,{total:.2f}\n".encode())
+    for file in (path, totalled):
+        assert select_rows(file, SUM.format("sales")).table.rows == [[total]]
 
-        def ours(sql):
-            return lambda: select_rows(path, sql.format("sales"))
+    def ours(sql, file=path):
+        return lambda: select_rows(file, sql.format("sales"))
 
-        def theirs(sql):
-            return lambda: duckdb.connect().execute(sql.format(f"'{path}'")).fetchall()
+    def theirs(sql):
+        return lambda: duckdb.connect().execute(sql.format(f"'{path}'")).fetchall()
 
-        script = "import duckdb, sys; duckdb.connect().execute(sys.argv[1]).fetchall()"
-        command = [sys.executable, "-c", script, SUM.format(f"'{path}'")]
-        cases = {
-            "Sum, new process": (QUERY_PROCESSES.close, ours(SUM), lambda: subprocess.run(command, check=True)),
-            "Sum, new file": (lambda: os.utime(path), ours(SUM), theirs(SUM)),
-            "Sum, again": (lambda: None, ours(SUM), theirs(SUM)),
-            "Filtered and grouped, again": (lambda: None, ours(GROUPED), theirs(GROUPED)),
-        }
-        print(f"{options.rows:,} rows, {path.stat().st_size / 1e6:.0f} MB; medians of {options.runs} runs")
-        for name, (prepare, lathe_side, duckdb_side) in cases.items():
-            pairs = []
-            for _ in range(options.runs):
-                prepare()
-                pairs.append((seconds(lathe_side), seconds(duckdb_side)))
-            own, peer = map(statistics.median, zip(*pairs, strict=True))
-            ratio = statistics.median(one / other for one, other in pairs)
-            print(f"{name:28} Lathe {own:.2f} s   DuckDB {peer:.2f} s   ratio {ratio:.2f}")
-
-
-if __name__ == "__main__":
-    main()
+    script = "import duckdb, sys; duckdb.connect().execute(sys.argv[1]).fetchall()"
+    command = [sys.executable, "-c", script, SUM.format(f"'{path}'")]
+    cases = {
+        "Sum, new process": (QUERY_PROCESSES.close, ours(SUM), lambda: subprocess.run(command, check=True)),
+        "Sum, new file": (lambda: os.utime(path), ours(SUM), theirs(SUM)),
+        "Sum, again": (lambda: None, ours(SUM), theirs(SUM)),
+        "Filtered and grouped, again": (lambda: None, ours(GROUPED), theirs(GROUPED)),
+        "With a total, new file": (lambda: os.utime(totalled), ours(SUM, totalled), theirs(SUM)),
+        "With a total, again": (lambda: None, ours(SUM, totalled), theirs(SUM)),
+    }
+    print(f"{arguments.rows:,} rows, {path.stat().st_size / 1e6:.0f} MB; medians of {arguments.runs} runs")
+    for name, (prepare, lathe_side, duckdb_side) in cases.items():
+        pairs = []
+        for _ in range(arguments.runs):
+            prepare()
+            pairs.append((seconds(lathe_side), seconds(duckdb_side)))
+        own, peer = map(statistics.median, zip(*pairs, strict=True))
+        ratio = statistics.median(one / other for one, other in pairs)
+        print(f"{name:28} Lathe {own:.2f} s   DuckDB {peer:.2f} s   ratio {ratio:.2f}", flush=True)
+    QUERY_PROCESSES.close()

@@ -20,6 +20,7 @@ from lathe.plugins.mcp import programs
 from lathe.plugins.mcp.content import attachment, tool_result
 from lathe.plugins.mcp.elicitation import ElicitationReply
 from lathe.plugins.mcp.listings import AppCall
+from tests.documents.samples import workbook
 from tests.plugins.support import MODERN_SERVER, User, add_server, everything_server, filesystem_server, until, write
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX terminal or shell")
@@ -81,6 +82,16 @@ def test_an_image_is_a_picture_and_never_text():
     assert isinstance(picture, Picture) and picture.name == "b c" and picture.media_type in ("image/png", "image/jpeg")
     with pytest.raises(LatheError, match="not valid base64"):
         attachment({"uri": "x://a/b", "blob": "?"})
+
+
+def test_a_document_in_a_result_is_read_as_any_file_is():
+    def embedded(data, uri):
+        return {"type": "resource", "resource": {"uri": uri, "blob": base64.b64encode(data).decode()}}
+
+    blocks = [embedded(workbook(Stock=[["Pears", 12]]), "x://a/stock"), embedded(bytes(range(256)), "x://a/b")]
+    assert tool_result({"content": blocks}).text == (
+        "[Stock, rows 1-1]\nPears | 12\n[x://a/b cannot be shown. b is binary, not text.]"
+    )
 
 
 async def test_progress_and_a_question_put_off_the_timeout(app, modern, home, workspace):
