@@ -112,7 +112,7 @@ async def test_a_change_that_waits_for_an_earlier_one_is_in_the_same_question(ui
     (workspace / "a.png").write_text("")
     window, panel = await asking(call("make_dir", path="Photos") + call("move_files", paths=["*.png"], folder="Photos"))
     assert "Move a.png to Photos" in ui.text(panel)
-    ui.click(panel, "Allow all")
+    ui.click(panel, "Allow all 2")
     await ui.answered(window)
     assert (workspace / "Photos" / "a.png").exists()
 
@@ -122,7 +122,7 @@ async def test_a_ticked_change_asks_again_if_it_is_no_longer_what_was_shown(ui, 
     window, panel = await asking(
         call("append_file", path="a.txt", text="two") + call("remove_lines", path="a.txt", lines=["one"])
     )
-    ui.click(panel, "Allow all")
+    ui.click(panel, "Allow all 2")
     again = await ui.question(window)
     assert "Remove lines from a.txt?" in ui.text(again) and "-one\n two" in ui.text(again)
     ui.click(again, "Deny")
@@ -188,5 +188,5 @@ async def test_a_question_says_what_its_heading_leaves_out_and_offers_one_rule(
         (workspace / path).write_text("a\n")
     _, panel = await asking(call(name, **arguments))
     labels = [label.text() for label in ui.find(panel, QLabel)]
-    (rule,) = [text for text in labels if text.startswith("If remembered: allow writing anything in ")]
+    (rule,) = [text for text in labels if text.startswith("If remembered: allow changing or deleting anything in ")]
     assert sorted(labels) == sorted([*lines, rule])

@@ -1,5 +1,4 @@
 import asyncio
-import re
 
 import pytest
 from hypothesis import given
@@ -267,7 +266,10 @@ async def test_a_diagram_is_drawn_again_in_dark_colours(ui, request):
     theme.apply("dark")
     (drawn,) = await ui.until(lambda: ui.find(view, HtmlView))
     await ui.until(lambda: drawn.page and drawn.page.title() == "Diagram")
-    fills = []
-    drawn.page.page().runJavaScript("getComputedStyle(document.querySelector('.node rect')).fill", fills.append)
-    (fill,) = await ui.until(lambda: fills)
-    assert max(map(int, re.findall(r"\d+", fill))) < 80
+
+    def pale_share():
+        image = drawn.page.grab().toImage()
+        pixels = [(x, y) for x in range(image.width()) for y in range(0, image.height(), 4)]
+        return sum(image.pixelColor(x, y).lightness() > 150 for x, y in pixels) / len(pixels)
+
+    await ui.until(lambda: drawn.page.height() < 200 and 0 < pale_share() < 0.04)  # lines and letters, but no box

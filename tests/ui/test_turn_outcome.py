@@ -2,6 +2,7 @@
 
 import pytest
 from fpdf import FPDF
+from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QMenu, QScrollArea, QTreeWidget
 
 from lathe.core.errors import ContextError
@@ -163,3 +164,16 @@ async def test_one_click_switches_on_tools_that_were_just_added(app, ui, open_wi
     app.tools.sources.all()
     ui.click(window, "Switch on in this chat")
     assert window.view.chat.setup.tools == ("core", "garden")
+
+
+async def test_a_screen_reader_gets_a_turn_in_reading_order(ui, showing):
+    window = await showing(Lookup("l", "Looked", "…"), *finished("read_file", Result("x"), path="a.txt"))
+
+    def names(node):
+        yield node.text(QAccessible.Text.Name)
+        for index in range(node.childCount()):
+            yield from names(node.child(index))
+
+    order = ["Your message", "Looked", "Read a.txt: Done", "Reply", "a.txt", "Copy reply"]
+    read = dict.fromkeys(names(QAccessible.queryAccessibleInterface(window.view.timeline)))
+    assert [name for name in read if name in order] == order

@@ -65,7 +65,8 @@ def _says_all(request: str, lines: dict[str, list[str]]) -> bool:
 def rule_in_words(rule: Rule) -> str:
     """A rule for a whole folder is told without its wildcard."""
     if rule.path and rule.path.endswith("/**") and rule.effect in ("read", "write"):
-        return str(replace(rule, path=f"anything in {rule.path[:-3]}"))
+        told = str(replace(rule, path=f"anything in {rule.path[:-3]}"))
+        return told.replace(" writing ", " changing or deleting ", 1) if rule.effect == "write" else told
     return str(rule)
 
 

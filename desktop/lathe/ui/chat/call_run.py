@@ -61,6 +61,7 @@ class CallRunRow(Row):
             parts = (IconLabel("list"), self._words, self._trouble)
             self._fold = Fold(*parts, opened=self._item.opened, on_toggle=self._toggle)
             self._insert(0, self._fold)
+            self._fold.lower()  # first for a screen reader too
         done = [call.summary for call in finished if call.succeeded and call.call.name != "read_more"]
         counts = {
             "failed": sum(not (call.succeeded or call.denied) for call in finished),

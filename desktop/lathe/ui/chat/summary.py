@@ -144,6 +144,7 @@ class SummaryRow(Row):
 
     def _insert(self, place: int, widget: QWidget) -> None:
         self._column.insertWidget(place, widget)
+        widget.stackUnder(self._spinner)  # so that a screen reader comes to it before the buttons
         widget.show()
 
     async def _save_job(self) -> None:

@@ -188,6 +188,8 @@ class Timeline(QAbstractScrollArea):
             return
         slot.row = self._make_row(slot.item)
         slot.row.setParent(self.viewport())
+        if below := next((it.row for it in self._slots[index + 1 :] if it.row), None):
+            slot.row.stackUnder(below)  # a screen reader goes by the order of the children
         slot.row.resize(self._width(), slot.height)
         slot.row.show()
         for layout in reversed(slot.row.findChildren(QLayout)):  # Qt would get to them an event at a time

@@ -59,7 +59,7 @@ class BatchPanel(QuestionPanel):
         pending = self.pending
         ticked = [question for question in pending.questions if question.call.id not in pending.unticked]
         deletes = any(heading(question).kind == "delete" for question in ticked)
-        self._allow.setText(f"Allow {len(ticked)} of {len(pending.questions)}" if pending.unticked else "Allow all")
+        self._allow.setText(f"Allow {f'{len(ticked)} of' if pending.unticked else 'all'} {len(pending.questions)}")
         self._allow.setEnabled(bool(ticked))
         restyle(self._allow, "kind", "destructive" if deletes else "primary")
         restyle(self, "danger", deletes)

@@ -147,8 +147,8 @@ class SandboxedPage(QWebEngineView):
         page.renderProcessTerminated.connect(self._terminated)
         page.logged.connect(self._heard)
         self.setPage(page)
-        # A hosted page is told the theme. A canvas keeps its colours, as do the shapes behind an SVG's labels.
-        self._darkens = not hosted and not re.search(r"getContext|<text[\s>]", html)
+        # A hosted page is told the theme. Darkening would spoil a canvas, an SVG's labels, or a page that opts out.
+        self._darkens = not hosted and not re.search(r"getContext|<text[\s>]|color-scheme: only", html)
         self._hosted = hosted
         self._size: _Size | None = None
         self._recolour()
