@@ -39,7 +39,7 @@ _CALL = re.compile(r"<tool_call>(.*?)</tool_call>", re.DOTALL)
 def add_model_options(parser: argparse.ArgumentParser) -> None:
     def find(name: str) -> Path:
         if Path(name).is_file():
-            return Path(name)
+            return Path(name).resolve()
         source = name.removesuffix(":Q4_K_M")
         return (model_file if source == name else q4_file)({"granite": GRANITE, "smollm3": SMOLLM3}.get(source, source))
 
@@ -100,9 +100,10 @@ class Runner:
 
 
 def _timed(command: list[Any], tokens: int, environment: dict[str, str]) -> Reply:
-    started = time.perf_counter()
-    subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=True)
-    return Reply(Message("assistant", ()), tokens, tokens or None, 1, 0, 0, 0, time.perf_counter() - started)
+    with tempfile.TemporaryDirectory() as empty:
+        started = time.perf_counter()
+        subprocess.run(command, cwd=empty, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=True)
+        return Reply(Message("assistant", ()), tokens, tokens or None, 1, 0, 0, 0, time.perf_counter() - started)
 
 
 class LlamaBench(Runner):

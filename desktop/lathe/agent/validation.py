@@ -4,19 +4,21 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
-from typing import Any
-
-from jsonschema import ValidationError
+from typing import TYPE_CHECKING, Any
 
 from lathe.core.errors import ToolError
 from lathe.core.tools import Definition
-from lathe.system.json_schema import SchemaValidator, UncheckableSchema
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
 
 LONGEST_MESSAGE = 200
 
 
 def check_arguments(definition: Definition, arguments: dict[str, Any]) -> None:
     """Raises a ``ToolError`` that says how to put the call right."""
+    from lathe.system.json_schema import SchemaValidator, UncheckableSchema
+
     try:
         error = SchemaValidator(definition.parameters).error(arguments)
     except UncheckableSchema as cause:
@@ -31,6 +33,8 @@ def coerce_arguments(definition: Definition, arguments: dict[str, Any]) -> dict[
     The readings are: JSON inside a string (``"2"``, ``'["a"]'``), a whole number as its digits, a lone value as a list
     of one, and ``null`` as an optional argument left out. Any other value stays, for ``check_arguments`` to refuse.
     """
+    from lathe.system.json_schema import UncheckableSchema
+
     coercion = _Coercion(definition.parameters)
     with suppress(UncheckableSchema, RecursionError):
         whole = coercion.fitted(arguments, definition.parameters)
@@ -48,7 +52,7 @@ def signature(definition: Definition) -> str:
     return f"{definition.name}({', '.join(names)})"
 
 
-def _describe(error: ValidationError) -> str:
+def _describe(error: "ValidationError") -> str:
     message = error.message
     if len(message) > LONGEST_MESSAGE:  # it starts by quoting the value, which may be a whole file
         message = f"{message[:40]}…{message[40 - LONGEST_MESSAGE :]}"
@@ -58,6 +62,8 @@ def _describe(error: ValidationError) -> str:
 
 class _Coercion:
     def __init__(self, root: dict[str, Any]) -> None:
+        from lathe.system.json_schema import SchemaValidator
+
         self._root = root
         self._validator = SchemaValidator(root)
 

@@ -250,7 +250,7 @@ class LocalModel:
             if self._runner and not self._streams:
                 try:
                     self._runner.rest()
-                except ComputeError as error:
+                except ModelError as error:
                     self._give_up(error)
 
         def queue() -> None:

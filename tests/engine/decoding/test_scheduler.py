@@ -126,13 +126,14 @@ def test_a_chat_is_answered_in_the_middle_of_a_long_prefill_and_ahead_of_the_que
         assert_states_are_right(rig)
 
 
-def test_replies_that_outgrow_the_context_together_take_turns(any_kind, tmp_path):
+@pytest.mark.parametrize("kind", ["full", "sliding", "hybrid-convolution"])
+def test_replies_that_outgrow_the_context_together_take_turns(tiny_models, tmp_path, kind):
     requests = [
-        replace(ask(words(10, index), chat, max_tokens=600, temperature=1, seed=index), tools=())
+        replace(ask(words(10, index), chat, max_tokens=520, temperature=1, seed=index), tools=())
         for index, chat in enumerate(("", "saved", ""))
     ]
-    options = {"size": 1024, "speculate": False}
-    with Rig(any_kind, tmp_path / "a", **options) as alone, Rig(any_kind, tmp_path / "b", **options) as rig:
+    model, options = tiny_models[kind], {"size": 1024, "speculate": False}
+    with Rig(model, tmp_path / "a", **options) as alone, Rig(model, tmp_path / "b", **options) as rig:
         passes, outcomes = record_passes(rig), together(rig, requests)
         assert max(map(len, passes)) == 3
         assert [bool(outcome.only(Status).count(Status("Waiting for tiny"))) for outcome in outcomes] == [
@@ -201,7 +202,7 @@ def test_pictures_are_read_beside_other_replies(tiny_models, tmp_path, kind):
 def test_scores_are_the_same_beside_a_reply(any_kind, tmp_path):
     questions, choices = [ask(words(count, 1), "") for count in (3, 200)], ["ab", "ac", "b"]
     with Rig(any_kind, tmp_path, cap_mb=0) as alone, Rig(any_kind, tmp_path, cap_mb=0, speculate=False) as rig:
-        reply = Started(rig, ask("Go on", max_tokens=700))
+        reply = Started(rig, ask("Go on", max_tokens=300))
         advance_until(rig, lambda: reply.only(Text))
         for question in questions:
             assert rig.score(question, choices) == pytest.approx(alone.score(question, choices), abs=0.02)

@@ -12,7 +12,16 @@ from lathe.engine.decoding.pass_costs import PassCosts
 from lathe.engine.llama.context import Weights
 from lathe.engine.llama.devices import Device, devices, gpus
 from lathe.engine.loading import tuning
-from lathe.engine.loading.placement import RESERVE, Placement, Shape, Tuning, context_notice, place, within_memory
+from lathe.engine.loading.placement import (
+    RESERVE,
+    Placement,
+    Shape,
+    Tuning,
+    context_notice,
+    most_sequences,
+    place,
+    within_memory,
+)
 from lathe.engine.loading.profile import Profile
 from lathe.system import hardware
 from lathe.system.settings import ModelSettings
@@ -160,3 +169,11 @@ def test_a_real_mixture_is_measured_and_llama_cpp_moves_just_the_experts_named(t
         np.testing.assert_allclose(cold_logits(weights, [1, 2, 3]), expected, atol=1e-3)
     moved = {message.split()[1] for message in caplog.messages if "overridden" in message}
     assert moved == {f"blk.0.ffn_{name}_exps.weight" for name in ("gate", "up", "down")}
+
+
+def test_sequences_are_limited_only_by_the_state_that_each_has_for_itself():
+    windowed = replace(EIGHT_B, cache_fixed=GIB // 4)
+    assert most_sequences(EIGHT_B, AUTO, -GIB, on_gpu=False) == 4
+    assert [most_sequences(windowed, AUTO, ram * GIB, on_gpu=False) for ram in (-1, 1, 2, 64)] == [1, 1, 2, 4]
+    assert most_sequences(windowed, AUTO, 64 * GIB, on_gpu=True) == 3
+    assert most_sequences(windowed, ModelSettings(parallel=8), 0, on_gpu=True) == 8

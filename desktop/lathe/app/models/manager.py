@@ -11,8 +11,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import tomlkit
-
 from lathe.app import App
 from lathe.app.models.pool import ModelPool
 from lathe.app.models.pooled_model import PooledModel
@@ -173,6 +171,8 @@ class ModelManager:
 
     def configure(self, name: str, settings: ModelSettings) -> None:
         """Save ``[models.NAME]``. It takes effect from the next turn."""
+        import tomlkit
+
         with self._app.settings.edit() as document:
             models = document.setdefault("models", tomlkit.table(is_super_table=True))
             table = models.setdefault(name, {})

@@ -6,8 +6,6 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import tomlkit
-
 from lathe.app import App
 from lathe.core.errors import ModelError, SettingsError
 from lathe.core.model import LanguageModel
@@ -75,6 +73,8 @@ class Providers:
 
     def save(self, name: str, settings: Provider) -> None:
         """Add or replace ``[providers.NAME]``."""
+        import tomlkit
+
         if name == HUB or not re.fullmatch("[a-z0-9][a-z0-9_-]{0,39}", name):
             raise SettingsError("A provider's name is up to 40 lower-case letters, digits, - and _, such as work.")
         Endpoint(name, settings).check()

@@ -3,7 +3,7 @@
 import ctypes
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from lathe.engine.llama.binding import llama
@@ -19,6 +19,8 @@ class Vocabulary:
         vocab = llama.llama_model_get_vocab(model)
         assert vocab is not None
         self._vocab = vocab
+        self.piece = lru_cache(4096)(self._piece)
+        """The bytes of a token, which may be part of a character. A marker gives its text."""
         self.size: int = llama.llama_vocab_n_tokens(vocab)
         self.bos: int = llama.llama_vocab_bos(vocab)
         self.eos: int = llama.llama_vocab_eos(vocab)
@@ -42,8 +44,7 @@ class Vocabulary:
                 if len(text) > 1 and (attribute & _CONTROL or text[0] in "<[\N{FULLWIDTH VERTICAL LINE}"):
                     yield text, token
 
-    def piece(self, token: int) -> bytes:
-        """The bytes of a token, which may be part of a character. A marker gives its text."""
+    def _piece(self, token: int) -> bytes:
         size = 64
         while True:
             buffer = ctypes.create_string_buffer(size)
