@@ -41,7 +41,6 @@ def new_record(lines: list[str], sources: list[str], name: str) -> dict[str, Any
         return None
     separator = max(separators, key=last[-1].count)
     found = [it for it in additions(sources[0], name, sources[1:]) if separator.strip() not in it or separator == "\t"]
-    texts = [it for it in found if len(_PIECE.findall(it)) <= 6]
     values = list(dict.fromkeys(value for source in sources for value in _VALUE.findall(source)))
     fields = []
     for column, old in enumerate(last[-1].split(separator)):
@@ -57,6 +56,8 @@ def new_record(lines: list[str], sources: list[str], name: str) -> dict[str, Any
         else:
             known = {cells[column] for line in lines[1:] if len(cells := line.split(separator)) > column}
             named = sorted(it for it in known if words(it) and {*words(it)} <= matching_words(it, sources[0]))
+            longest = 1 + max(len(_PIECE.findall(it)) for it in known | {old})
+            texts = [it for it in found if len(_PIECE.findall(it)) <= longest and not _VALUE.fullmatch(it)]
             choices = [*named[:MOST_CHOICES], *texts, *(it[0].upper() + it[1:] for it in texts)]
             fields.append(one_of(dict.fromkeys(choices)) if old else "")
     return {"type": "string", "pattern": "^" + one_of([separator]).join(fields) + "$"}
