@@ -118,7 +118,7 @@ def _text(response: Response) -> str:
         named = codecs.lookup(response.charset or "").name
         return response.content.decode(_SUPERSETS.get(named, named), "replace").removeprefix("\ufeff")
     except LookupError:  # the server names no encoding that exists
-        return lathe.decode_text(response.content, "page.html" if "html" in response.media_type else "The answer").text
+        return lathe.decode_text(response.content, "The answer").text
 
 
 def _main_text(response: Response, context: Context) -> str:

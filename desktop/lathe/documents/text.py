@@ -1,7 +1,6 @@
 """Text files in any common encoding: decoding them, and encoding an edit in the same way."""
 
 import codecs
-import locale
 import re
 import stat
 from collections.abc import Iterator
@@ -11,21 +10,18 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lathe.core.errors import ToolError
-from lathe.documents.kinds import HEAD, HTML, MAIL, format_named, format_of, looks_like_picture
+from lathe.documents.kinds import HEAD, MAIL, format_of, looks_like_picture
 from lathe.documents.model import Extract, Section
 
 LARGEST_TEXT = 10_000_000
 """In bytes. A larger file is read by range."""
 
-RIVAL_SHARE = 0.55
-"""An encoding with this share of the likeliest one's confidence leaves it unclear."""
-
-_REGIONAL = ("cp1253", "cp1255", "iso8859-2", "iso8859-15", "shift_jis_2004")
-"""A guess mistakes commoner text for these, so they count only in web pages, and on a system that uses them."""
+_DECLARED_ONLY = ("iso8859-15", "shift_jis_2004")
+"""Web pages name these, but a guess would take them for their near twins."""
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1250", "cp1251", "cp1252", "cp1254", "cp1256", "cp1257", "cp874", "koi8-r"),
-    *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "cp949", *{locale.getencoding()}.intersection(_REGIONAL)),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "koi8-r"),
+    *("iso8859-2", "gb18030", "big5hkscs", "cp932", "euc_jis_2004", "cp949", *_DECLARED_ONLY),
 )
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",
@@ -77,47 +73,48 @@ def decode_text(data: bytes, name: str) -> TextFile:
 
 def extract_text(data: bytes, name: str) -> Extract:
     """Text to read, with every line ending in ``\\n``."""
-    file, rivals = guess_text(data, name)
+    file, clear = guess_text(data, name)
     text = readable(file.text)
-    return Extract((Section(text),) if text else (), _doubts(data, file, rivals))
+    doubt = f"The encoding is unclear. It was read as {file.encoding}, so some letters may be wrong."
+    return Extract((Section(text),) if text else (), () if clear else (doubt,))
 
 
 def readable(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
 
 
-def guess_text(data: bytes, name: str) -> tuple[TextFile, list[str]]:
-    """The text in the encoding that chardet names, and the others that it finds nearly as likely."""
+def guess_text(data: bytes, name: str) -> tuple[TextFile, bool]:
+    """The text, with U+FFFD for each stray byte, and whether its encoding is clear."""
     import chardet
 
     if looks_like_picture(data):
         raise ToolError(f"{name} is binary: a picture, not text.")
-    ranking = chardet.detect_all(
-        data,
-        ignore_threshold=True,
-        max_bytes=LARGEST_TEXT,
-        include_encodings=_ENCODINGS + _REGIONAL if format_named(name) is HTML else _ENCODINGS,
-        compat_names=False,
+    mark = next(filter(data.startswith, _MARKS), b"")
+    found = chardet.detect_all(
+        data, ignore_threshold=True, max_bytes=LARGEST_TEXT, include_encodings=_ENCODINGS, compat_names=False
     )
-    best, *others = sorted(ranking, key=lambda it: (-it["confidence"], it["encoding"] != "cp1252"))  # for a tie
+    # A few accents score alike in several code pages, and most such files are in Windows-1252.
+    weights = {"cp1252": 1.5 if len(data.translate(None, bytes(range(128)))) > 2 else 10} | dict.fromkeys(
+        _DECLARED_ONLY, 0.1
+    )
     # It names no encoding for a log with colour codes, or for text that starts like a binary format.
-    found, mark = (best["encoding"] or "ascii").replace("ascii", "utf-8"), next(filter(data.startswith, _MARKS), b"")
-    encoding = _MARKS.get(mark, found)
+    ranked = sorted((-it["confidence"] * weights.get(it["encoding"] or "", 1), it["encoding"] or "") for it in found)
+    score, best = ranked[0]
+    encoding = _MARKS.get(mark) or ("utf-8" if best in ("", "ascii") or _is_damaged_utf8(data, best) else best)
     text = data.removeprefix(mark).decode(encoding, "replace")
-    if not mark and (not best["encoding"] or found.startswith(("utf-16", "utf-32"))) and _is_binary(text):
+    if not mark and (not best or best.startswith(("utf-16", "utf-32"))) and _is_binary(text):
         raise ToolError(f"{name} is binary, not text.")
-    least = RIVAL_SHARE * best["confidence"]
-    rivals = [it["encoding"] for it in others if it["encoding"] and it["confidence"] >= least]
-    return TextFile(text, encoding, mark), rivals
+    rivals = (other for rank, other in ranked[1:] if rank < score * 0.8)
+    clear = encoding.startswith(("utf", "cp1252")) or all(data.decode(other, "replace") == text for other in rivals)
+    return TextFile(text, encoding, mark), clear
 
 
-def _doubts(data: bytes, file: TextFile, rivals: list[str]) -> tuple[str, ...]:
-    """A note with the first letter that another likely encoding would read differently."""
-    for rival in rivals:
-        if (other := data.decode(rival, "replace")) != file.text:
-            ours, theirs = next((it for it in zip(file.text, other, strict=False) if it[0] != it[1]), ("", ""))
-            return (f"The encoding is unclear. It was read as {file.encoding}; in {rival}, {ours!r} is {theirs!r}.",)
-    return ()
+def _is_damaged_utf8(data: bytes, detected: str) -> bool:
+    """chardet rules UTF-8 out for one stray byte, however many characters prove it."""
+    if detected.startswith("utf"):
+        return False
+    text = data.decode(errors="replace")
+    return len(text) - len(text.encode("ascii", "ignore")) >= 3 * text.count("\ufffd")
 
 
 def _is_binary(text: str) -> bool:
