@@ -243,6 +243,15 @@ async def test_a_new_chat_keeps_the_last_model_and_folder(ui, open_window, works
     assert (window.view.chat.setup.model, window.view.chat.workspace.root) == ("the-other-one", workspace)
 
 
+async def test_a_new_chat_with_a_provider_shows_the_file_tools_as_off(app, ui, open_window, monkeypatch):
+    window = await open_window(ScriptedModel(say("Hi")))
+    await ui.ask(window, "Hello")
+    assert "files" in window.view.chat.setup.tools
+    monkeypatch.setattr(app.models, "remote_host", lambda name: "models.example")
+    ui.click(window, "New chat")
+    assert "files" not in window.view.chat.setup.tools
+
+
 async def test_a_new_chat_asks_for_a_folder_and_suggests_what_fits_its_files(ui, open_window, workspace):
     (workspace / "lease.pdf").write_bytes(bytes(5000))
     for name in ("short note.txt", "sales.csv", "a.jpg", "b.png"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Protocol
@@ -76,7 +77,10 @@ class ChatCommands:
 
     def _new_like(self, setup: Setup) -> Chat:
         folder = setup.workspace if Path(setup.workspace).is_dir() else ""
-        return self._app.chats.new(model=setup.model, workspace=folder)
+        chat = self._app.chats.new(workspace=folder)
+        with suppress(LatheError):  # the chat's page says what is wrong with its model
+            chat.configure(model=setup.model)  # for a provider's, this switches the default file tools off
+        return chat
 
     def is_pinned(self, chat_id: str) -> bool:
         from lathe.app.chats.window_state import WindowState
