@@ -154,8 +154,7 @@ class _Header:
             return self.string() if kind == _STRING else self.number(self._code(kind))
         kind = self.number("I")
         if kind == _STRING:
-            for _ in range(self.count("Q", _MOST_STRINGS)):
-                self.skip(self.number("Q"))
+            self._skip_strings(self.count("Q", _MOST_STRINGS))
             return None
         code, length = self._code(kind), self.number("Q")
         if length > _MOST_KEPT:
@@ -182,6 +181,15 @@ class _Header:
     def skip(self, length: int) -> None:
         self._advance(length)
         self._file.seek(self.position)
+
+    def _skip_strings(self, count: int) -> None:
+        """A tight loop, since a vocabulary has hundreds of thousands."""
+        read, seek, at = self._file.read, self._file.seek, self.position
+        for _ in range(count):
+            if (at := at + 8 + int.from_bytes(read(8), "little")) > self._size:
+                raise self._damaged()
+            seek(at)
+        self.position = at
 
     def _read(self, length: int) -> bytes:
         self._advance(length)

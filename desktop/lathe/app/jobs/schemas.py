@@ -9,7 +9,6 @@ from typing import Any
 
 from lathe.core.errors import LatheError
 from lathe.documents.reader import read_document
-from lathe.system.json_schema import SchemaValidator, schema_fault
 
 Schema = dict[str, Any]
 MOST_FIELDS = 100
@@ -86,6 +85,8 @@ def described(schema: Schema) -> str:
 
 def checked_answer(text: str, schema: Schema) -> Any:
     """The answer's value. Not every provider holds a model to a schema."""
+    from lathe.system.json_schema import SchemaValidator
+
     try:
         value = json.loads(text)
     except (ValueError, RecursionError):
@@ -96,6 +97,8 @@ def checked_answer(text: str, schema: Schema) -> Any:
 
 
 def _json_schema(text: str) -> Schema:
+    from lathe.system.json_schema import schema_fault
+
     try:
         schema = json.loads(text)
     except (ValueError, RecursionError) as error:
