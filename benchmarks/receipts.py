@@ -12,6 +12,7 @@ import asyncio
 import json
 import os
 import random
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -152,26 +153,32 @@ async def measure(arguments: argparse.Namespace, folder: Path, server: Server | 
         await app.models.prepare(await app.models.get(str(arguments.model), options))
         for start in range(0, len(cases), BLOCK):
             names = list(cases)[start : start + BLOCK]
-            for runner, (run, process) in runners.items():
+            shared = bool(server) and start < arguments.llama_server
+            for runner, (run, process) in list(runners.items())[: 1 + shared]:
                 score, began, used = (
                     scores.setdefault(runner, Counter()),
                     time.monotonic(),
                     sum(process.cpu_times()[:2]),
                 )
                 answers = await run(names)
-                score.update(seconds=time.monotonic() - began, cpu=sum(process.cpu_times()[:2]) - used)
+                seconds, cpu = time.monotonic() - began, sum(process.cpu_times()[:2]) - used
+                score.update(receipts=len(names), seconds=seconds, cpu=cpu)
+                score.update(shared_seconds=seconds * shared, shared_cpu=cpu * shared)
                 for name, values in zip(names, answers, strict=True):
-                    score.update(right := cases[name].right(values))
-                    if arguments.misses and len(right) < 3:
+                    score.update(passed := cases[name].right(values))
+                    if arguments.misses and len(passed) < 3:
                         print(runner, name, values, "wanted", cases[name].shop, cases[name].dates, cases[name].total)
+                right = sum(score[field] for field in SCHEMA["properties"])
+                print(f"{runner}: {right} fields right after {start + len(names)} receipts", file=sys.stderr)
     fields = list(SCHEMA["properties"])
     print(f"{len(cases)} receipts, {arguments.seed} seed, {arguments.model.name}, {arguments.threads} threads")
     for runner, score in scores.items():
-        share = sum(score[name] for name in fields) / len(fields) / len(cases)
+        share = sum(score[name] for name in fields) / len(fields) / score["receipts"]
         each = ", ".join(f"{name} {score[name]}" for name in fields)
-        print(f"{runner}: {share:.1%} of fields right ({each}), {score['seconds']:.1f} s, {score['cpu']:.1f} s of CPU")
+        times = f"{score['seconds']:.1f} s, {score['cpu']:.1f} s of CPU"
+        print(f"{runner}: {share:.1%} of fields right in {score['receipts']} receipts ({each}), {times}")
     if server:
-        ratios = [scores["llama-server"][clock] / scores["Lathe"][clock] for clock in ("seconds", "cpu")]
+        ratios = [scores["llama-server"][clock] / scores["Lathe"][clock] for clock in ("shared_seconds", "shared_cpu")]
         print("Speed against llama-server: {:.2f} by the clock, {:.2f} by CPU time".format(*ratios))
 
 
@@ -180,7 +187,7 @@ def main() -> None:
     parser.add_argument("--model", type=Path, help="a GGUF file; granite-4.0-350m by default")
     parser.add_argument("--sample", type=int, default=100, help="only the first so many receipts")
     parser.add_argument("--seed", choices=SHOPS, default="reporting")
-    parser.add_argument("--llama-server", action="store_true", help="ask the peer too")
+    parser.add_argument("--llama-server", type=int, nargs="?", const=100, metavar="N", help="ask the peer too, about N")
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument("--misses", action="store_true", help="print each wrong row")
     arguments = parser.parse_args()

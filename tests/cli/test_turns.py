@@ -109,12 +109,14 @@ def test_each_with_no_schema_gives_each_answer(model, workspace):
         (["--each", "a.txt", "b.txt"], "in quotes"),
         (["Go", "--each", "*.pdf"], "No file matches *.pdf"),
         (["Go", "--each", "*", "--schema", "file"], "always there"),
+        (["Go", "--each", "*.csv", "--output", "c.csv"], "one of the files to read"),
         (["Go", "--save", "Job", "--yes"], "not kept"),
         (["Go", "on"], "extra argument"),
     ],
 )
 def test_a_mistake_is_refused_before_any_request(model, workspace, arguments, cause):
-    (workspace / "b.txt").write_text("one")
+    for name in ("b.txt", "c.csv"):
+        (workspace / name).write_text("one")
     done = lathe("ask", *arguments)
     assert done.exit_code and cause in done.stderr and model == []
 

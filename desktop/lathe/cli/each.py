@@ -7,6 +7,7 @@ from typing import Literal
 import click
 
 from lathe.app.jobs.batches import ANSWER, Batch
+from lathe.app.jobs.items import find_files
 from lathe.cli.turns import json_line
 from lathe.core.approval import Approver, one_line
 from lathe.core.errors import LatheError
@@ -25,6 +26,8 @@ async def run_batch(batch: Batch, approver: Approver, form: RowFormat, output: P
         table_bytes(Table([], []), output.name)  # a wrong name is refused before the work, not after
         if not output.absolute().parent.is_dir():
             raise LatheError(f"There is no folder {output.parent}.")
+        if output.exists() and any(it.exists() and it.samefile(output) for it in find_files(batch.spec)):
+            raise LatheError(f"{output} is one of the files to read, so the table must be saved elsewhere.")
     if host := batch.remote_host:  # naming the files is the user's choice to send them, as with -a
         _aside(f"Each item is sent to {host}.")
     printer = _RowPrinter(batch, None if output else form)

@@ -43,6 +43,18 @@ async def test_each_file_gets_its_own_run_with_one_shared_start_and_no_tools(app
     assert app.chats.recent() == []
 
 
+async def test_a_tiny_model_reads_only_the_item_anew_and_cannot_make_a_value_up(app, receipts, monkeypatch):
+    async def parameters_of(_):
+        return 3e8
+
+    monkeypatch.setattr(batches, "parameters_of", parameters_of)
+    model = RespondingModel(lambda text: reading(text if "Total" in text else f"{text}\nTotal: 9"))
+    batch = await done(app, receipts, model)
+    assert [row.values for row in batch.rows] == [{"shop": "Alba", "total": 1.5}, {"shop": "Bric", "total": 20}, None]
+    assert {it.messages[1].text for it in model.requests} == {path.read_text() for path in receipts.iterdir()}
+    assert all(it.messages[0].text.startswith("Read it") for it in model.requests)
+
+
 async def test_several_run_at_once_and_a_stop_keeps_the_finished_rows_for_after_a_restart(app, receipts):
     model = RespondingModel(lambda text: reading(text) if "Bric" in text else [asyncio.Event().wait])
     batch = await app.batches.new("Read it", receipts, ["*.txt"], COLUMNS, model="scripted")

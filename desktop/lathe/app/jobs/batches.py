@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import hashlib
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import asdict, replace
@@ -36,6 +37,8 @@ MOST_SAME_FAILURES = 5
 LOCAL_OPTIONS = {"temperature": 0, "max_tokens": 2048}
 ANSWER = "answer"
 """The one column of a batch that has no schema."""
+LONGEST_INLINE = 2000
+"""In characters. A tiny model gets a shorter item as its whole message, and the request joins the cached prefix."""
 FILL_IN = "Fill in the fields from this file."
 EMPTY_IF_ABSENT = "Use null for a field that the attached file does not give."
 
@@ -201,21 +204,21 @@ class Batch:
 
     async def _ask(self, model: LanguageModel, files: tuple[Attachment, ...]) -> tuple[dict[str, Any], str]:
         app, spec = self._app, self.spec
-        system, extraction = spec.system, None
+        system, prompt, extraction = spec.system, Prompt(spec.request.strip() or FILL_IN, files=files), None
         if spec.schema:
             texts = [it.text for it in files if isinstance(it, Document)]
             held = len(texts) == len(files) and await parameters_of(model) < TINY_MODEL
             source = app.keychain.redact("\n".join(texts)) if held else None
             extraction = await in_thread(lambda: Extraction.of(spec.schema or {}, source))
             rule = "" if held else EMPTY_IF_ABSENT  # told of null, a small model gives it for what is there
+            if source and source.strip() and len(source) <= LONGEST_INLINE:
+                system, prompt = f"{system}\n\n{prompt.text}", Prompt(_compact(source))
             system = f"{system}\n\n{described(spec.schema)}\n{rule}".strip()
         defaults = LOCAL_OPTIONS if isinstance(model, ChoiceScorer) else {}
         setup = app.chats.fresh_setup(workspace=spec.folder, tools=(), system=system, options=defaults | spec.options)
         options = TurnOptions(response_schema=extraction.schema if extraction else None)
         answer, notes = "", []
-        async with aclosing(
-            app.chats.run(RunSpec(Prompt(spec.request.strip() or FILL_IN, files=files), setup, options, model))
-        ) as events:
+        async with aclosing(app.chats.run(RunSpec(prompt, setup, options, model))) as events:
             async for event in events:
                 if isinstance(event, Text):
                     answer += event.text
@@ -240,6 +243,11 @@ class Batch:
             await asyncio.shield(writing)
         finally:
             await asyncio.wait([writing])
+
+
+def _compact(text: str) -> str:
+    """Padding costs tokens, and reading the item is most of a run's time."""
+    return re.sub(r"\n+", "\n", re.sub(r"[ \t]+", " ", text))
 
 
 def _is_model_down(error: LatheError) -> bool:

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox, QMenu, QProgressBar, QWidget
 
 from lathe.app import App
@@ -132,11 +133,20 @@ class BatchPanel(QWidget):
                 self.table,
             )
         )
-        listen(batch.changed, lambda _: self._show_state(), self)
+        self._soon = QTimer(self, singleShot=True, interval=100)  # unchanged rows settle by the thousand
+        self._soon.timeout.connect(self._show_state)
+        listen(batch.changed, self._changed, self)
         self._show_state()
+
+    def _changed(self, position: int | None) -> None:
+        if position is None:
+            self._show_state()
+        elif not self._soon.isActive():
+            self._soon.start()
 
     def _show_state(self) -> None:
         batch = self._batch
+        self.table.widen()
         self._bar.setRange(0, max(len(batch.rows), 1))
         self._bar.setValue(batch.done + batch.failed)
         self._progress.setText("Looking for the items…" if batch.running and not batch.rows else batch.progress)

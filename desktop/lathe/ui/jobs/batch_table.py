@@ -80,7 +80,7 @@ def _shown(value: Any) -> str:
 
 
 class BatchTable(QTableView):
-    """A read-only grid whose columns widen as their values arrive."""
+    """A read-only grid whose columns can widen as their values arrive."""
 
     def __init__(self, batch: Batch) -> None:
         super().__init__()
@@ -96,11 +96,10 @@ class BatchTable(QTableView):
         header.setStretchLastSection(True)
         header.setHighlightSections(False)
         header.setResizeContentsPrecision(30)
-        model.modelReset.connect(self._widen)
-        model.dataChanged.connect(self._widen)
-        self._widen()
+        model.modelReset.connect(self.widen)
+        self.widen()
 
-    def _widen(self) -> None:
+    def widen(self) -> None:
         header = self.horizontalHeader()
         for at in range(header.count() - 1):
             wanted = max(self.sizeHintForColumn(at) + 8, header.sectionSizeHint(at), NARROWEST_COLUMN)
