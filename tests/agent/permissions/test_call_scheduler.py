@@ -17,7 +17,7 @@ async def test_calls_on_one_path_keep_the_models_order(app):
     calls = call("write_file", path="a", content="one") + call("read_file", path="./a")
     calls += call("edit_file", path="a", before="one", after="two") + call("read_file", path="a") + call("list_dir")
     await turn(chat, calls, person=person)
-    assert [answer.text for answer in chat.model.answers] == ["Wrote a", "one", "Edited a", "two", "a"]
+    assert [answer.text for answer in chat.model.answers] == ["Wrote a", "one", "Edited a\n-one\n+two", "two", "a"]
     assert "-one\n+two" in person.questions[1].preview.diff
 
 
