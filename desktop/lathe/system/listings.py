@@ -52,8 +52,9 @@ def walk(root: Path) -> Iterator[tuple[Listing, list[str]]]:
         if listing := _listing(waiting.popleft()):
             inner = list(listing.folders)
             yield listing, inner
-            prefix = listing.path.rstrip(os.sep) + os.sep
-            waiting.extend(prefix + name for name in inner)
+            if inner:
+                prefix = listing.path.rstrip(os.sep) + os.sep
+                waiting += [prefix + name for name in inner]
 
 
 def is_link(info: os.stat_result) -> bool:

@@ -14,7 +14,7 @@ from lathe.core.effects import Run
 from lathe.core.errors import ToolError
 from lathe.system import sandbox
 from lathe.system.processes import run_process, scrubbed_environment
-from lathe.system.sandbox.policy import SandboxPolicy, installed
+from lathe.system.sandbox.policy import SandboxPolicy, installed, within
 from lathe.system.sandbox.repositories import Repositories
 from lathe.system.shell_path import shell_folders
 from lathe.system.threads import in_thread
@@ -117,15 +117,15 @@ class SandboxedPrograms:
     def _policy(self, run: Run, scratch: Path, readable: Iterable[Path], locked: Iterable[Path]) -> SandboxPolicy:
         root = self.workspace.root
         hidden = tuple(_existing(self.scope.hidden()))
-        wanted = [path for path in (*installed(self._search_path), *readable) if not path.is_relative_to(root)]
-        shown = {form for path in wanted for form in (path, path.resolve())}
+        wanted = [path for path in (*installed(self._search_path), *readable) if not within(path, [root])]
+        forms = ((path, path.resolve()) for path in wanted)
         return SandboxPolicy(
             root,
             run.folder,
             scratch,
             writes=run.writes,
             network=run.network,
-            readable=tuple(path for path in shown if not any(map(path.resolve().is_relative_to, hidden))),
+            readable=tuple({path for both in forms if not within(both[1], hidden) for path in both}),
             locked=tuple(path for path in _existing((*locked, *self.scope.read_only())) if path.is_relative_to(root)),
             hidden=hidden,
         )

@@ -52,7 +52,7 @@ class PathIndex(Generic[T]):
         if len(plain) < len(self._patterns) or not all(str(pattern.base).isascii() for pattern in plain):
             for listing, inner in islice(walk(workspace), most_folders):
                 if only_links:
-                    names = self._among(listing, listing.links)
+                    names = listing.links and self._among(listing, listing.links)
                 else:
                     names = listing.noted(self._key, lambda it: self._among(it, it.names))
                 if names:

@@ -68,6 +68,7 @@ def _by_parts(paths: list[Path]) -> dict[Parts, Path]:
     """Those that are inside another are left out."""
     found: dict[Parts, Path] = {}
     for path in sorted(map(real, paths)):
-        if not any(inside(parts_of(path), other) for other in found):
-            found[parts_of(path)] = path
+        parts = parts_of(path)
+        if not any(inside(parts, other) for other in found):
+            found[parts] = path
     return found

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from lathe.system.sandbox.policy import SandboxPolicy
+from lathe.system.sandbox.policy import SandboxPolicy, within
 
 # Not /run or /var: a socket there, such as Docker's or the desktop's, works even on a read-only mount.
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/sys", "/nix/store", "/home/linuxbrew")
@@ -14,28 +14,29 @@ _ISOLATION = ("--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-
 
 def arguments(policy: SandboxPolicy) -> list[str]:
     """What goes between ``bwrap`` and the program."""
-    layers = sorted(_layers(policy), key=lambda layer: len(layer[0].parts))  # a deeper mount covers a shallower one
+    shown = _shown(policy)
+    masked = _masked(policy, shown)
+    layers = sorted(_layers(policy, shown, masked), key=lambda it: len(it[0].parts))  # the deeper covers the shallower
     # /proc/sys is checked by user id alone, so root could write to it even without capabilities.
     words = [*_ISOLATION, *["--share-net"] * policy.network, "--dev", "/dev", "--proc", "/proc"]
     words += ["--ro-bind", "/proc/sys", "/proc/sys"]
     for path, options in layers:
         words += [*options, str(path)]
-    for path in (*(path for path in _masked(policy) if path.is_dir()), Path("/")):
+    for path in (*(path for path in masked if path.is_dir()), Path("/")):
         words += ["--remount-ro", str(path)]
     return [*words, "--chdir", str(policy.folder), "--"]
 
 
-def _layers(policy: SandboxPolicy) -> Iterator[tuple[Path, list[str]]]:
+def _layers(policy: SandboxPolicy, shown: list[Path], masked: list[Path]) -> Iterator[tuple[Path, list[str]]]:
     for path in {Path("/tmp"), Path.home().resolve()} - {Path("/")}:
         yield path, ["--tmpfs"]
-    for path in _shown(policy):
+    for path in shown:
         yield path, ["--ro-bind", str(path)]
     yield policy.scratch, ["--bind", str(policy.scratch)]
     for path in (policy.workspace, *policy.pinned):
         yield path, ["--bind" if policy.writes else "--ro-bind", str(path)]
-    masked = _masked(policy)
     for path in policy.locked:
-        if not any(path.is_relative_to(mask) for mask in masked if mask not in policy.workspace.parents):
+        if not within(path, (mask for mask in masked if mask not in policy.workspace.parents)):
             yield path, ["--ro-bind", str(path)]
     for path in masked:
         yield path, ["--tmpfs"] if path.is_dir() else ["--ro-bind", "/dev/null"]
@@ -49,18 +50,18 @@ def _shown(policy: SandboxPolicy) -> list[Path]:
     shown: list[Path] = []
     for path in sorted(wanted):
         # One that holds the home folder is covered there, so it does not show what is inside.
-        showing = [other for other in shown if not (home.is_relative_to(other) and path.is_relative_to(home))]
-        if not any(map(path.is_relative_to, (*showing, policy.workspace))):
+        showing = [other for other in shown if not within(home, [other])] if within(path, [home]) else shown
+        if not within(path, (*showing, policy.workspace)):
             shown.append(path)
     return shown
 
 
-def _masked(policy: SandboxPolicy) -> list[Path]:
+def _masked(policy: SandboxPolicy, shown: list[Path]) -> list[Path]:
     """Each hidden path that would otherwise be seen."""
-    seen = (policy.workspace, *_shown(policy))
+    seen = (policy.workspace, *shown)
     masked: list[Path] = []
     for path in sorted({*policy.hidden, *(path for path in map(Path, _ROOT_ONLY) if path.exists())}):
-        covering = [other for other in masked if other not in policy.workspace.parents]
-        if any(map(path.is_relative_to, seen)) and not any(map(path.is_relative_to, covering)):
+        covering = (other for other in masked if other not in policy.workspace.parents)
+        if within(path, seen) and not within(path, covering):
             masked.append(path)
     return masked

@@ -1,5 +1,6 @@
 """What a sandboxed program may touch, whichever sandbox holds it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,16 +29,20 @@ class SandboxPolicy:
     @property
     def pinned(self) -> list[Path]:
         """Folders that may not be renamed, since that would carry something locked or hidden out of its rule."""
-        parents = {parent for path in (*self.locked, *self.hidden) for parent in path.parents}
-        return sorted(
-            parent
-            for parent in parents
-            if self.workspace in parent.parents and not any(map(parent.is_relative_to, (*self.locked, *self.hidden)))
-        )
+        ruled = (*self.locked, *self.hidden)
+        parents = {parent for path in ruled if within(path, [self.workspace]) for parent in path.parents}
+        return sorted(parent for parent in parents if self.workspace in parent.parents and not within(parent, ruled))
+
+
+def within(path: Path, folders: Iterable[Path]) -> bool:
+    """``is_relative_to`` for any of them. That is too slow for the thousand comparisons that one sandbox needs."""
+    parts = path.parts
+    return any(parts[: len(folder.parts)] == folder.parts for folder in folders)
 
 
 def installed(search_path: list[Path]) -> list[Path]:
     """Where the user's programs are, so that they still start with the rest of home hidden."""
     home = Path.home()
     folders = [*search_path, *(home / name for name in _TOOLCHAINS)]
-    return [folder for folder in folders if not home.resolve().is_relative_to(folder.resolve())]
+    real_home = home.resolve()
+    return [folder for folder in folders if folder.exists() and not within(real_home, [folder.resolve()])]
