@@ -14,6 +14,7 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from lathe.app import App
+from lathe.core.approval import Decision, Question
 from lathe.core.rules import Rule
 from lathe.system.listings import SETTLED_NS
 from lathe.system.settings_rules import rules_text
@@ -92,6 +93,23 @@ async def appends(app: App, folder: Path) -> tuple[float, str]:
     return most / CAP_MEGABYTES, f"at most {most} MB against a cap of {CAP_MEGABYTES} MB"
 
 
+async def moves(app: App, folder: Path) -> tuple[float, str]:
+    async def approve(question: Question) -> Decision:
+        return Decision("once")
+
+    async def each(count: int) -> float:
+        (inner := folder / str(count)).mkdir(parents=True)
+        for number in range(count):
+            (inner / f"{number}.pdf").touch()
+        chat, started = app.chats.new(tools=("files",), workspace=str(inner)), time.process_time()
+        assert (await chat.run_tool("move_files", {"paths": ["*.pdf"], "folder": "PDFs"}, approve)).ok
+        return (time.process_time() - started) / count
+
+    app.paths.settings.write_text(rules_text([Rule("deny", path=".env")]))
+    few, many = await each(200), await each(2000)
+    return many / few, f"{many * 1000:.1f} ms of processor time against {few * 1000:.1f} ms"
+
+
 async def main(scratch: Path) -> bool:
     os.environ["LATHE_HOME"] = str(scratch / "home")
     project, flat = await filled(scratch / "project", 750, 20), await filled(scratch / "flat", 1, 1000)
@@ -101,6 +119,7 @@ async def main(scratch: Path) -> bool:
             ("run_command true among 15,000 files, to one find", 2, lambda: commands(app, project, 0)),
             ("the same with 20 wildcard rules", 2, lambda: commands(app, project, 20)),
             ("list_dir on 1,000 files with 200 rules, to none", 2, lambda: listing(app, flat, 200)),
+            ("move_files for each of 2,000 files, to each of 200", 2, lambda: moves(app, scratch / "downloads")),
             ("the journal after five appends to 100 MB, to its cap", 1, lambda: appends(app, scratch / "large")),
         ):
             ratio, detail = await measure()

@@ -46,6 +46,7 @@ class PathLock:
 
     def __init__(self, request: LockRequest, os_lock: FileLock, ahead: list[LockRequest]) -> None:
         self._request = request
+        self._paths = set(request.paths)
         self._os_lock = os_lock
         self._ahead = ahead
         self._users = 1
@@ -56,7 +57,7 @@ class PathLock:
         return self._request.file
 
     def covers(self, path: Path) -> bool:
-        return any(path.is_relative_to(own) for own in self._request.paths)
+        return path in self._paths or not self._paths.isdisjoint(path.parents)
 
     def blocker(self) -> LockRequest | None:
         """The oldest request that is still in the way. With none, the lock is held."""

@@ -1,9 +1,10 @@
 """Authorizing one tool call: validate and plan it, judge it by the rules, and ask for approval."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
 
@@ -48,7 +49,7 @@ class CallAuthorizer:
         self._written = self._call = call
         self._scheduled = scheduled
         self._context = context
-        self._approved: list[Effect] = []
+        self._approved: set[Effect] = set()
         """What a person has approved for this call."""
         self.warned: tuple[str, ...] = ()
         """What a person was told when asked."""
@@ -183,7 +184,7 @@ class CallAuthorizer:
 
     def _keep(self, decision: Decision, effects: tuple[Effect, ...]) -> None:
         permissions, policy = self._services.permissions, self.policy
-        self._approved += effects
+        self._approved.update(replace(it, follow=True) if isinstance(it, Write) else it for it in effects)
         rules, choices = propose(policy, effects) if decision.choice != "once" else ((), ())
         if decision.choice in choices and not holds_a_key(rules, self._services.redact):
             rules = rules if decision.rules is None else decision.rules
@@ -212,7 +213,7 @@ class CallAuthorizer:
         verdict = self.policy.judge(effect)
         if verdict.action != "ask":
             return verdict.action == "allow"
-        return any(_covers(approved, effect) and self.policy.judge(approved) == verdict for approved in self._approved)
+        return any(self.policy.judge(approved) == verdict for approved in _covering(self._approved, effect))
 
     def with_changes_told(self, result: Result) -> Result:
         return with_changes_told(result, self._masked(self._written), self._masked(self._call))
@@ -233,10 +234,15 @@ class CallAuthorizer:
         self._services.record(Approval(self._call.id, decision, by, arguments))
 
 
-def _covers(approved: Effect, effect: Effect) -> bool:
-    if isinstance(approved, Read | Write) and isinstance(effect, type(approved)):
-        return effect.path.is_relative_to(approved.path)
-    if isinstance(approved, Reach) and isinstance(effect, Reach):
-        same_server = (approved.host, port_of(approved)) == (effect.host, port_of(effect))
-        return same_server and effect.method in (approved.method, "GET")
-    return approved == effect
+def _covering(approved: set[Effect], effect: Effect) -> Iterator[Effect]:
+    """A path is looked up, not compared with each, since one call may move thousands of files."""
+    if isinstance(effect, Read | Write):
+        return filter(approved.__contains__, map(type(effect), chain([effect.path], effect.path.parents)))
+    return (it for it in tuple(approved) if it == effect or _covers_request(it, effect))
+
+
+def _covers_request(approved: Effect, effect: Effect) -> bool:
+    if not (isinstance(approved, Reach) and isinstance(effect, Reach)):
+        return False
+    same_server = (approved.host, port_of(approved)) == (effect.host, port_of(effect))
+    return same_server and effect.method in (approved.method, "GET")

@@ -11,7 +11,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
-from lathe.agent.permissions.patterns import Parts, inside, parts_of
+from lathe.agent.permissions.patterns import Parts, parts_of
 from lathe.core.approval import Decision, Question
 from lathe.core.effects import Effect, Read, Run, Write
 
@@ -124,8 +124,13 @@ class ScheduledCall:
     def _may_clash(self, other: "ScheduledCall") -> bool:
         if other.stage == "planning":
             return bool(self.touches)
+        return self._works_inside(other) or other._works_inside(self)
+
+    def _works_inside(self, other: "ScheduledCall") -> bool:
+        """Whether one of its paths is at or under one of the other's, and either is written."""
+        touched, written = {path for path, _ in other.touches}, {path for path, writes in other.touches if writes}
         return any(
-            (writes or other_writes) and (inside(path, other_path) or inside(other_path, path))
+            path[:end] in (touched if writes else written)
             for path, writes in self.touches
-            for other_path, other_writes in other.touches
+            for end in range(1, len(path) + 1)
         )

@@ -64,7 +64,7 @@ async def question_for(
     policy: Policy,
     services: GateServices,
 ) -> Question:
-    warnings = [policy.judge(effect).why for effect in effects] + [CHANGED] * policy.changed
+    warnings = await in_thread(lambda: [policy.judge(effect).why for effect in effects]) + [CHANGED] * policy.changed
     try:
         async with CallTimeout(services.permissions.limits).running():
             preview = await in_thread(make_preview)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,8 @@ def propose(policy: Policy, effects: Sequence[Effect]) -> tuple[tuple[Rule, ...]
     judged: Sequence[Effect | None] = effects or (None,)
     asking = [effect for effect in judged if policy.judge(effect).action == "ask"]
     for keep, choices in ways:
-        found = [_first_that_works(replace(policy, changed=False), effect, keep) for effect in asking]
+        with_rule = cache(partial(keep, replace(policy, changed=False)))  # the files of one folder share a rule
+        found = [_first_that_works(policy, effect, with_rule) for effect in asking]
         if found and all(found):
             needed = _needed(replace(policy, changed=False), zip(asking, filter(None, found), strict=True), keep)
             return tuple(needed), ("once", *choices, "deny")
@@ -47,11 +49,11 @@ def _granted(policy: Policy, rule: Rule) -> Policy:
     return replace(policy, grants=(*policy.grants, Grant(rule, policy.read_web)))
 
 
-def _first_that_works(policy: Policy, effect: Effect | None, keep: Keep) -> Rule | None:
+def _first_that_works(policy: Policy, effect: Effect | None, with_rule: Callable[[Rule], Policy]) -> Rule | None:
     for keys in _candidates(policy, effect):
         with suppress(ValueError):  # a name that no rule can spell
             rule = Rule("allow", **keys)
-            if keep(policy, rule).judge(effect).action == "allow":
+            if with_rule(rule).judge(effect).action == "allow":
                 return rule
     return None
 
