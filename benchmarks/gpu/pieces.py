@@ -1,6 +1,5 @@
 """What each piece runs."""
 
-import ctypes
 import json
 import os
 import runpy
@@ -14,13 +13,13 @@ from pathlib import Path
 
 from benchmarks.gpu.checks import ALL_LAYERS
 from benchmarks.gpu.steps import Steps
-from tests.support.cache import CACHE, GRANITE, cached, llama_source, model_file
+from tests.support.cache import CACHE, GRANITE, llama_source, model_file, q4_file
 
 ROOT = Path(__file__).resolve().parents[2]
 RELEASE = version("llama-cpp-python")
 SOURCE = f"llama-cpp-python-{RELEASE}"
 BACKENDS = ("cuda", "vulkan")
-TEST_MODEL, SPEED_MODEL = (f"{GRANITE.partition('/')[2]}-{kind}.gguf" for kind in ("Q8_0", "Q4_K_M"))
+TEST_MODEL = f"{GRANITE.partition('/')[2]}-Q8_0.gguf"
 NEED_A_NETWORK = ("test_the_llm_command", "test_smolvlm", "ollama")
 SETTINGS = {
     "GGML_CPU_ALL_VARIANTS": "OFF",
@@ -53,8 +52,9 @@ class Plan:
     def logs(self) -> Path:
         return self.folder / ("software" if self.software else self.backend) / "logs"
 
-    def model(self, usual: str) -> Path:
-        return self.chosen_model or _prepared(usual)
+    @property
+    def model(self) -> Path:
+        return self.chosen_model or _prepared(TEST_MODEL)
 
     def environment(self) -> dict[str, str]:
         """For the GPU's libraries, and a test cache of links in which the GPU's llama-server is the peer."""
@@ -98,7 +98,7 @@ def build(plan: Plan, steps: Steps) -> None:
     cores = str(len(os.sched_getaffinity(0)))
     shutil.rmtree(plan.logs / "build", ignore_errors=True)  # CMake knows best what is left to do
     if steps.run("build/configure", ["cmake", "-S", llama_source(), "-B", tree, *options]) and steps.run(
-        "build/compile", ["cmake", "--build", tree, "--parallel", cores, "--target", "llama-server"]
+        "build/compile", ["cmake", "--build", tree, "--parallel", cores, "--target", "llama-server", "llama-bench"]
     ):
         others = shutil.ignore_patterns(*(f"*ggml-{backend}*" for backend in BACKENDS if backend != plan.backend))
         partial = plan.programs.with_suffix(".part")
@@ -113,7 +113,7 @@ def check(plan: Plan, steps: Steps) -> None:
     fallback = _pytest("-k", "test_a_gpu_that", ROOT / "tests" / "engine" / "test_local.py")
     commands = {"check/tiny-logits": _check("logits"), "check/fallback": fallback}
     if not plan.software:
-        model = plan.model(TEST_MODEL)
+        model = plan.model
         commands |= {f"check/{model.stem}-{name}": _check(name, model) for name in ("ask", "logits")}
     steps.run_all(commands, environment)
 
@@ -125,7 +125,7 @@ def speed(plan: Plan, steps: Steps) -> None:
     os.environ["LLAMA_CPP_LIB_PATH"] = str(plan.programs)  # the GPU's machine may have no other build
     from benchmarks.speed import WORK
 
-    model = plan.chosen_model or cached(SPEED_MODEL, _requantise)
+    model = plan.chosen_model or q4_file()
     results = plan.logs / "speed" / f"{model.stem}.json"
     command = _python("benchmarks.speed", "--model", model, "--results", results, "--without", "Ollama")
 
@@ -162,7 +162,7 @@ def tests(plan: Plan, steps: Steps) -> None:
 
 
 def jobs(plan: Plan, steps: Steps) -> None:
-    environment, model = plan.environment(), plan.model(TEST_MODEL)
+    environment, model = plan.environment(), plan.model
     if not _finds_gpu(steps, "jobs", environment):
         return
     shards = {f"jobs/{model.stem}/{part + 1}of{steps.parallel}": part + 1 for part in range(steps.parallel)}
@@ -197,12 +197,3 @@ def _prepared(name: str) -> Path:
     if not (CACHE / name).exists():
         raise SystemExit(f"{CACHE / name} is missing. Run the prepare piece where there is a network, and copy it.")
     return CACHE / name
-
-
-def _requantise(path: Path) -> None:
-    from lathe.engine.llama.binding import complaint, llama
-
-    params = llama.llama_model_quantize_default_params()
-    params.ftype, params.allow_requantize = llama.LLAMA_FTYPE_MOSTLY_Q4_K_M, True
-    if llama.llama_model_quantize(os.fsencode(_prepared(TEST_MODEL)), os.fsencode(path), ctypes.byref(params)):
-        raise SystemExit(f"{TEST_MODEL} cannot be requantised: {complaint()}.")
