@@ -83,3 +83,10 @@ async def test_no_error_names_a_file_outside_the_workspace_before_the_question(n
     assert "a.txt already exists" in await user.error("move_files", paths=["../*.txt"], folder=".")
     assert files() == sorted([*before, "sub/a.txt"])
     assert (await user.call("move_files", paths=["../*.jpg"], folder=".")).ok and "sub/c [1].jpg" in files()
+
+
+async def test_a_move_of_many_files_is_reported_in_one_short_line(user, files, workspace):
+    for name in "wxyz":
+        (workspace / f"{name}.png").touch()
+    result = await user.call("move_files", paths=["*.png"], folder="Pictures")
+    assert result.text == "Moved 4 files to Pictures\nThey were w.png, x.png, y.png, z.png"

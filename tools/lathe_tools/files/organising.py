@@ -147,6 +147,10 @@ def _each(verb: str, act: Callable[[Path, Path], None], pairs: Pairs, context: C
         except ToolError as error:
             raise ToolError(f"{error} {_report(f'Before that: {verb.lower()}', done)}" if done else error) from None
         done.append(f"{context.workspace.name(source)} to {context.workspace.name(target)}")
+    folders = {target.parent for _, target in pairs}
+    if len(pairs) > 3 and len(folders) == 1 and all(source.name == target.name for source, target in pairs):
+        names = [context.workspace.name(source) for source, _ in pairs]
+        return _report(f"{verb} {len(pairs):,} files to {context.workspace.name(folders.pop())}\nThey were", names)
     return _report(verb, done)
 
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from lathe.core.events import Step
 
 NEARLY_FULL = 0.85
+SHORTEST_TIMED = 0.05
+"""In seconds. A call that the grammar wrote whole takes no time, which says nothing of the model's speed."""
 
 
 class StatusLine(QWidget):
@@ -43,7 +45,8 @@ class StatusLine(QWidget):
         set_tip(self._folder, f"Workspace: {root}{where}\nFile tools read here without asking. Click to change it.")
 
     def show_step(self, step: Step | None) -> None:
-        self._speed.setText(f"{step.tokens_per_second:,.1f} tokens/s  " if step and step.tokens_per_second else "")
+        speed = step.tokens_per_second if step and step.seconds - step.prefill_seconds >= SHORTEST_TIMED else 0
+        self._speed.setText(f"{speed:,.1f} tokens/s  " if speed else "")
         size = step.context_size if step else None
         used = step.prompt_tokens + step.output_tokens if step else 0
         self._meter.setVisible(bool(size))

@@ -44,7 +44,7 @@ def suggest(folder: Path) -> list[Suggestion]:
     if long := next((file for file in documents if files[file] >= WORTH_SUMMARISING), None):
         fitting.append(Suggestion("file", f"Summarise {long.name} in five points.", ("files", "search")))
     if tables:
-        prompt = f"How many rows does {tables[0].name} have, and what are its columns?"
+        prompt = f"How many rows does {tables[0].name} have?"
         fitting.append(Suggestion("table", prompt, ("files", "tables")))
     if 1 < len(pictures) < len(files):
         prompt = f"Move the {counted(len(pictures), 'picture')} into a folder called Pictures."

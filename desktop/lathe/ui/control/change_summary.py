@@ -1,10 +1,18 @@
 """A turn's file changes in words, from the journal. No Qt here."""
 
+import re
 from collections.abc import Sequence
 
 from lathe.core.call_summary import capitalized, counted, name_files
 from lathe.core.escaping import revealed
 from lathe.store.undo import Change
+
+_DIFF_HEADER = re.compile(r"\A--- .*\n\+\+\+ .*\n@@ -[01][ ,].*\n|\A--- .*\n\+\+\+ .*\n")
+"""It names the file again and, for a change at the file's start, says only that."""
+
+
+def shown_diff(diff: str) -> str:
+    return revealed(_DIFF_HEADER.sub("", diff))
 
 
 def is_folder(change: Change) -> bool:

@@ -1,6 +1,5 @@
 """The approval panel, which a chat shows in its timeline, and the dialog that holds one elsewhere."""
 
-import re
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from lathe.core.question_summary import asks_to_share, heading, needs_arguments,
 from lathe.core.results import Code, Diff
 from lathe.ui.control.arguments import ArgumentsForm
 from lathe.ui.control.call_icons import kind_icon
+from lathe.ui.control.change_summary import shown_diff
 from lathe.ui.control.pending import PendingQuestion
 from lathe.ui.control.rule_dialog import edit_rule
 from lathe.ui.theme import XS, L, M
@@ -36,8 +36,6 @@ from lathe.ui.widgets import (
 from lathe.ui.widgets.buttons import Action
 
 PREVIEW_LINES = 10
-_DIFF_HEADER = re.compile(r"\A--- .*\n\+\+\+ .*\n@@ -[01][ ,].*\n|\A--- .*\n\+\+\+ .*\n")
-"""It names the file again and, for a change at the file's start, says only that."""
 _ALLOWING: dict[Choice, str] = {"always": "Always allow", "chat": "Allow in this chat", "once": "Allow once"}
 
 
@@ -188,7 +186,7 @@ def question_body(question: Question, workspace: Path | None, lines: int = PREVI
     if needs_arguments(question):
         body.addWidget(CodeView(question.arguments_text, "json", max_lines=8, wrap=True))
     if isinstance(preview, Diff):
-        diff = revealed(_DIFF_HEADER.sub("", preview.diff)) or "No change."
+        diff = shown_diff(preview.diff) or "No change."
         body.addWidget(CodeView(diff, "diff", max_lines=lines, wrap=True))
     elif isinstance(preview, Code):
         body.addWidget(CodeView(revealed(preview.code), preview.language, max_lines=lines, wrap=True))

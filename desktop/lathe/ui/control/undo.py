@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from lathe.app import App
 from lathe.core.approval import one_line
-from lathe.core.escaping import revealed
 from lathe.store.undo import Change, ChangedSince, Undone
-from lathe.ui.control.change_summary import is_folder, notable, verb_of
+from lathe.ui.control.change_summary import is_folder, notable, shown_diff, verb_of
 from lathe.ui.icons import icon
 from lathe.ui.theme import XL
 from lathe.ui.widgets import Banner, CodeView, Dialog, ElidedLabel, alert, show_dialog, spawn
@@ -98,7 +97,7 @@ class ReviewDialog(Dialog):
             self._one.setEnabled(not (change.undone or change.changed_since))
             diff = await self._app.control.diff(change)
             if item is self._files.currentItem():
-                self._diff.set_text(revealed(diff))
+                self._diff.set_text(shown_diff(diff))
 
     async def _undo_one(self) -> None:
         change = self._changes[self._files.currentIndex().row()]
