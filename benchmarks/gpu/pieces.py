@@ -20,7 +20,7 @@ RELEASE = version("llama-cpp-python")
 SOURCE = f"llama-cpp-python-{RELEASE}"
 BACKENDS = ("cuda", "vulkan")
 TEST_MODEL = f"{GRANITE.partition('/')[2]}-Q8_0.gguf"
-NEED_A_NETWORK = ("test_the_llm_command", "test_smolvlm", "ollama")
+NEED_A_NETWORK = ("test_the_llm_command", "test_smolvlm", "test_gemma_predicts", "ollama")
 SETTINGS = {
     "GGML_CPU_ALL_VARIANTS": "OFF",
     "CMAKE_CUDA_ARCHITECTURES": "native",
