@@ -181,7 +181,7 @@ async def test_tab_goes_through_a_turn_in_reading_order(ui, open_window):
     await ui.until(window.isActiveWindow)
     window.view.timeline.setFocus()
     visited = []
-    for _ in range(8):
+    for _ in range(9):
         ui.press(QApplication.focusWidget(), Qt.Key.Key_Tab)
         visited.append(QApplication.focusWidget().accessibleName().split()[0])
-    assert visited == ["Copy", "Edit", "Calculated", "Copy", "Regenerate", "Regenerate", "Inspect", "Message"]
+    assert visited == ["Copy", "Edit", "Calculated", "Copy", "Regenerate", "Regenerate", "Save", "Inspect", "Message"]
