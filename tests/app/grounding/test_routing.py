@@ -43,7 +43,7 @@ async def test_sql_is_held_to_real_columns_and_to_the_values_and_month_that_the_
 
 async def test_a_ranking_is_asked_for_only_when_the_request_wants_a_name(ask, small):
     sql = "SELECT port, SUM(miles) FROM trips GROUP BY port ORDER BY 2 DESC LIMIT 1"
-    for kind in ("Sum", "Name with most"):
+    for kind in ("Sum", "Who has the most"):
         model = small("Calculate", call("query_table", path="trips.csv", sql=sql), also=[kind])
         assert said(await ask("miles by port", model)) == "port: Mull  \nsum(miles): 81"
         assert allows(model, "query_table", path="trips.csv", sql=sql) == (kind != "Sum")

@@ -71,22 +71,20 @@ _AUDIENCE_EXAMPLES = {
     "Hi, how are you?": "Knowledge",
     "who is bringing the cake": "Papers",
 }
-_AGGREGATE_TASK = (
-    "Say what the question asks for: Sum, Count, Average, Highest, Lowest, Name with most, Name with least."
-)
+_AGGREGATE_TASK = "Say what is asked: Sum, Count, Average, Highest, Lowest, or Who or Which has the most or least."
 _AGGREGATE_EXAMPLES = {
     "How much did we pay for heating?": "Sum",
-    "Which driver has done the most miles?": "Name with most",
+    "Which driver has done the most miles?": "Which has the most",
     "how many parcels came back": "Count",
     "What does a delivery typically weigh?": "Average",
     "What was the biggest single donation?": "Highest",
-    "Wer hat am wenigsten gezahlt?": "Name with least",
+    "Wer hat am wenigsten gezahlt?": "Who has the least",
     "what did March bring in altogether": "Sum",
     "quel est le prix le plus bas ?": "Lowest",
-    "who is our best customer": "Name with most",
+    "who is our best customer": "Who has the most",
     "Qual é a nota média?": "Average",
     "Сколько мы потратили на такси?": "Sum",
-    "哪个月花得最多？": "Name with most",
+    "哪个月花得最多？": "Which has the most",
 }
 _KIND_TASK = "Say which type of file is meant: Pictures, Videos, Music, PDF, Word, Spreadsheets, Zip, or Unknown."
 _KIND_EXAMPLES = {
@@ -107,7 +105,8 @@ _INTENTS = FewShotClassifier(_TASK, _EXAMPLES, _OPENINGS)
 _AUDIENCES = FewShotClassifier(_AUDIENCE_TASK, _AUDIENCE_EXAMPLES, {"Papers": "own", "Knowledge": "common"})
 _AGGREGATES = FewShotClassifier[Aggregate](_AGGREGATE_TASK, _AGGREGATE_EXAMPLES, {
     "Sum": "amount", "Count": "amount", "Average": "average", "Highest": "highest", "Lowest": "lowest",
-    "Name with most": "most", "Name with least": "least",
+    "Who has the most": "most", "Which has the most": "most",
+    "Who has the least": "least", "Which has the least": "least",
 })  # fmt: skip
 _KINDS = FewShotClassifier[FileKind](_KIND_TASK, _KIND_EXAMPLES, {
     "Pictures": "image", "Videos": "video", "Music": "audio", "PDF": "pdf", "Word": "document",

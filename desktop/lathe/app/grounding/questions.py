@@ -53,15 +53,19 @@ def _about_attachments(case: Situation, saving: tuple[Stage, ...]) -> Route:
 def _table_query(case: Situation, passages: list[Passage]) -> Stage | None:
     """A table is preferred to a passage that fits better, the more the request sounds like a sum over its rows."""
     evidence, total = case.evidence, case.reading.odds["total"]
-    shares = {it: 2.0 for it in evidence.files if is_table(it) and evidence.naming(it) == 2}
+    shares = {it: 4.0 for it in evidence.files if is_table(it) and evidence.naming(it) == 2}
     for passage in evidence.survey.passages if passages or case.reading.personal > 0.1 else ():
         if is_table(passage.path):
             share = passage.score / passages[0].score if passages else 1
-            shares.setdefault(evidence.survey.name(passage.path), share * (passage in passages or 0.5))
+            shares.setdefault(evidence.survey.name(passage.path), share)
     chosen = []
     for name, share in list(shares.items())[:MOST_TABLES]:
         matches = _matches(case, name)
         filtered = any(match.filters for match in matches)
+        if any(match.names_a_row for match in matches) or (filtered and not case.passages(2 * LEAST_COVERAGE)):
+            share *= 1 + total
+        elif not any(evidence.survey.name(it.path) == name for it in passages):
+            share /= 2
         if (score := share * (1 + total) * (1 + total * filtered)) >= 1 and matches:
             chosen.append((score, name, matches))
     return _query(case, *max(chosen, key=lambda it: it[0])[1:]) if chosen else None

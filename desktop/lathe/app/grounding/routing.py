@@ -50,7 +50,7 @@ def _intent(case: Situation) -> Intent:
     named = evidence.naming(target) if target else 0
     odds["find"] = sum(odds.pop(it) for it in QUESTIONS) * (3 if case.asks else 1)
     odds["delete"] += odds.pop("remove")
-    if named >= 0.5 and not (evidence.new_names or case.asks):
+    if named >= 1 and not (evidence.new_names or case.asks):
         odds["add"] += odds["create"] / 2
     odds["create"] *= 2 if evidence.new_names and not named else 0.25 if case.tiny else 1
     if evidence.named_folders() and odds["move"] > odds["copy"] / 2:
@@ -66,6 +66,8 @@ def _intent(case: Situation) -> Intent:
         return "add"
     if intent in ("add", "change") and (not target or (evidence.new_names and named < 1)):
         return "create" if intent == "add" or evidence.new_names else "find"
+    if intent == "add" and not (named >= 0.5 or evidence.recent or case.passages(LEAST_COVERAGE)):
+        return "create"  # a new file harms nothing, and a line in the wrong one does
     if intent == "change" and not (
         named or evidence.recent or (case.passages(LEAST_COVERAGE) and evidence.lines(target))
     ):

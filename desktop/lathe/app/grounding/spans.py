@@ -57,7 +57,7 @@ def new_record(lines: list[str], sources: list[str], name: str) -> dict[str, Any
             known = {cells[column] for line in lines[1:] if len(cells := line.split(separator)) > column}
             named = sorted(it for it in known if words(it) and {*words(it)} <= matching_words(it, sources[0]))
             longest = 1 + max(len(_PIECE.findall(it)) for it in known | {old})
-            texts = [it for it in found if len(_PIECE.findall(it)) <= longest and not _VALUE.fullmatch(it)]
+            texts = [it for it in found if len(_PIECE.findall(it)) <= longest and _shapes(it) <= _shapes(old)]
             choices = [*named[:MOST_CHOICES], *texts, *(it[0].upper() + it[1:] for it in texts)]
             fields.append(one_of(dict.fromkeys(choices)) if old else "")
     return {"type": "string", "pattern": "^" + one_of([separator]).join(fields) + "$"}
@@ -104,6 +104,10 @@ def one_of(texts: Iterable[str]) -> str:
 
 def _shape(value: str) -> str:
     return re.sub(r"[A-Z]+", "A", re.sub(r"\d+([.,]\d+)?", "0", value)) if "@" not in value else "@"
+
+
+def _shapes(text: str) -> set[str]:
+    return set(map(_shape, _VALUE.findall(text)))
 
 
 def _names(text: str) -> list[str]:

@@ -38,6 +38,10 @@ class TableMatch:
                 filters[column] = [it for it in named if not any(it != other and it in other for other in named)]
         return cls(schema, filters, columns, [it for it in values if len(values[it]) == schema.row_count])
 
+    @property
+    def names_a_row(self) -> bool:
+        return any(len(self.filters.get(key, ())) == 1 for key in self.keys)
+
     def pattern(self, request: str, odds: dict[Aggregate, float]) -> str:
         """A regular expression for a look-up of named rows, or else for each likely kind of total or ranking."""
         schema = self.schema
@@ -45,7 +49,7 @@ class TableMatch:
         dates = [it.name for it in schema.columns if it.type in ("date", "timestamp")]
         texts = [it.name for it in schema.columns if it.type == "text" and len(self.filters.get(it.name, "..")) > 1]
         source = f" FROM {schema.name}{self._conditions(request, numbers, dates)}"
-        if any(len(self.filters.get(key, ())) == 1 for key in self.keys):
+        if self.names_a_row:
             asked = [it for it in self.columns if it not in self.filters]
             return f"^SELECT {', '.join([*self.filters, *asked]) if asked else '[*]'}{source}$"
         named = [name for name in numbers if name in self.columns]
