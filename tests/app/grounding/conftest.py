@@ -23,12 +23,14 @@ FILES = {
 class SmallModel(ScriptedModel):
     """Restates each request with a word that the test chooses."""
 
-    def __init__(self, opening, *replies, personal=True, also=("Sum", "Unknown")):
+    def __init__(self, opening, *replies, personal=True, also=("Sum", "Unknown", "Delete")):
         super().__init__(*replies)
         self.likely = (opening, "Create a new file", "Papers" if personal else "Knowledge", *also)
 
     async def score(self, request, choices):
-        return [0.0 if choice in self.likely else -20.0 for choice in choices]
+        likely = self.likely[:1] if "Find" in choices else self.likely
+        likely = ("Keep",) if "Keep" in choices and "Keep" in likely else likely
+        return [0.0 if choice in likely else -20.0 for choice in choices]
 
 
 @pytest.fixture

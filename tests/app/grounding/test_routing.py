@@ -3,7 +3,7 @@ import re
 import jsonschema
 import pytest
 
-from lathe.app.grounding.spans import additions, new_record, respellings, rewrites, splice
+from lathe.app.grounding.spans import additions, new_record, respellings, rewrites
 from lathe.core.events import Prompt
 from lathe.core.messages import Text
 from tests.support.chats import of_type
@@ -51,10 +51,37 @@ async def test_a_ranking_is_asked_for_only_when_the_request_wants_a_name(ask, sm
 
 async def test_the_type_of_file_narrows_what_may_be_tidied(ask, small, folder):
     (folder / "scans" / "index.txt").write_text("x")
-    model = small("Delete", call("delete_files", paths=["scans/*.png"]), also=["Pictures"])
+    model = small("Delete", call("delete_files", paths=["scans/*.png"]), also=["Pictures", "Delete"])
     await ask("Lösch die Bilder in scans", model)
     assert allows(model, "delete_files", paths=["scans/*.png"])
     assert not allows(model, "delete_files", paths=["scans/index.txt"])
+
+
+@pytest.mark.parametrize(
+    ("opening", "prompt", "also", "verdict"),
+    [
+        ("Change", "rota: swap the desks around somehow", [], "too small"),
+        ("Delete", "Delete the scans, all but the logo", ["Keep"], "Please name them"),
+    ],
+)
+async def test_a_tiny_model_declines_a_change_that_it_could_only_guess_at(ask, small, opening, prompt, also, verdict):
+    assert verdict in said(await ask(prompt, model := small(opening, also=["Unknown", *also])))
+    assert model.requests == []
+
+
+async def test_files_go_to_no_folder_that_the_request_does_not_name(ask, small):
+    move = {"paths": ["scans/tide*.png"]}
+    await ask(
+        "Put the tide ones in a folder called almanac",
+        model := small("Move", call("move_files", **move, folder="almanac")),
+    )
+    assert allows(model, "move_files", **move, folder="almanac")
+    assert not allows(model, "move_files", **move, folder="charts")
+
+
+async def test_an_answer_that_only_repeats_the_question_gets_the_line_that_fits(ask, small):
+    answer = said(await ask("Where is the bilge pump?", small("Find", say("Where is the bilge pump?"))))
+    assert answer.endswith("> The bilge pump is under the aft locker.")
 
 
 def test_a_new_record_has_the_files_fields_and_the_requests_values():
@@ -120,6 +147,7 @@ async def test_a_tool_that_the_user_added_stays_within_reach(app, ask, small):
         ("Vet 01632 960 228, room 4", "the vet is now on 01632 111 222", ["Vet 01632 111 222, room 4"]),
         ("- [ ] Oil the hinges", "the hinges are done", ["- [x] Oil the hinges"]),
         ("Kasse: Jonas", "Die Kasse macht jetzt Mira", ["Kasse: Mira"]),
+        ("- Friday: Ivo", "Bo takes over from Ivo, so put Bo down on Friday", ["- Friday: Bo"]),
         ("押金 500 元", "把押金改成800", ["押金 800 元"]),
     ],
 )
@@ -128,8 +156,5 @@ def test_a_line_is_rewritten_with_a_value_of_the_same_sort(line, request_, expec
 
 
 def test_other_changes_take_their_words_from_the_request():
-    pattern = splice("paint the (old) door red", "make the door green")["pattern"]
-    assert re.search(pattern, "paint the (old) door green")
-    assert not re.search(pattern, "paint the (old) door blue")
     assert respellings("print(totl)", "totl is not total", "total = 1\nprint(totl)") == ["print(total)"]
     assert "牛奶" in additions("清单里加牛奶", "清单.txt")

@@ -5,7 +5,7 @@ from typing import Any
 
 from lathe.app.grounding.intent import Intent
 from lathe.app.grounding.route import LEAST_COVERAGE, Route, Situation, Stage
-from lathe.app.grounding.spans import additions, new_record, respellings, rewrites, splice
+from lathe.app.grounding.spans import additions, new_record, new_values, respellings, rewrites
 
 SHORT_FILE = 900
 """In characters. Of a longer file, only the lines that fit the request are shown for an edit."""
@@ -20,25 +20,32 @@ def route_edit(case: Situation, intent: Intent) -> Route:
     if intent == "add" or not every:
         return _addition(case, name, every)
     prose = PurePosixPath(name).suffix.lower() in _PROSE
-    whole = len(text) <= SHORT_FILE and not (case.tiny and prose and fitting)
-    case.briefing.add_file(name, text if whole else "\n".join(fitting or every))
-    choices = (fitting if prose else []) or every[:MOST_LINES]
+    if intent == "change" and case.tiny:
+        return _substitution(case, name, every, prose)
+    short = len(text) <= SHORT_FILE and not (case.tiny and fitting)
+    case.briefing.add_file(name, text if short else "\n".join(fitting or every))
+    choices = fitting if fitting and (case.tiny or (prose and not short)) else every[:MOST_LINES]
     if intent == "remove":
-        lines = {"type": "array", "items": {"enum": choices}, "minItems": 1, "maxItems": len(choices)}
+        most = 1 if case.tiny and len(evidence.lines(name, share=0.9)) < 2 else len(choices)
+        lines = {"type": "array", "items": {"enum": choices}, "minItems": 1, "maxItems": most}
         return Route((Stage("remove_lines", {"path": {"const": name}, "lines": lines}),))
-    arguments = {"path": {"const": name}, "before": {"enum": choices}, "expected_count": None}
-    if not case.tiny:
-        return Route((Stage("edit_file", arguments),))
-    changes = {line: rewrites(line, evidence.request, name) for line in choices[:20]} if prose else {}
+    return Route((Stage("edit_file", {"path": {"const": name}, "before": {"enum": choices}, "expected_count": None}),))
+
+
+def _substitution(case: Situation, name: str, every: list[str], prose: bool) -> Route:
+    """A tiny model chooses among the changes that the request spells out. Left to write one, it garbles the line."""
+    request, text = case.evidence.request, case.evidence.survey.text(name)
+    changes = {line: rewrites(line, request, name) for line in case.evidence.lines(name, share=0.75)} if prose else {}
     if not any(changes.values()):
-        changes = {line: respellings(line, evidence.request, text) for line in every[:MOST_LINES]}
-    either = [{"before": {"const": line}, "after": {"enum": new}} for line, new in changes.items() if new]
-    if not (either or prose):
-        return Route(verdict=f"This model is too small to change {name} safely. Choose a larger one, and ask again.")
-    either = either or [{"before": {"const": line}, "after": splice(line, evidence.request)} for line in fitting]
-    if not either:
-        return Route(verdict=f"I could not tell which line of {name} you mean. Please quote it.")
-    return Route((Stage("edit_file", arguments, either=tuple(either)),))
+        changes = {
+            line: respellings(line, request, text) or ([] if prose else new_values(line, request, name, quoted=True))
+            for line in every[:MOST_LINES]
+        }
+    if not (changes := {line: new for line, new in changes.items() if new}):
+        return Route(verdict=f"This model is too small to make that change to {name} safely. Choose a larger one.")
+    case.briefing.add_file(name, "\n".join(changes))
+    either = tuple({"before": {"const": line}, "after": {"enum": new}} for line, new in changes.items())
+    return Route((Stage("edit_file", {"path": {"const": name}, "expected_count": None}, either=either),))
 
 
 def _addition(case: Situation, name: str, lines: list[str]) -> Route:

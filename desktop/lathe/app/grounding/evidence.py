@@ -17,6 +17,7 @@ from lathe.documents.reader import can_extract
 MOST_LINES = 3
 _READ_ONLY = (".pdf", ".xlsx", ".xls", ".ods", ".odt", ".pptx", ".epub", ".eml", ".parquet", ".sqlite", ".db", ".zip")
 _FILE_NAME = re.compile(r"(?<![\w@.])[\w\-/]*(?:\.[\w-]+)*\.[A-Za-z][A-Za-z0-9]{1,11}(?![A-Za-z0-9(@])")
+_RANGE = re.compile(r"(?<![\d-])(\d\d?) ?[-–~〜～] ?(\d\d?)(?![\d-])")
 
 
 def same_stem(one: str, other: str) -> bool:
@@ -85,31 +86,35 @@ class Evidence:
             if it in self.files and can_extract(path := self.survey.path(it)) and path.suffix.lower() not in _READ_ONLY
         ]
 
-    def lines(self, name: str, text: str | None = None) -> list[str]:
-        """A file's lines that fit the request best. Words of the file's own name do not count."""
+    def lines(self, name: str, text: str | None = None, share: float = 0.6) -> list[str]:
+        """A file's lines that fit the request, down to a share of the best fit. Its name and headers do not count."""
         text = self.survey.text(name) if text is None else text
         lines = list(dict.fromkeys(line.strip() for line in text.split("\n") if line.strip()))
-        wanted = set(filter(_is_telling, words(f"{self.request} {self.earlier}")))
+        headers = {*lines[:1]} if name.lower().endswith((".csv", ".tsv")) else set()
+        lines = [it for it in lines if it not in headers and not (it.startswith("#") and name.endswith(".md"))]
+        wanted = {it for it in words(f"{self.request} {self.earlier}") if _is_telling(it) or it.isdigit()}
         wanted -= matching_words(" ".join(wanted), name)
         found = TextRanker(([line] for line in lines), (1,)).rank(" ".join(sorted(wanted)))
-        return [lines[match.row] for match in found[:MOST_LINES] if match.score >= 0.6 * found[0].score]
+        return [lines[match.row] for match in found[:MOST_LINES] if match.score >= share * found[0].score]
 
     def named_folders(self) -> list[str]:
         """The folders that the request names, and the new ones that it spells out under them."""
         spelled = [it.strip("/") for it in re.findall(r"[\w-]+(?:/[\w-]+)+(?![\w.-]*\.\w)", self.request)]
         return spelled or [it for it in self.survey.folders if self.naming(it) >= 1]
 
-    def groups(self, moving: bool = False) -> list[list[str]]:
+    def groups(self, *, moving: bool = False, widely: bool = False) -> list[list[str]]:
         """The files whose paths fit the request, the best first, grouped by the words that they share with it.
 
-        A file is left out when another shares all of its words and more.
+        Unless ``widely``, a file is left out when another shares all of its words and more.
         """
-        if spelled := [[name] for name in self.files if self.naming(name) == 2]:
+        if (spelled := [[name] for name in self.files if self.naming(name) == 2]) and not widely:
             return spelled
         shared: dict[frozenset[str], list[str]] = defaultdict(list)
         for name in self.files:
             if any(map(_is_telling, common := self._shared(name))):
-                shared[frozenset(common)].append(name)
+                shared[frozenset("0" if it in self._counted else it for it in common)].append(name)
+        if widely:
+            return [sorted(shared[it]) for it in sorted(shared, key=len, reverse=True)]
         best = [it for it in shared if not any(it < other for other in shared)]
         if moving:  # a file that matches only by its folder may just be where the others should go
             own = [it for it in best if any(map(_is_telling, it & {*words(PurePosixPath(shared[it][0]).name)}))]
@@ -137,7 +142,12 @@ class Evidence:
 
     @cached_property
     def _words(self) -> list[str]:
-        return list(dict.fromkeys(words(self.request[:2000])))
+        return list(dict.fromkeys([*words(self.request[:2000]), *self._counted]))
+
+    @cached_property
+    def _counted(self) -> list[str]:
+        """The numbers that a range such as 3-6 stands for."""
+        return [str(it) for first, last in _RANGE.findall(self.request) for it in range(int(first), int(last) + 1)]
 
     def _shared(self, text: str) -> set[str]:
         """The text's words that the request has, in any form."""

@@ -1,7 +1,7 @@
 """Intent classification: what a request asks for, as a small model reads it in any language."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from lathe.app.grounding.classifier import FewShotClassifier
@@ -101,6 +101,17 @@ _KIND_EXAMPLES = {
     "the Word files belong in Letters": "Word",
     "Удали черновик": "Unknown",
 }
+_EXCEPTION_TASK = "Say in a few English words what the user wants done, starting with Delete or Keep."
+_EXCEPTION_EXAMPLES = {
+    "Throw away the old installers": "Delete the installers",
+    "Clear out the drafts apart from the final one": "Keep the final one",
+    "I've got the ticket twice, lose the second one": "Delete the second one",
+    "Ich brauche nur noch den Vertrag von 2024, der Rest kann weg": "Keep the 2024 one",
+    "Borra las fotos borrosas": "Delete the blurred photos",
+    "remove every backup except March": "Keep March",
+    "the 2019 bills aren't needed any more": "Delete the 2019 bills",
+}
+_EXCEPTIONS = FewShotClassifier(_EXCEPTION_TASK, _EXCEPTION_EXAMPLES, {"Keep": "keep", "Delete": "delete"})
 _INTENTS = FewShotClassifier(_TASK, _EXAMPLES, _OPENINGS)
 _AUDIENCES = FewShotClassifier(_AUDIENCE_TASK, _AUDIENCE_EXAMPLES, {"Papers": "own", "Knowledge": "common"})
 _AGGREGATES = FewShotClassifier[Aggregate](_AGGREGATE_TASK, _AGGREGATE_EXAMPLES, {
@@ -121,12 +132,14 @@ class Reading:
     odds: dict[Intent, float]
     personal: float = 0.5
     """The probability that only the user's own files could answer it."""
-    aggregates: dict[Aggregate, float] = field(default_factory=dict)
+    aggregate: Aggregate = "amount"
     """What it would ask of a table."""
     file_kind: FileKind = "any"
     """Of the files to tidy, which their names seldom say."""
+    keeps: bool = False
+    """The files that it names may be those to spare, not those to delete."""
     clauses: tuple[tuple[str, Intent], ...] = ()
-    """Its parts, if it asks for several kinds of tidying."""
+    """Its parts, if it may ask for several kinds of tidying."""
 
 
 async def read_request(model: ChoiceScorer, base: Request, text: str, *, matched: bool, tabular: bool) -> Reading:
@@ -136,12 +149,20 @@ async def read_request(model: ChoiceScorer, base: Request, text: str, *, matched
         if not matched:
             reading = replace(reading, personal=(await _AUDIENCES.odds(model, base, text))["own"])
         if tabular:
-            reading = replace(reading, aggregates=await _AGGREGATES.odds(model, base, text))
+            reading = replace(reading, aggregate=_aggregate(await _AGGREGATES.odds(model, base, text)))
     if sum(odds[it] for it in (*TIDYING, "remove")) > 0.3:
         kinds = await _KINDS.odds(model, base, text)
         kind: FileKind = next((kind for kind, share in kinds.items() if share > 0.6), "any")
         reading = replace(reading, file_kind=kind, clauses=await _clauses(model, base, text))
+    if odds["delete"] + odds["remove"] > 0.3:
+        reading = replace(reading, keeps=(await _EXCEPTIONS.odds(model, base, text))["keep"] > 0.5)
     return reading
+
+
+def _aggregate(odds: dict[Aggregate, float]) -> Aggregate:
+    """A plain total, unless the model is surer of something else than the rarity of that warrants."""
+    weights: dict[Aggregate, float] = {"least": 0.15, "lowest": 0.5, "most": 0.7}
+    return max(odds, key=lambda kind: odds[kind] * weights.get(kind, 1))
 
 
 async def classify(model: ChoiceScorer, base: Request, text: str) -> dict[Intent, float]:

@@ -8,6 +8,7 @@ from lathe.app.grounding.route import LEAST_COVERAGE, MOST_PASSAGES, SURE_COVERA
 from lathe.app.grounding.sql_grammar import TableMatch
 from lathe.core.messages import Document
 from lathe.core.passages import Passage
+from lathe.core.words import words
 from lathe.tables.schema import is_table
 
 MOST_TABLES = 3
@@ -22,16 +23,19 @@ def route_question(case: Situation) -> Route:
     if evidence.attached:
         return _about_attachments(case, saving)
     general = len(evidence.request) > LONGEST_REQUEST or reading.personal < (0.1 if case.tiny else 0.3)
-    passages = case.passages(SURE_COVERAGE if general else LEAST_COVERAGE)
+    passages = case.passages(0.75 * SURE_COVERAGE if general else LEAST_COVERAGE)
     if stage := _table_query(case, passages):
         return Route((stage, *saving))
+    if saving and case.tiny and case.add_best_line():
+        return Route(saving)
     if passages := [it for it in passages if not is_table(it.path)][:MOST_PASSAGES]:
         briefing.add_passages(reversed(passages))  # the best is nearest to the question
         lines = evidence.lines(evidence.survey.name(passages[0].path), passages[0].text)
         briefing.parts += lines if case.tiny and len(lines) == 1 and passages[0].text.count("\n") > 2 else ()
         briefing.parts.append(ANSWER_FROM_TEXT if case.tiny else ANSWER_OR_DECLINE)
-        return Route(saving)
-    if reading.personal >= 0.5 and evidence.files:
+        asked = {*words(evidence.request)}
+        return Route(saving, quotation=next((line for line in lines if {*words(line)} - asked), ""))
+    if reading.personal >= (0.35 if case.tiny else 0.5) and evidence.files:
         return Route(verdict=f"I could not find anything about that in {briefing.folder}.")
     if reading.odds["total"] > 0.5 and len(re.findall(r"\d+(?:[.,]\d+)*", evidence.request)) > 1:
         return Route((Stage("calculate"), *saving))
@@ -54,7 +58,7 @@ def _table_query(case: Situation, passages: list[Passage]) -> Stage | None:
     """A table is preferred to a passage that fits better, the more the request sounds like a sum over its rows."""
     evidence, total = case.evidence, case.reading.odds["total"]
     shares = {it: 4.0 for it in evidence.files if is_table(it) and evidence.naming(it) == 2}
-    for passage in evidence.survey.passages if passages or case.reading.personal > 0.1 else ():
+    for passage in evidence.survey.passages:
         if is_table(passage.path):
             share = passage.score / passages[0].score if passages else 1
             shares.setdefault(evidence.survey.name(passage.path), share)
@@ -62,6 +66,8 @@ def _table_query(case: Situation, passages: list[Passage]) -> Stage | None:
     for name, share in list(shares.items())[:MOST_TABLES]:
         matches = _matches(case, name)
         filtered = any(match.filters for match in matches)
+        if not (filtered or passages or case.reading.personal > 0.1):
+            continue
         if any(match.names_a_row for match in matches) or (filtered and not case.passages(2 * LEAST_COVERAGE)):
             share *= 1 + total
         elif not any(evidence.survey.name(it.path) == name for it in passages):
@@ -76,7 +82,7 @@ def _query(case: Situation, name: str, matches: list[TableMatch]) -> Stage:
     if not case.tiny:
         return Stage("query_table", {"path": {"const": name}})
     fitting = [it for it in matches if it.filters] or [it for it in matches if it.columns] or matches
-    pattern = "|".join(it.pattern(case.evidence.request, case.reading.aggregates) for it in fitting)
+    pattern = "|".join(it.pattern(case.evidence.request, case.reading.aggregate) for it in fitting)
     return Stage("query_table", {"path": {"const": name}, "sql": {"type": "string", "pattern": pattern}}, quoted=True)
 
 

@@ -1,13 +1,16 @@
 """Tool routing for a small model: from a request's intent to the context and the calls that can serve it."""
 
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from lathe.app.grounding.classifier import LONGEST_REQUEST
 from lathe.app.grounding.edits import route_edit
+from lathe.app.grounding.evidence import Evidence
 from lathe.app.grounding.intent import QUESTIONS, Intent, Reading
 from lathe.app.grounding.questions import route_question
 from lathe.app.grounding.route import LEAST_COVERAGE, SURE_COVERAGE, Route, Situation, Stage
 from lathe.app.grounding.tidying import is_complete, route_tidying
+from lathe.core.words import matching_words
 from lathe.tables.schema import is_table
 
 
@@ -25,7 +28,10 @@ def plan_route(case: Situation) -> Route:
         case "draw":
             return Route((Stage("show_html"),))
         case "create":
-            case.briefing.add_passages([it for it in case.passages(1.3 * LEAST_COVERAGE) if not is_table(it.path)][:1])
+            if not case.tiny:
+                case.briefing.add_passages([it for it in case.passages(LEAST_COVERAGE) if not is_table(it.path)][:2])
+            elif case.evidence.new_names:
+                case.add_best_line()
             return Route((case.creation(),))
         case "add" | "change" | "remove":
             return route_edit(case, intent)
@@ -62,6 +68,10 @@ def _intent(case: Situation) -> Intent:
         return "find"  # it is about the text that came with it
     if intent == "delete":
         return "remove" if target and (named or evidence.earlier) and evidence.lines(target) else "delete"
+    if intent == "create" and _names_a_copy(evidence):
+        return "copy"
+    if intent == "rename" and not evidence.new_names and target and _speaks_of_a_line(evidence, target):
+        return "change"
     if intent == "create" and not evidence.new_names and named >= 1:
         return "add"
     if intent in ("add", "change") and (not target or (evidence.new_names and named < 1)):
@@ -72,6 +82,20 @@ def _intent(case: Situation) -> Intent:
         named or evidence.recent or (case.passages(LEAST_COVERAGE) and evidence.lines(target))
     ):
         return "find"
-    if intent in ("list", "time", "draw") and (odds[best] < 0.7 or case.passages(SURE_COVERAGE)):
+    if intent in ("list", "time", "draw") and (odds[best] < 0.7 or evidence.recent or case.passages(SURE_COVERAGE)):
         return "find"
-    return intent
+    return "find" if intent == "draw" and case.asks else intent
+
+
+def _names_a_copy(evidence: Evidence) -> bool:
+    """Whether a new name is that of a file that the request names, with something added."""
+    named = [PurePosixPath(name) for name in evidence.files if evidence.naming(name) >= 1]
+    news = map(PurePosixPath, evidence.new_names)
+    return any(new.suffix == old.suffix and old.stem in new.stem for new in news for old in named)
+
+
+def _speaks_of_a_line(evidence: Evidence, name: str) -> bool:
+    own = matching_words(evidence.request, name)
+    return evidence.naming(name) < 2 and any(
+        len(matching_words(evidence.request, it) - own) > 1 for it in evidence.lines(name)
+    )

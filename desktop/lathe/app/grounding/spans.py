@@ -26,6 +26,13 @@ def spans(text: str, longest: int = 12) -> list[str]:
     return [it for it in dict.fromkeys(run.strip(_EDGES) for run in runs) if it]
 
 
+def spellings(name: str, request: str) -> list[str]:
+    """A file name in a request, and the longer ones that it may be the end of, since a name can hold spaces."""
+    before = re.split(r"[,:;.!?\"“”«»「」] ?", request.partition(name)[0])[-1]
+    starts = [it.start() for it in _PIECE.finditer(before)]
+    return [name, *(before[start:] + name for start in reversed(starts[-3:]))]
+
+
 def additions(request: str, name: str, others: Iterable[str] = ()) -> list[str]:
     """What a request may want added to the file ``name``: its own words or those of ``others``, but not that name."""
     naming = matching_words(request, name)
@@ -64,21 +71,40 @@ def new_record(lines: list[str], sources: list[str], name: str) -> dict[str, Any
 
 
 def rewrites(line: str, request: str, name: str) -> list[str]:
-    """The line with one value replaced by a new value of the same sort from the request, or with its box ticked."""
-    found = []
-    for new in (it for it in _VALUE.findall(request) if it not in line and it not in name):
-        olds = list(_VALUE.finditer(line))
-        named = [old for old in olds if old[0] in _VALUE.findall(request)]
-        alike = [old for old in named or olds if _shape(old[0]) == _shape(new)]
-        found += [line[: old.start()] + new + line[old.end() :] for old in alike or named or olds]
-    if not found and _OPEN_BOX in line:
+    """The line with one value or name replaced by a new one of the same sort from the request, or its box ticked."""
+    if found := new_values(line, request, name):
+        return found
+    if _OPEN_BOX in line:
         return [line.replace(_OPEN_BOX, _TICKED_BOX, 1)]
-    if not found:
-        known = matching_words(request, f"{line} {name}")
-        news = [it for it in _names(request) if not {*words(it)} <= known]
+    known = matching_words(request, f"{line} {name}")
+    news = [it for it in _names(request) if not {words(it)[0]} <= known]
+    label = min((line.find(it) for it in _SEPARATORS if it in _BULLET.sub("", line)), default=-1)
+    if label >= 0:  # what comes first says what the line is about, and stays
+        olds = [it for it in _WORD.finditer(line) if it.start() > label and it[0][0].isupper()]
+        olds = [it for it in olds if matching_words(it[0], request)][-1:] * (
+            len(olds) > 1 and _is_named(line[:label], request)
+        ) or olds
+    else:
         olds = [it for it in _WORD.finditer(line) if it[0] in _names(line) and not matching_words(it[0], request)]
-        found = [line[: old.start()] + new + line[old.end() :] for new in news for old in olds]
-    return list(dict.fromkeys(found))[:MOST_CHOICES]
+    return _replaced(line, [(old, new) for new in news for old in olds])
+
+
+def new_values(line: str, request: str, name: str, *, quoted: bool = False) -> list[str]:
+    """The line with a number, code or address replaced. With ``quoted``, only one that the request gives as the old."""
+    olds, pairs = list(_VALUE.finditer(line)), []
+    named = [old for old in olds if old[0] in _VALUE.findall(request)]
+    for new in (it for it in _VALUE.findall(request) if it not in {old[0] for old in olds} and it not in name):
+        pool = named if quoted or named else olds
+        pairs += [(old, new) for old in [old for old in pool if _shape(old[0]) == _shape(new)] or pool]
+    return _replaced(line, pairs)
+
+
+def _replaced(line: str, pairs: list[tuple[re.Match[str], str]]) -> list[str]:
+    return list(dict.fromkeys(line[: old.start()] + new + line[old.end() :] for old, new in pairs))[:MOST_CHOICES]
+
+
+def _is_named(text: str, request: str) -> bool:
+    return bool(matching_words(text, request))
 
 
 def respellings(line: str, request: str, text: str) -> list[str]:
@@ -87,14 +113,6 @@ def respellings(line: str, request: str, text: str) -> list[str]:
     odd = [word for word in _WORD.findall(line) if word in asked and written.count(word) == 1]
     alike = {word: get_close_matches(word, asked & {*written} - {word}, 1, 0.75) for word in odd}
     return [line.replace(word, others[0]) for word, others in alike.items() if others]
-
-
-def splice(line: str, request: str) -> dict[str, Any]:
-    """The JSON Schema of the line with any few words of it replaced by words of the request."""
-    pieces = list(_PIECE.finditer(line))[:MOST_PIECES]
-    heads, tails = [line[: it.start()] for it in pieces] + [f"{line} "], [line[it.end() :] for it in pieces]
-    parts = (heads[len(heads) > 2 :], spans(request, 5), tails)
-    return {"type": "string", "pattern": "^" + "".join(one_of(part) for part in parts) + "$"}
 
 
 def one_of(texts: Iterable[str]) -> str:

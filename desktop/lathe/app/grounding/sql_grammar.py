@@ -10,6 +10,7 @@ from lathe.core.words import words
 from lathe.tables.dates import month_number
 from lathe.tables.schema import TableSchema, literal
 
+_COUNT = r"COUNT\(\*\)"
 _RANKINGS = {"most": "DESC", "least": "ASC"}
 _DATE = "'[0-9]{4}-[0-9]{2}-[0-9]{2}'"
 
@@ -24,28 +25,32 @@ class TableMatch:
     columns: list[str]
     """The columns that it names."""
     keys: list[str]
-    """The columns in which no two rows have the same text."""
+    """The columns that tell one row from another: serial numbers, and text that no two rows share."""
 
     @classmethod
     def of(cls, schema: TableSchema, values: dict[str, list[str]], request: str) -> "TableMatch":
         columns = [it.name for it in schema.columns if _mentions(request, it.title) > 0]
         filters = {}
+        serials = [it.name for it in schema.columns if it.name in values and it.type != "text"]
         for column, options in values.items():
+            if column in serials and column not in columns:
+                continue
             shares = {value: _mentions(request, value) for value in options}
             best = max(shares.values(), default=0)
             named = [value for value, share in shares.items() if share == best]
             if best >= (1 if len(options) < 13 else 0.5) and len(named) < min(len(options), 5):
                 filters[column] = [it for it in named if not any(it != other and it in other for other in named)]
-        return cls(schema, filters, columns, [it for it in values if len(values[it]) == schema.row_count])
+        keys = [it for it in values if len(values[it]) == schema.row_count or it in serials]
+        return cls(schema, filters, columns, keys)
 
     @property
     def names_a_row(self) -> bool:
         return any(len(self.filters.get(key, ())) == 1 for key in self.keys)
 
-    def pattern(self, request: str, odds: dict[Aggregate, float]) -> str:
-        """A regular expression for a look-up of named rows, or else for each likely kind of total or ranking."""
+    def pattern(self, request: str, kind: Aggregate) -> str:
+        """A regular expression for a look-up of named rows, or else for that kind of total or ranking."""
         schema = self.schema
-        numbers = [it.name for it in schema.columns if it.type in ("integer", "number")]
+        numbers = [it.name for it in schema.columns if it.type in ("integer", "number") and it.name not in self.keys]
         dates = [it.name for it in schema.columns if it.type in ("date", "timestamp")]
         texts = [it.name for it in schema.columns if it.type == "text" and len(self.filters.get(it.name, "..")) > 1]
         source = f" FROM {schema.name}{self._conditions(request, numbers, dates)}"
@@ -54,22 +59,21 @@ class TableMatch:
             return f"^SELECT {', '.join([*self.filters, *asked]) if asked else '[*]'}{source}$"
         named = [name for name in numbers if name in self.columns]
         measured = one_of(named or numbers)
-        counted = ["COUNT\\(\\*\\)"] * (not named or bool(_figures(request)))
-        amount = "(" + "|".join([f"SUM\\({measured}\\)"] * bool(numbers) + counted) + ")"
-        forms = []
-        for kind in [it for it in odds if odds[it] >= 0.5 * max(odds.values())] or ["amount"]:
-            if kind in _RANKINGS and texts:
-                forms += [
-                    f"{name}, {amount}{source} GROUP BY {name} ORDER BY 2 {_RANKINGS[kind]} LIMIT 1"
-                    for name in [it for it in texts if it in self.columns] or texts
-                ]
-            elif kind in ("highest", "lowest", *_RANKINGS) and numbers:
-                forms.append(
-                    f"[*]{source} ORDER BY {measured} {'DESC' if kind in ('highest', 'most') else 'ASC'} LIMIT 1"
-                )
-            else:
-                forms.append(f"AVG\\({measured}\\){source}" if kind == "average" and numbers else amount + source)
-        return f"^SELECT ({'|'.join(forms)})$"
+        total = f"SUM\\({measured}\\)"
+        amount = total if named and not _figures(request) else f"({total}|{_COUNT})" if numbers else _COUNT
+        groups = [it for it in texts if it not in self.keys]
+        if kind in _RANKINGS and groups and not any(it in self.keys for it in self.columns):
+            order = f"ORDER BY 2 {_RANKINGS[kind]} LIMIT 1"
+            names = [it for it in groups if it in self.columns] or groups
+            return f"^SELECT ({'|'.join(f'{name}, {amount}{source} GROUP BY {name} {order}' for name in names)})$"
+        if kind in ("highest", "lowest", *_RANKINGS) and numbers:
+            return (
+                f"^SELECT [*]{source} ORDER BY {measured} {'DESC' if kind in ('highest', 'most') else 'ASC'} LIMIT 1$"
+            )
+        if kind == "average" and numbers:
+            return f"^SELECT AVG\\({measured}\\){source}$"
+        both = numbers and amount != total  # so small a model cannot tell how much from how many
+        return f"^SELECT {f'{total}, {_COUNT}' if both else amount}{source}$"
 
     def _conditions(self, request: str, numbers: list[str], dates: list[str]) -> str:
         tests = [

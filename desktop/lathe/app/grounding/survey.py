@@ -96,7 +96,7 @@ class Survey:
         return ""
 
     def schemas(self, name: str) -> list[tuple[TableSchema, dict[str, list[str]]]]:
-        """Each table in a file that may be read, with the distinct values of its columns of text."""
+        """Each table in a file that may be read, with the distinct values of its columns of text or serial numbers."""
         from lathe.tables.api import select_rows, table_schema
 
         found, cancelled = [], self.context.scope.cancelled
@@ -106,6 +106,11 @@ class Survey:
                 for column in [column for column, few in values.items() if not few]:
                     sql = f"SELECT DISTINCT {column} FROM {schema.name} WHERE {column} IS NOT NULL"
                     values[column] = [row[0] for row in select_rows(path, sql, cancelled, MOST_VALUES).table.rows]
+                for column in [it.name for it in schema.columns[:1] if it.type == "integer"]:
+                    sql = f"SELECT DISTINCT {column} FROM {schema.name} WHERE {column} IS NOT NULL ORDER BY 1"
+                    numbers = [row[0] for row in select_rows(path, sql, cancelled, MOST_VALUES).table.rows]
+                    if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
+                        values[column] = list(map(str, numbers))
                 found.append((schema, values))
         return found
 

@@ -4,10 +4,11 @@ import mimetypes
 from pathlib import PurePosixPath
 from typing import Any
 
-from lathe.app.grounding.evidence import Evidence
+from lathe.app.grounding.evidence import Evidence, same_stem
 from lathe.app.grounding.intent import FileKind, Intent
 from lathe.app.grounding.route import Route, Situation, Stage
-from lathe.app.grounding.spans import spans
+from lathe.app.grounding.spans import spans, spellings
+from lathe.core.words import words
 from lathe.tables.schema import is_table
 
 MOST_CANDIDATES = 40
@@ -25,12 +26,12 @@ def is_complete(evidence: Evidence, intent: Intent) -> bool:
 
 def route_tidying(case: Situation, intent: Intent) -> Route:
     evidence = case.evidence
-    if not (groups := _candidates(case, intent)):
+    if not (groups := _candidates(case, intent)) or (case.tiny and intent == "delete" and case.reading.keeps):
         return Route(verdict=f"I could not tell which files in {case.briefing.folder} you mean. Please name them.")
     names = _names(case, groups, wildcards=intent != "rename")
     case.briefing.add_listing(names)
     if intent == "rename":
-        new = {"name": {"enum": _new_names(evidence)}} if case.tiny else {}
+        new = {"name": {"enum": _new_names(evidence)}} if case.tiny or evidence.new_names else {}
         return Route((Stage("rename_file", {"path": {"enum": names}, **new}, 1 if case.tiny else len(names)),))
     targets = [] if intent == "delete" else (evidence.new_names if intent == "copy" else []) or evidence.named_folders()
     either = []
@@ -41,7 +42,13 @@ def route_tidying(case: Situation, intent: Intent) -> Route:
             if (kept := [it for it in group if PurePosixPath(it).parent != PurePosixPath(target)])
         ]
         either += [{**_paths(case, outside), "folder": {"const": target}, "to": {"const": target}}] if outside else []
-    if intent == "move" and not either and evidence.survey.folders:
+    if intent == "move" and not either and case.tiny:  # a new folder, since it would pick any old one
+        others = {word for name in names for word in words(name)}
+        new_folders = [
+            it for it in spans(evidence.request, 3) if not any(same_stem(a, b) for a in words(it) for b in others)
+        ]
+        either = [{"folder": {"enum": new_folders}}]
+    elif intent == "move" and not either and evidence.survey.folders:
         case.briefing.parts.append("Folders: " + ", ".join(evidence.survey.folders[:MOST_CANDIDATES]))
     return Route((Stage(f"{intent}_files", _paths(case, groups), either=tuple(either)),))
 
@@ -50,10 +57,17 @@ def _candidates(case: Situation, intent: Intent) -> list[list[str]]:
     """The files that the request's words fit, less those of another type than it speaks of."""
     evidence, kind = case.evidence, case.reading.file_kind
     groups = evidence.groups(moving=intent == "move")
-    if any(evidence.naming(name) == 2 for group in groups for name in group):
-        return groups
+    if any(evidence.naming(name) == 2 for group in groups for name in group) and not case.reading.keeps:
+        return _just_before(evidence, groups) if intent in ("rename", "copy") and evidence.new_names else groups
+    groups = groups if case.tiny else evidence.groups(widely=True)
     of_kind = [kept for group in groups or [evidence.files] if (kept := [it for it in group if _is_of(kind, it)])]
     return of_kind or groups or [evidence.files] * (bool(evidence.files) and not case.tiny)
+
+
+def _just_before(evidence: Evidence, groups: list[list[str]]) -> list[list[str]]:
+    """Of the files that are spelled out, the last before the new name."""
+    before = evidence.request.partition(evidence.new_names[0])[0].casefold()
+    return [max(groups, key=lambda group: before.rfind(PurePosixPath(group[0]).name.casefold()))]
 
 
 def _is_of(kind: FileKind, name: str) -> bool:
@@ -80,5 +94,7 @@ def _paths(case: Situation, groups: list[list[str]]) -> dict[str, Any]:
 
 def _new_names(evidence: Evidence) -> list[str]:
     """Runs of the request's words, other than the name that the file has."""
+    if evidence.new_names:
+        return [it for name in evidence.new_names for it in spellings(name, evidence.request)]
     old = [PurePosixPath(name).name.casefold() for name in evidence.files if evidence.naming(name) == 2]
     return [it for it in spans(evidence.request, 8) if not any(name in it.casefold() for name in old)] or old
