@@ -3,7 +3,7 @@ import math
 import pytest
 
 from lathe.app.chats.run_spec import TurnOptions
-from lathe.app.grounding import lookup
+from lathe.app.grounding import intent, lookup
 from lathe.core.approval import Decision
 from tests.support.scripted import ScriptedModel
 
@@ -25,9 +25,11 @@ class SmallModel(ScriptedModel):
 
     def __init__(self, opening, *replies, personal=True, also=("Sum", "Unknown", "Delete")):
         super().__init__(*replies)
-        self.likely = (opening, "Create a new file", "Papers" if personal else "Knowledge", *also)
+        self.likely = (opening, "Create a new file", "Private" if personal else "Public", *also)
 
     async def score(self, request, choices):
+        if request.messages[-1].text in intent._AUDIENCE_ANCHORS:
+            return [0.0] * len(choices)
         likely = self.likely[:1] if "Find" in choices else self.likely
         likely = ("Keep",) if "Keep" in choices and "Keep" in likely else likely
         return [0.0 if choice in likely else -20.0 for choice in choices]

@@ -6,7 +6,8 @@ before it stay in the prompt cache.
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Generic, TypeVar
 
 from lathe.core.messages import Message
@@ -23,17 +24,28 @@ class FewShotClassifier(Generic[Label]):
     """The reply to each."""
     openings: Mapping[str, Label]
     """The label that each start of a reply stands for."""
+    anchors: tuple[str, ...] = ()
+    """Texts that hold each label equally often. A model's leaning on them is taken out of its odds (calibration)."""
+    _leanings: dict[str, list[float]] = field(default_factory=dict, init=False)
 
     async def odds(self, model: ChoiceScorer, base: Request, text: str) -> dict[Label, float]:
         """The probability of each label."""
-        if len(text) > LONGEST_REQUEST:
-            text = f"{text[: LONGEST_REQUEST // 2]} … {text[-LONGEST_REQUEST // 2 :]}"
-        messages = [Message.of("system", self.task)]
-        for asked, answer in self.examples.items():
-            messages += [Message.of("user", asked), Message.of("assistant", answer)]
-        scores = await model.score(Request((*messages, Message.of("user", text)), date=base.date), list(self.openings))
+        scores = await self._scores(model, base, text)
+        if self.anchors:
+            if model.name not in self._leanings:
+                rows = [await self._scores(model, base, anchor) for anchor in self.anchors]
+                self._leanings[model.name] = list(map(fmean, zip(*rows, strict=True)))
+            scores = [score - leaning for score, leaning in zip(scores, self._leanings[model.name], strict=True)]
         weights = [math.exp(score - max(scores)) for score in scores]
         odds = dict.fromkeys(self.openings.values(), 0.0)
         for label, weight in zip(self.openings.values(), weights, strict=True):
             odds[label] += weight / sum(weights)
         return odds
+
+    async def _scores(self, model: ChoiceScorer, base: Request, text: str) -> list[float]:
+        if len(text) > LONGEST_REQUEST:
+            text = f"{text[: LONGEST_REQUEST // 2]} … {text[-LONGEST_REQUEST // 2 :]}"
+        messages = [Message.of("system", self.task)]
+        for asked, answer in self.examples.items():
+            messages += [Message.of("user", asked), Message.of("assistant", answer)]
+        return await model.score(Request((*messages, Message.of("user", text)), date=base.date), list(self.openings))

@@ -58,19 +58,31 @@ _EXAMPLES = {
     "We also sell candles now, at 4 each": "Add candles to the list",
     "what's my locker number": "Find the number",
 }
-_AUDIENCE_TASK = "Say whether the answer is in the user's own Papers, or is common Knowledge."
+_AUDIENCE_TASK = (
+    "Could anyone answer this from general knowledge (Public), or only someone who has the user's own notes (Private)?"
+)
 _AUDIENCE_EXAMPLES = {
-    "What is the boiling point of water?": "Knowledge",
-    "When is the boiler service?": "Papers",
-    "Wie lautet meine Steuernummer?": "Papers",
-    "what's 12 times 31": "Knowledge",
-    "what did the electrician charge": "Papers",
-    "Quelle est la plus longue rivière du monde ?": "Knowledge",
-    "translate good morning into Dutch": "Knowledge",
-    "会议几点开始？": "Papers",
-    "Hi, how are you?": "Knowledge",
-    "who is bringing the cake": "Papers",
+    "What is the boiling point of water?": "Public",
+    "When is the boiler service?": "Private",
+    "Wie lautet meine Steuernummer?": "Private",
+    "what's 12 times 31": "Public",
+    "what's the pin for the side gate": "Private",
+    "Quelle est la plus longue rivière du monde ?": "Public",
+    "会议几点开始？": "Private",
+    "translate good morning into Dutch": "Public",
+    "¿Cuánto mide la terraza?": "Private",
+    "世界で一番高い山は？": "Public",
+    "who is bringing the cake": "Private",
+    "who wrote Middlemarch": "Public",
+    "what did the electrician charge": "Private",
+    "Hi, how are you?": "Public",
 }
+_AUDIENCE_ANCHORS = (
+    "Which day is the skip collected?",
+    "Wo steht unser Auto?",
+    "How many legs does a spider have?",
+    "¿Quién pintó el Guernica?",
+)
 _AGGREGATE_TASK = "Say what is asked: Sum, Count, Average, Highest, Lowest, or Who or Which has the most or least."
 _AGGREGATE_EXAMPLES = {
     "How much did we pay for heating?": "Sum",
@@ -113,7 +125,9 @@ _EXCEPTION_EXAMPLES = {
 }
 _EXCEPTIONS = FewShotClassifier(_EXCEPTION_TASK, _EXCEPTION_EXAMPLES, {"Keep": "keep", "Delete": "delete"})
 _INTENTS = FewShotClassifier(_TASK, _EXAMPLES, _OPENINGS)
-_AUDIENCES = FewShotClassifier(_AUDIENCE_TASK, _AUDIENCE_EXAMPLES, {"Papers": "own", "Knowledge": "common"})
+_AUDIENCES = FewShotClassifier(
+    _AUDIENCE_TASK, _AUDIENCE_EXAMPLES, {"Private": "own", "Public": "common"}, _AUDIENCE_ANCHORS
+)
 _AGGREGATES = FewShotClassifier[Aggregate](_AGGREGATE_TASK, _AGGREGATE_EXAMPLES, {
     "Sum": "amount", "Count": "amount", "Average": "average", "Highest": "highest", "Lowest": "lowest",
     "Who has the most": "most", "Which has the most": "most",

@@ -12,6 +12,8 @@ from lathe.core.words import words
 from lathe.tables.schema import is_table
 
 MOST_TABLES = 3
+PERSONAL = 0.35
+"""From this probability on, a question is taken to be about the user's own files."""
 ANSWER_FROM_TEXT = "Use the text above to answer this question:"
 ANSWER_OR_DECLINE = "The files above are the user's own. Answer briefly from them. If they do not say, say so."
 """Not for a tiny model, which then declines everything."""
@@ -22,7 +24,7 @@ def route_question(case: Situation) -> Route:
     saving = (case.creation(),) if evidence.new_names else ()
     if evidence.attached:
         return _about_attachments(case, saving)
-    general = len(evidence.request) > LONGEST_REQUEST or reading.personal < (0.1 if case.tiny else 0.3)
+    general = len(evidence.request) > LONGEST_REQUEST or reading.personal < PERSONAL
     passages = case.passages(0.75 * SURE_COVERAGE if general else LEAST_COVERAGE)
     if stage := _table_query(case, passages):
         return Route((stage, *saving))
@@ -35,7 +37,7 @@ def route_question(case: Situation) -> Route:
         briefing.parts.append(ANSWER_FROM_TEXT if case.tiny else ANSWER_OR_DECLINE)
         asked = {*words(evidence.request)}
         return Route(saving, quotation=next((line for line in lines if {*words(line)} - asked), ""))
-    if reading.personal >= (0.35 if case.tiny else 0.5) and evidence.files:
+    if not general and evidence.files:
         return Route(verdict=f"I could not find anything about that in {briefing.folder}.")
     if reading.odds["total"] > 0.5 and len(re.findall(r"\d+(?:[.,]\d+)*", evidence.request)) > 1:
         return Route((Stage("calculate"), *saving))
@@ -66,7 +68,7 @@ def _table_query(case: Situation, passages: list[Passage]) -> Stage | None:
     for name, share in list(shares.items())[:MOST_TABLES]:
         matches = _matches(case, name)
         filtered = any(match.filters for match in matches)
-        if not (filtered or passages or case.reading.personal > 0.1):
+        if not (filtered or passages or case.reading.personal >= PERSONAL):
             continue
         if any(match.names_a_row for match in matches) or (filtered and not case.passages(2 * LEAST_COVERAGE)):
             share *= 1 + total

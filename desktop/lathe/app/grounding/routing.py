@@ -9,6 +9,7 @@ from lathe.app.grounding.evidence import Evidence
 from lathe.app.grounding.intent import QUESTIONS, Intent, Reading
 from lathe.app.grounding.questions import route_question
 from lathe.app.grounding.route import LEAST_COVERAGE, SURE_COVERAGE, Route, Situation, Stage
+from lathe.app.grounding.spans import new_values
 from lathe.app.grounding.tidying import is_complete, route_tidying
 from lathe.core.words import matching_words
 from lathe.tables.schema import is_table
@@ -17,7 +18,14 @@ from lathe.tables.schema import is_table
 def plan_route(case: Situation) -> Route:
     if parts := _separate_steps(case):
         return Route(tuple(stage for part, intent in parts for stage in route_tidying(part, intent).stages))
-    match intent := _intent(case):
+    route = _route(case, intent := _intent(case))
+    if route.verdict and case.asks and intent != "find":  # it was a question after all
+        return route_question(case)
+    return route
+
+
+def _route(case: Situation, intent: Intent) -> Route:
+    match intent:
         case "find" | "total" | "explain":
             return route_question(case)
         case "list":
@@ -58,6 +66,8 @@ def _intent(case: Situation) -> Intent:
     odds["delete"] += odds.pop("remove")
     if named >= 1 and not (evidence.new_names or case.asks):
         odds["add"] += odds["create"] / 2
+    if named >= 1 and not case.asks and any(new_values(it, evidence.request, target) for it in evidence.lines(target)):
+        odds["change"] *= 4
     odds["create"] *= 2 if evidence.new_names and not named else 0.25 if case.tiny else 1
     if evidence.named_folders() and odds["move"] > odds["copy"] / 2:
         odds["move"] += odds.pop("copy")
