@@ -101,6 +101,8 @@ class LanguageModel(Protocol):
 class ChoiceScorer(Protocol):
     """A model that can also choose among a few options, as a classifier, for the price of reading the prompt."""
 
+    name: str
+
     async def score(self, request: Request, choices: Sequence[str]) -> list[float]:
         """The log-probability of each choice as the start of the reply, with thinking off.
 

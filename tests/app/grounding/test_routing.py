@@ -84,6 +84,19 @@ async def test_an_answer_that_only_repeats_the_question_gets_the_line_that_fits(
     assert answer.endswith("> The bilge pump is under the aft locker.")
 
 
+async def test_two_changes_in_one_request_are_each_held_to_their_own_file(ask, small, folder):
+    class TwoMinds(small):
+        async def score(self, request, choices):
+            wanted = "Add" if "guests" in request.messages[-1].text else "Change"
+            return [0.0 if choice == wanted else -20.0 for choice in choices]
+
+    edit = call("edit_file", path="rota.txt", before="Monday: Ivo, desk 12", after="Monday: Ivo, desk 5")
+    model = TwoMinds("", edit, call("append_file", path="guests.md", text="Bo Ek"))
+    answer = said(await ask("Ivo has desk 5 on the rota, and put Bo Ek on the guests", model))
+    assert answer == "Edited rota.txt. Edited guests.md."
+    assert [request.callable_tools for request in model.requests] == [("edit_file",), ("append_file",)]
+
+
 def test_a_new_record_has_the_files_fields_and_the_requests_values():
     pattern = new_record(["name;fee", "Ivo;12", "Sol;14"], ["Bo Ek pays 9"], "fees.csv")["pattern"]
     assert [bool(re.search(pattern, it)) for it in ("Bo Ek;9", "Bo Ek", "Ivo;9", "Bo Ek;12")] == [True] + [False] * 3

@@ -12,6 +12,7 @@ Intent = Literal[
     "add", "change", "remove", "create", "move", "rename", "copy", "delete",
 ]  # fmt: skip
 QUESTIONS: tuple[Intent, ...] = ("find", "total", "explain")
+EDITS: tuple[Intent, ...] = ("add", "change", "remove")
 TIDYING: tuple[Intent, ...] = ("move", "rename", "copy", "delete")
 Aggregate = Literal["amount", "average", "highest", "lowest", "most", "least"]
 FileKind = Literal["any", "image", "video", "audio", "pdf", "document", "table", "archive"]
@@ -153,11 +154,15 @@ class Reading:
     keeps: bool = False
     """The files that it names may be those to spare, not those to delete."""
     clauses: tuple[tuple[str, Intent], ...] = ()
-    """Its parts, if it may ask for several kinds of tidying."""
+    """Its parts, if it may ask for several kinds of change."""
 
 
-async def read_request(model: ChoiceScorer, base: Request, text: str, *, matched: bool, tabular: bool) -> Reading:
-    """``matched`` says that a passage fits it well, and ``tabular`` that a table may have to be summed up for it."""
+async def read_request(
+    model: ChoiceScorer, base: Request, text: str, *, matched: bool, tabular: bool, several: bool
+) -> Reading:
+    """``matched`` says that a passage fits it well, ``tabular`` that a table may have to be summed up for it, and
+    ``several`` that it names more than one file.
+    """
     reading = Reading(odds := await classify(model, base, text))
     if sum(odds[it] for it in (*QUESTIONS, "list")) > 0.1:
         if not matched:
@@ -167,7 +172,9 @@ async def read_request(model: ChoiceScorer, base: Request, text: str, *, matched
     if sum(odds[it] for it in (*TIDYING, "remove")) > 0.3:
         kinds = await _KINDS.odds(model, base, text)
         kind: FileKind = next((kind for kind, share in kinds.items() if share > 0.6), "any")
-        reading = replace(reading, file_kind=kind, clauses=await _clauses(model, base, text))
+        reading = replace(reading, file_kind=kind)
+    if several and sum(odds[it] for it in QUESTIONS) < 0.5:
+        reading = replace(reading, clauses=await _clauses(model, base, text))
     if odds["delete"] + odds["remove"] > 0.3:
         reading = replace(reading, keeps=(await _EXCEPTIONS.odds(model, base, text))["keep"] > 0.5)
     return reading
@@ -194,6 +201,6 @@ async def _clauses(model: ChoiceScorer, base: Request, text: str) -> tuple[tuple
     clauses = []
     for part in parts if 1 < len(parts) < 5 else ():
         odds = await classify(model, base, part)
-        intent = max(TIDYING, key=odds.__getitem__)
-        clauses += [(part, intent)] * (odds[intent] > 0.4)
+        intent = max((*TIDYING, *EDITS), key=odds.__getitem__)
+        clauses += [(part, intent)] * (odds[intent] > 0.3)
     return tuple(clauses)

@@ -135,9 +135,10 @@ class Grounding:
         matched = bool(attached) or any(it.coverage >= SURE_COVERAGE for it in survey.passages)
         names = [*(it.path.name for it in survey.passages), *(it.name for it in attached)]
         tabular = tiny and any(map(is_table, names))
-        reading = await read_request(model, self.base, request, matched=matched, tabular=tabular)
         recent = tuple(survey.name(Path(source["path"])) for it in self._lookups[-1:] for source in it.sources[-1:])
         evidence = Evidence(survey, request, earlier, recent, attached)
+        several = await in_thread(lambda: sum(evidence.naming(name) >= 1 for name in evidence.files) > 1)
+        reading = await read_request(model, self.base, request, matched=matched, tabular=tabular, several=several)
         return await in_thread(partial(plan_route, Situation(evidence, reading, briefing, tiny)))
 
     def _brief_freely(self, briefing: Briefing) -> None:

@@ -6,18 +6,20 @@ from pathlib import PurePosixPath
 from lathe.app.grounding.classifier import LONGEST_REQUEST
 from lathe.app.grounding.edits import route_edit
 from lathe.app.grounding.evidence import Evidence
-from lathe.app.grounding.intent import QUESTIONS, Intent, Reading
+from lathe.app.grounding.intent import EDITS, QUESTIONS, Intent, Reading
 from lathe.app.grounding.questions import route_question
 from lathe.app.grounding.route import LEAST_COVERAGE, SURE_COVERAGE, Route, Situation, Stage
 from lathe.app.grounding.spans import new_values
-from lathe.app.grounding.tidying import is_complete, route_tidying
+from lathe.app.grounding.tidying import route_tidying
 from lathe.core.words import matching_words
 from lathe.tables.schema import is_table
 
 
 def plan_route(case: Situation) -> Route:
     if parts := _separate_steps(case):
-        return Route(tuple(stage for part, intent in parts for stage in route_tidying(part, intent).stages))
+        routes = [_route(part, intent) for part, intent in parts]
+        refusal = next((route for route in routes if route.verdict), None)
+        return refusal or Route(tuple(stage for route in routes for stage in route.stages))
     route = _route(case, intent := _intent(case))
     if route.verdict and case.asks and intent != "find":  # it was a question after all
         return route_question(case)
@@ -48,13 +50,20 @@ def _route(case: Situation, intent: Intent) -> Route:
 
 
 def _separate_steps(case: Situation) -> list[tuple[Situation, Intent]]:
-    """A request's clauses, if they ask for different kinds of tidying and each says all that its kind needs."""
+    """A request's clauses, if they ask for different kinds of change and each says all that its kind needs."""
     parts = [
         (replace(case, evidence=case.evidence.of(text), reading=Reading({intent: 1})), intent)
         for text, intent in case.reading.clauses
     ]
-    parts = [(part, intent) for part, intent in parts if is_complete(part.evidence, intent)]
+    parts = [(part, intent) for part, intent in parts if _is_complete(part.evidence, intent)]
     return parts if len({intent for _, intent in parts}) > 1 else []
+
+
+def _is_complete(evidence: Evidence, intent: Intent) -> bool:
+    """Whether a clause names its files, and where they go."""
+    if intent in EDITS:
+        return any(evidence.naming(name) >= 1 for name in evidence.editable[:1])
+    return bool(evidence.groups() and (intent == "delete" or evidence.new_names or evidence.named_folders()))
 
 
 def _intent(case: Situation) -> Intent:

@@ -19,11 +19,6 @@ _KINDS: dict[FileKind, tuple[str, ...]] = {
 }
 
 
-def is_complete(evidence: Evidence, intent: Intent) -> bool:
-    """Whether a clause names files, and where they go."""
-    return bool(evidence.groups() and (intent == "delete" or evidence.new_names or evidence.named_folders()))
-
-
 def route_tidying(case: Situation, intent: Intent) -> Route:
     evidence = case.evidence
     if not (groups := _candidates(case, intent)) or (case.tiny and intent == "delete" and case.reading.keeps):
