@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -99,4 +100,5 @@ def test_ask_takes_piped_text_and_attachments(workspace, pytestconfig, monkeypat
     (workspace / "a.txt").write_text("12")
     done = subprocess.run([sys.executable, "-c", ECHO, "ask", *arguments], input=piped, capture_output=True)
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout.splitlines()[-1])[0].endswith(sent)
+    lookup = re.compile(r"Today is .*\n\nFiles:\na\.txt\n\n")
+    assert lookup.sub("", json.loads(done.stdout.splitlines()[-1])[0]) == sent

@@ -107,7 +107,7 @@ async def test_changed_arguments_are_shown_before_they_can_be_allowed(app, ui, s
 async def test_always_shows_its_rule_which_can_be_edited_first(app, ui, start, workspace):
     _, ended = start(call("write_file", path="notes/a.md", content=""))
     dialog = await ui.dialog(ApprovalDialog)
-    assert f"allow writing {workspace.as_posix()}/notes/**" in ui.text(dialog)
+    assert f"allow changing or deleting anything in {workspace.as_posix()}/notes" in ui.text(dialog)
     ui.click(dialog, "Edit the rule")
     editor = await ui.dialog(RuleDialog)
     named(editor, QLineEdit, "Target").setText("notes/*.md")
@@ -156,6 +156,7 @@ async def test_presets_switches_and_limits_are_saved_with_the_comments(app, ui, 
     settings = app.settings.load()
     assert (settings.limits.max_steps, settings.limits.max_concurrent_calls) == (4, 2)
     assert (settings.tools.disabled, settings.tools.default) == (("run_command", "which"), ("core", "display", "files"))
+    assert settings.tools.local == ("files", "search", "tables")
     assert "# enough" in app.paths.settings.read_text()
 
 

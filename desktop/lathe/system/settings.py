@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from lathe.core.errors import SettingsError
 from lathe.core.model import Options
@@ -110,9 +110,14 @@ class ToolSettings(Section):
     default: tuple[str, ...] = ("core", "display")
     """The tools and groups that a new chat starts with."""
     local: tuple[str, ...] = ("files", "search", "tables")
-    """Those that it also has while its model runs on this machine."""
+    """Those that it also has while its model runs on this machine. None, in a file that sets only ``default``."""
     disabled: tuple[str, ...] = ()
     """Tools and groups that no chat may use."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _nothing_joins_a_chosen_list(cls, given: Any) -> Any:
+        return {"local": (), **given} if isinstance(given, dict) and "default" in given else given
 
 
 class Web(Section):

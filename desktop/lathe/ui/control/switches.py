@@ -69,13 +69,15 @@ class ToolSwitches(QTreeWidget):
         group = (item.parent() or item).text(0)
         names = self._names(group, column)
         key = _KEYS[column]
-        listed = getattr(self._app.settings.load().tools, key)
+        listed = getattr(tools := self._app.settings.load().tools, key)
         chosen = {name for name in names if group in listed or name in listed}
         switched = {item.text(0)} if item.parent() else set(names)
         add = (item.checkState(column) == _CHECKED) != (column == AVAILABLE)
         chosen = chosen | switched if add else chosen - switched
         others = [name for name in listed if name not in (group, *names)]
         with self._app.settings.edit() as document:
+            if key == "default":  # which would otherwise empty the other
+                document.setdefault("tools", {}).setdefault("local", list(tools.local))
             document.setdefault("tools", {})[key] = others + ([group] if chosen == set(names) else sorted(chosen))
 
 
