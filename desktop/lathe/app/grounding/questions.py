@@ -12,7 +12,7 @@ from lathe.core.words import words
 from lathe.tables.schema import is_table
 
 MOST_TABLES = 3
-PERSONAL = 0.35
+PERSONAL = 0.2
 """From this probability on, a question is taken to be about the user's own files."""
 ANSWER_FROM_TEXT = "Use the text above to answer this question:"
 ANSWER_OR_DECLINE = "The files above are the user's own. Answer briefly from them. If they do not say, say so."

@@ -50,13 +50,17 @@ def _route(case: Situation, intent: Intent) -> Route:
 
 
 def _separate_steps(case: Situation) -> list[tuple[Situation, Intent]]:
-    """A request's clauses, if they ask for different kinds of change and each says all that its kind needs."""
+    """A request's clauses, if they ask for different kinds of change and each says all that its kind needs.
+
+    One clause is enough if it names another file than the whole request seems to.
+    """
     parts = [
         (replace(case, evidence=case.evidence.of(text), reading=Reading({intent: 1})), intent)
         for text, intent in case.reading.clauses
     ]
     parts = [(part, intent) for part, intent in parts if _is_complete(part.evidence, intent)]
-    return parts if len({intent for _, intent in parts}) > 1 else []
+    astray = any(it in EDITS and part.evidence.editable[:1] != case.evidence.editable[:1] for part, it in parts)
+    return parts if len({intent for _, intent in parts}) > 1 or (len(parts) == 1 and astray) else []
 
 
 def _is_complete(evidence: Evidence, intent: Intent) -> bool:

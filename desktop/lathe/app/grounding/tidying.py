@@ -21,7 +21,7 @@ _KINDS: dict[FileKind, tuple[str, ...]] = {
 
 def route_tidying(case: Situation, intent: Intent) -> Route:
     evidence = case.evidence
-    if not (groups := _candidates(case, intent)) or (case.tiny and intent == "delete" and case.reading.keeps):
+    if not (groups := _candidates(case, intent)) or (intent == "delete" and _may_be_spared(case, groups)):
         return Route(verdict=f"I could not tell which files in {case.briefing.folder} you mean. Please name them.")
     names = _names(case, groups, wildcards=intent != "rename")
     case.briefing.add_listing(names)
@@ -52,11 +52,17 @@ def _candidates(case: Situation, intent: Intent) -> list[list[str]]:
     """The files that the request's words fit, less those of another type than it speaks of."""
     evidence, kind = case.evidence, case.reading.file_kind
     groups = evidence.groups(moving=intent == "move")
-    if any(evidence.naming(name) == 2 for group in groups for name in group) and not case.reading.keeps:
+    if any(evidence.naming(name) == 2 for group in groups for name in group) and (case.tiny or not case.reading.keeps):
         return _just_before(evidence, groups) if intent in ("rename", "copy") and evidence.new_names else groups
     groups = groups if case.tiny else evidence.groups(widely=True)
     of_kind = [kept for group in groups or [evidence.files] if (kept := [it for it in group if _is_of(kind, it)])]
     return of_kind or groups or [evidence.files] * (bool(evidence.files) and not case.tiny)
+
+
+def _may_be_spared(case: Situation, groups: list[list[str]]) -> bool:
+    """Whether the files that fit best may be the exceptions among others like them, which a tiny model cannot tell."""
+    alike = {name for group in case.evidence.groups(widely=True) for name in group}
+    return case.tiny and case.reading.keeps and bool(alike.difference(*groups))
 
 
 def _just_before(evidence: Evidence, groups: list[list[str]]) -> list[list[str]]:
