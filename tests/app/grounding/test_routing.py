@@ -35,7 +35,7 @@ async def test_with_nothing_found_a_personal_question_is_not_left_to_the_models_
 async def test_sql_is_held_to_real_columns_and_to_the_values_and_month_that_the_request_names(ask, small):
     sql = "SELECT SUM(miles) FROM trips WHERE port = 'Oban' AND month(day) = 2"
     model = small("Calculate", call("query_table", path="trips.csv", sql=sql))
-    assert said(await ask("Wie viele miles nach Oban im Februar?", model)) == "sum(miles): 30"
+    assert said(await ask("Wie viele miles nach Oban im Februar?", model)) == "Total miles: 30"
     assert allows(model, "query_table", path="trips.csv", sql=sql)
     for wrong in (sql.replace("miles", "km"), sql.replace("Oban", "Mull"), "SELECT SUM(miles) FROM trips"):
         assert not allows(model, "query_table", path="trips.csv", sql=wrong)
@@ -45,7 +45,7 @@ async def test_a_ranking_is_asked_for_only_when_the_request_wants_a_name(ask, sm
     sql = "SELECT port, SUM(miles) FROM trips GROUP BY port ORDER BY 2 DESC LIMIT 1"
     for kind in ("Sum", "Who has the most"):
         model = small("Calculate", call("query_table", path="trips.csv", sql=sql), also=[kind])
-        assert said(await ask("miles by port", model)) == "port: Mull  \nsum(miles): 81"
+        assert said(await ask("miles by port", model)) == "port: Mull  \nTotal miles: 81"
         assert allows(model, "query_table", path="trips.csv", sql=sql) == (kind != "Sum")
 
 
@@ -97,6 +97,11 @@ async def test_two_changes_in_one_request_are_each_held_to_their_own_file(ask, s
     assert [request.callable_tools for request in model.requests] == [("edit_file",), ("append_file",)]
 
 
+async def test_a_summary_is_given_the_document_itself(ask, small):
+    await ask("Sum up north.txt in a line", model := small("Summarize", say("Depths.")))
+    assert model.requests[0].messages[0].text.startswith("[charts/north.txt]\nSoundings in metres.")
+
+
 def test_a_new_record_has_the_files_fields_and_the_requests_values():
     pattern = new_record(["name;fee", "Ivo;12", "Sol;14"], ["Bo Ek pays 9"], "fees.csv")["pattern"]
     assert [bool(re.search(pattern, it)) for it in ("Bo Ek;9", "Bo Ek", "Ivo;9", "Bo Ek;12")] == [True] + [False] * 3
@@ -125,6 +130,7 @@ async def test_a_change_is_held_to_the_line_and_its_new_value(ask, small):
     ("prompt", "tool", "arguments"),
     [
         ("Delete Petra from the guests", "remove_lines", {"path": "guests.md", "lines": ["- Petra Lind"]}),
+        ("Delete the boat one", "delete_files", {"paths": ["notes/boat.txt"]}),
         ("Delete the tide scans", "delete_files", {"paths": ["scans/tide*.png"]}),
     ],
 )

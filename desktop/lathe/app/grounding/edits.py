@@ -22,6 +22,8 @@ def route_edit(case: Situation, intent: Intent) -> Route:
     prose = PurePosixPath(name).suffix.lower() in _PROSE
     if intent == "change" and case.tiny:
         return _substitution(case, name, every, prose)
+    if intent == "remove" and case.tiny and not fitting:
+        return Route(verdict=f"I found no such line in {name}.")
     short = len(text) <= SHORT_FILE and not (case.tiny and fitting)
     case.briefing.add_file(name, text if short else "\n".join(fitting or every))
     choices = fitting if fitting and (case.tiny or (prose and not short)) else every[:MOST_LINES]

@@ -1,5 +1,6 @@
 """The guides of a grounded turn: one that guards any model's writes, and one that leads a small model step by step."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -23,6 +24,8 @@ ANSWERING = ("query_table", "calculate", "current_time", "show_html")
 """The tools whose result the model puts into words."""
 MOST_TRIES = 2
 MOST_EXTRAS = 4
+_AGGREGATE = re.compile(r"^(sum|avg|count)\((?:\*|(.+?))\):", re.MULTILINE)
+_LABELS = {"sum": "Total", "avg": "Average", "count": "Matching rows"}
 
 
 @dataclass
@@ -113,7 +116,9 @@ class StageGuide(OverwriteGuard):
             and self._stages[-1].quoted
             and [len(it.rows) for it in last.views if isinstance(it, Table)] == [1]
         ):
-            return last.text.replace("\n", "  \n")
+            return _AGGREGATE.sub(lambda it: f"{_LABELS[it[1]]} {it[2] or ''}".strip() + ":", last.text).replace(
+                "\n", "  \n"
+            )
         return " ".join(changes) or None
 
     def afterword(self) -> str | None:

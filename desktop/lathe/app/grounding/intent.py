@@ -8,10 +8,10 @@ from lathe.app.grounding.classifier import FewShotClassifier
 from lathe.core.model import ChoiceScorer, Request
 
 Intent = Literal[
-    "find", "total", "explain", "list", "time", "draw",
+    "find", "total", "explain", "summarise", "list", "time", "draw",
     "add", "change", "remove", "create", "move", "rename", "copy", "delete",
 ]  # fmt: skip
-QUESTIONS: tuple[Intent, ...] = ("find", "total", "explain")
+QUESTIONS: tuple[Intent, ...] = ("find", "total", "explain", "summarise")
 EDITS: tuple[Intent, ...] = ("add", "change", "remove")
 TIDYING: tuple[Intent, ...] = ("move", "rename", "copy", "delete")
 Aggregate = Literal["amount", "average", "highest", "lowest", "most", "least"]
@@ -22,6 +22,7 @@ _OPENINGS: dict[str, Intent] = {
     "Find": "find", "Calculate": "total", "Count": "total", "Explain": "explain", "List": "list", "Clock": "time",
     "Draw": "draw", "Add": "add", "Change": "change", "Fix": "change", "Update": "change", "Mark": "change",
     "Remove": "remove", "Create": "create", "Move": "move", "Rename": "rename", "Copy": "copy", "Delete": "delete",
+    "Summarize": "summarise",
 }  # fmt: skip
 _CREATIONS: dict[str, Intent] = {
     "Create a new file": "create", "Create a file": "create", "Create a copy": "copy", "Create a backup": "copy",

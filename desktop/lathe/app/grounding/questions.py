@@ -24,6 +24,9 @@ def route_question(case: Situation) -> Route:
     saving = (case.creation(),) if evidence.new_names else ()
     if evidence.attached:
         return _about_attachments(case, saving)
+    if name := _whole_document(case):
+        briefing.add_file(name, evidence.survey.text(name))
+        return Route(saving)
     general = len(evidence.request) > LONGEST_REQUEST or reading.personal < PERSONAL
     passages = case.passages(0.75 * SURE_COVERAGE if general else LEAST_COVERAGE)
     if stage := _table_query(case, passages):
@@ -42,6 +45,18 @@ def route_question(case: Situation) -> Route:
     if reading.odds["total"] > 0.5 and len(re.findall(r"\d+(?:[.,]\d+)*", evidence.request)) > 1:
         return Route((Stage("calculate"), *saving))
     return Route(saving)
+
+
+def _whole_document(case: Situation) -> str | None:
+    """A file that is asked about as a whole: for a summary, or by name with no word of the request in it."""
+    evidence, summary = case.evidence, case.reading.odds["summarise"] > 0.3
+    named = sorted(
+        (it for it in evidence.files if evidence.naming(it) >= 2 - summary), key=evidence.naming, reverse=True
+    )
+    for name in [*named, *evidence.recent * summary][:1]:
+        if not is_table(name) and evidence.survey.text(name) and (summary or not evidence.lines(name)):
+            return name
+    return None
 
 
 def _about_attachments(case: Situation, saving: tuple[Stage, ...]) -> Route:

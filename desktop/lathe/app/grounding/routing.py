@@ -11,7 +11,7 @@ from lathe.app.grounding.questions import route_question
 from lathe.app.grounding.route import LEAST_COVERAGE, SURE_COVERAGE, Route, Situation, Stage
 from lathe.app.grounding.spans import new_values
 from lathe.app.grounding.tidying import route_tidying
-from lathe.core.words import matching_words
+from lathe.core.words import matching_words, words
 from lathe.tables.schema import is_table
 
 
@@ -28,7 +28,7 @@ def plan_route(case: Situation) -> Route:
 
 def _route(case: Situation, intent: Intent) -> Route:
     match intent:
-        case "find" | "total" | "explain":
+        case "find" | "total" | "explain" | "summarise":
             return route_question(case)
         case "list":
             case.briefing.add_listing()
@@ -90,7 +90,18 @@ def _intent(case: Situation) -> Intent:
     if pasted and intent in ("add", "change", "delete", "list") and named < 1:
         return "find"  # it is about the text that came with it
     if intent == "delete":
-        return "remove" if target and (named or evidence.earlier) and evidence.lines(target) else "delete"
+        of_a_line = target and (named or evidence.earlier) and _names_a_line(evidence, target)
+        return (
+            "remove"
+            if of_a_line or (named >= 1 and case.reading.odds["remove"] > case.reading.odds["delete"])
+            else "delete"
+        )
+    if (
+        intent == "create"
+        and not evidence.new_names
+        and any(evidence.naming(it) == 2 and it != target for it in evidence.files)
+    ):
+        return "find"  # something to be written about a document, in the chat
     if intent == "create" and _names_a_copy(evidence):
         return "copy"
     if intent == "rename" and not evidence.new_names and target and _speaks_of_a_line(evidence, target):
@@ -115,6 +126,16 @@ def _names_a_copy(evidence: Evidence) -> bool:
     named = [PurePosixPath(name) for name in evidence.files if evidence.naming(name) >= 1]
     news = map(PurePosixPath, evidence.new_names)
     return any(new.suffix == old.suffix and old.stem in new.stem for new in news for old in named)
+
+
+def _names_a_line(evidence: Evidence, name: str) -> bool:
+    """By more than a short word in a long line, which any line may have."""
+    asked = f"{evidence.request} {evidence.earlier}"
+    for line in evidence.lines(name):
+        shared = matching_words(line, asked) - matching_words(line, name)
+        if any(len(it.encode()) > 3 or len(words(line)) < 3 or it.title() in asked[1:] for it in shared):
+            return True
+    return False
 
 
 def _speaks_of_a_line(evidence: Evidence, name: str) -> bool:
