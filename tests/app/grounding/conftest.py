@@ -23,6 +23,8 @@ FILES = {
 class SmallModel(ScriptedModel):
     """Restates each request with a word that the test chooses."""
 
+    parameters = 3e8
+
     def __init__(self, opening, *replies, personal=True, also=("Sum", "Unknown", "Delete")):
         super().__init__(*replies)
         self.likely = (opening, "Create a new file", "Private" if personal else "Public", *also)
@@ -46,7 +48,7 @@ def folder(workspace):
 @pytest.fixture
 def small(monkeypatch):
     async def parameters_of(model):
-        return 3e8 if isinstance(model, SmallModel) else math.inf
+        return model.parameters if isinstance(model, SmallModel) else math.inf
 
     monkeypatch.setattr(lookup, "parameters_of", parameters_of)
     return SmallModel

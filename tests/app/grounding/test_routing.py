@@ -102,6 +102,41 @@ async def test_a_summary_is_given_the_document_itself(ask, small):
     assert model.requests[0].messages[0].text.startswith("[charts/north.txt]\nSoundings in metres.")
 
 
+@pytest.mark.parametrize(
+    ("opening", "prompt", "tool", "arguments"),
+    [
+        (
+            "Calculate",
+            "Longest trip in miles?",
+            "query_table",
+            {"path": "trips.csv", "sql": "SELECT max(miles) FROM trips"},
+        ),
+        (
+            "Change",
+            "rota: Ivo is away",
+            "edit_file",
+            {"path": "rota.txt", "before": "Monday: Ivo, desk 12", "after": "Monday: free"},
+        ),
+        ("Add", "Invite my brother, in guests", "append_file", {"path": "guests.md", "text": "Brother"}),
+        (
+            "Delete",
+            "Delete the scans, all but the logo",
+            "delete_files",
+            {"paths": ["scans/tide 1.png", "scans/tide 2.png"]},
+        ),
+        ("Move", "Put the logo with the maps", "move_files", {"paths": ["scans/logo.png"], "folder": "charts"}),
+    ],
+)
+async def test_a_model_of_three_billion_parameters_gets_one_tool_but_writes_its_own_text(
+    ask, small, opening, prompt, tool, arguments
+):
+    model = small(opening, call(tool, **arguments), say("17."))
+    model.parameters = 3e9
+    assert "could not" not in said(await ask(prompt, model))
+    assert allows(model, tool, **arguments)
+    assert model.requests[0].messages[0].text.startswith("Today is")
+
+
 def test_a_new_record_has_the_files_fields_and_the_requests_values():
     pattern = new_record(["name;fee", "Ivo;12", "Sol;14"], ["Bo Ek pays 9"], "fees.csv")["pattern"]
     assert [bool(re.search(pattern, it)) for it in ("Bo Ek;9", "Bo Ek", "Ivo;9", "Bo Ek;12")] == [True] + [False] * 3
