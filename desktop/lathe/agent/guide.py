@@ -22,10 +22,6 @@ class Guide:
         """Words that end the turn in place of the model's next step."""
         return None
 
-    def afterword(self) -> str | None:
-        """Words to add to the model's answer."""
-        return None
-
     def objection(self, call: Call) -> str | None:
         """Why a call should not run as it is, for the model to read."""
         return None

@@ -76,8 +76,6 @@ class Turn:
             step, called = await self._step(next_base(), runner)
             stalled = stalled + 1 if runner.discoveries == discoveries else 0
             if not called:
-                if afterword := self.guide.afterword():
-                    self.log.record(Text(afterword))
                 return Done("length" if step.finish == "length" else "answered")
             if runner.repeats >= MOST_REPEATS or stalled >= MOST_STALLED:
                 reason = "repeating"

@@ -3,6 +3,7 @@ import re
 import jsonschema
 import pytest
 
+from lathe.app.grounding.quotation import best_sentence
 from lathe.app.grounding.spans import additions, new_record, respellings, rewrites
 from lathe.core.events import Prompt
 from lathe.core.messages import Text
@@ -21,7 +22,9 @@ def said(events):
 
 
 async def test_a_question_gets_its_passage_and_no_tools(ask, small):
-    await ask("Where is the bilge pump?", model := small("Find", say("Aft.")))
+    model = small("Find", say("Aft."))
+    model.parameters = 3e9
+    await ask("Where is the bilge pump?", model)
     assert model.requests[0].tools == ()
     assert "aft locker" in model.requests[0].messages[0].text
     assert "logo.png" not in model.requests[0].messages[0].text
@@ -79,9 +82,30 @@ async def test_files_go_to_no_folder_that_the_request_does_not_name(ask, small):
     assert not allows(model, "move_files", **move, folder="charts")
 
 
-async def test_an_answer_that_only_repeats_the_question_gets_the_line_that_fits(ask, small):
-    answer = said(await ask("Where is the bilge pump?", small("Find", say("Where is the bilge pump?"))))
-    assert answer.endswith("> The bilge pump is under the aft locker.")
+async def test_a_sentence_that_clearly_fits_is_a_tiny_models_answer_and_what_it_saves(ask, small):
+    sentence = "The bilge pump is under the aft locker."
+    assert said(await ask("Where is the bilge pump?", small("Find"))).endswith(f"boat.txt:\n\n> {sentence}")
+    model = small("Find", call("write_file", path="pump.txt", content=sentence))
+    await ask("Find the bilge pump and note it in pump.txt", model)
+    assert allows(model, "write_file", path="pump.txt", content=sentence)
+    assert not allows(model, "write_file", path="pump.txt", content="[notes/boat.txt]")
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "expected"),
+    [
+        (
+            "When is the regatta?",
+            "Subject: The regatta\nDear all,\nThe regatta is on 4 May. Bring food.",
+            "The regatta is on 4 May.",
+        ),
+        ("押金是多少？", "每月五日付款。押金为900元。", "押金为900元。"),
+        ("What is the fee?", "The mooring fee is 4.\nThe slipway fee is 9.", None),
+        ("and the keel?", "Paint the hull.", None),
+    ],
+)
+def test_a_sentence_is_quoted_only_if_it_stands_out(question, text, expected):
+    assert best_sentence(question, "club.eml", text) == expected
 
 
 async def test_two_changes_in_one_request_are_each_held_to_their_own_file(ask, small, folder):

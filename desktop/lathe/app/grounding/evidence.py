@@ -26,7 +26,8 @@ def same_stem(one: str, other: str) -> bool:
     short, long = sorted((len(one), len(other)))
     if one == other or any(map(str.isdigit, one + other)):
         return one == other
-    return shared >= max(4, short - 2, long - 3) or (shared == short == 3 and long == 4)
+    least = 4 if one.isascii() else 3  # short words of other alphabets have endings too
+    return shared >= max(least, short - 2, long - 3) or (shared == short == 3 and long == 4)
 
 
 @dataclass

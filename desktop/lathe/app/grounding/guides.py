@@ -13,11 +13,11 @@ from lathe.app.grounding.route import Route, Stage
 from lathe.core.context import Workspace
 from lathe.core.errors import ToolError
 from lathe.core.events import Approval, Event, Step, ToolResult
-from lathe.core.messages import Call, Text
+from lathe.core.messages import Call
 from lathe.core.model import Request
 from lathe.core.results import Result, Table
 from lathe.core.tools import Definition, Tool
-from lathe.core.words import matching_words, words
+from lathe.core.words import words
 
 DEFAULT_GROUPS = ("core", "display", "files", "search", "tables")
 ANSWERING = ("query_table", "calculate", "current_time", "show_html")
@@ -120,12 +120,6 @@ class StageGuide(OverwriteGuard):
                 "\n", "  \n"
             )
         return " ".join(changes) or None
-
-    def afterword(self) -> str | None:
-        said = "".join(event.text for event in split_turns(self.events)[-1] if isinstance(event, Text))
-        if self.route.quotation and len({*words(said)} - matching_words(said, self.request)) < 1:
-            return f"\n\n> {self.route.quotation}"
-        return None
 
     def _outcomes(self) -> list[tuple[str, Result]]:
         turn = split_turns(self.events)[-1]

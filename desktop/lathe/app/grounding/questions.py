@@ -8,10 +8,9 @@ from lathe.app.grounding.route import LEAST_COVERAGE, MOST_PASSAGES, SURE_COVERA
 from lathe.app.grounding.sql_grammar import TableMatch
 from lathe.core.messages import Document
 from lathe.core.passages import Passage
-from lathe.core.words import words
 from lathe.tables.schema import is_table
 
-MOST_TABLES = 3
+MOST_TABLES = 5
 PERSONAL = 0.2
 """From this probability on, a question is taken to be about the user's own files."""
 ANSWER_FROM_TEXT = "Use the text above to answer this question:"
@@ -31,15 +30,15 @@ def route_question(case: Situation) -> Route:
     passages = case.passages(0.75 * SURE_COVERAGE if general else LEAST_COVERAGE)
     if stage := _table_query(case, passages):
         return Route((stage, *saving))
-    if saving and case.tiny and case.add_best_line():
-        return Route(saving)
     if passages := [it for it in passages if not is_table(it.path)][:MOST_PASSAGES]:
+        if case.tiny and not general and (sentence := case.quote(passages)):  # which it might garble
+            answer = f"The closest match, in {passages[0].path.name}:\n\n> {sentence}"
+            return Route((case.creation(sentence),)) if saving else Route(verdict=answer)
         briefing.add_passages(reversed(passages))  # the best is nearest to the question
         lines = evidence.lines(evidence.survey.name(passages[0].path), passages[0].text)
         briefing.parts += lines if case.tiny and len(lines) == 1 and passages[0].text.count("\n") > 2 else ()
         briefing.parts.append(ANSWER_FROM_TEXT if case.tiny else ANSWER_OR_DECLINE)
-        asked = {*words(evidence.request)}
-        return Route(saving, quotation=next((line for line in lines if {*words(line)} - asked), ""))
+        return Route(saving)
     if not general and evidence.files:
         return Route(verdict=f"I could not find anything about that in {briefing.folder}.")
     if reading.odds["total"] > 0.5 and len(re.findall(r"\d+(?:[.,]\d+)*", evidence.request)) > 1:
@@ -79,6 +78,8 @@ def _table_query(case: Situation, passages: list[Passage]) -> Stage | None:
         if is_table(passage.path):
             share = passage.score / passages[0].score if passages else 1
             shares.setdefault(evidence.survey.name(passage.path), share)
+    if total > 0.5 and not passages:  # a value may be named in a form that the search misses
+        shares |= {it: 0.5 for it in evidence.files if is_table(it) and it not in shares}
     chosen = []
     for name, share in list(shares.items())[:MOST_TABLES]:
         matches = _matches(case, name)

@@ -7,9 +7,9 @@ from typing import Any
 from lathe.app.grounding.briefing import Briefing
 from lathe.app.grounding.evidence import Evidence
 from lathe.app.grounding.intent import Reading
+from lathe.app.grounding.quotation import best_sentence
 from lathe.app.grounding.spans import spellings
 from lathe.core.passages import Passage
-from lathe.tables.schema import is_table
 
 MOST_PASSAGES = 3
 LEAST_COVERAGE = 0.12
@@ -41,8 +41,6 @@ class Route:
     stages: tuple[Stage, ...] = ()
     verdict: str = ""
     """Said in place of an answer, where the model could only guess."""
-    quotation: str = ""
-    """The line that best fits a question. It is added to an answer that only repeats the question."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,13 +61,17 @@ class Situation:
         passages = self.evidence.survey.passages
         return [it for it in passages if it.coverage >= least_coverage and it.score >= 0.5 * passages[0].score]
 
-    def creation(self) -> Stage:
+    def creation(self, content: str | None = None) -> Stage:
         names = [it for name in self.evidence.new_names for it in spellings(name, self.evidence.request)]
-        return Stage("write_file", {"path": {"enum": names} if names else _NEW_NOTE})
+        return Stage(
+            "write_file",
+            {"path": {"enum": names} if names else _NEW_NOTE} | ({"content": {"const": content}} if content else {}),
+        )
 
-    def add_best_line(self) -> bool:
-        """Of the passage that fits best, for a tiny model to copy into a file. Given more, it copies more."""
-        passages = [it for it in self.passages(2 * LEAST_COVERAGE) if not is_table(it.path)][:1]
-        lines = [line for it in passages for line in self.evidence.lines(self.evidence.survey.name(it.path), it.text)]
-        self.briefing.add_passages(replace(it, text=lines[0]) for it in passages if lines)
-        return bool(lines)
+    def quote(self, passages: list[Passage]) -> str | None:
+        """The sentence of the first passage that clearly fits, which is then all of the briefing."""
+        for passage in passages[:1]:
+            if sentence := best_sentence(self.evidence.request, passage.path.name, passage.text):
+                self.briefing.add_passages([replace(passage, text=sentence)])
+                return sentence
+        return None

@@ -41,8 +41,12 @@ def _route(case: Situation, intent: Intent) -> Route:
             if not case.tiny:
                 case.briefing.add_passages([it for it in case.passages(LEAST_COVERAGE) if not is_table(it.path)][:2])
             elif case.evidence.new_names:
-                case.add_best_line()
+                case.quote([it for it in case.passages(1.3 * LEAST_COVERAGE) if not is_table(it.path)])
             return Route((case.creation(),))
+        case "add" if case.tiny and case.reading.odds["add"] < 0.02:
+            return Route(
+                verdict=f"I could not tell what to do with {case.evidence.editable[0]}. Please say it another way."
+            )
         case "add" | "change" | "remove":
             return route_edit(case, intent)
         case "move" | "rename" | "copy" | "delete":
@@ -102,6 +106,8 @@ def _intent(case: Situation) -> Intent:
         and any(evidence.naming(it) == 2 and it != target for it in evidence.files)
     ):
         return "find"  # something to be written about a document, in the chat
+    if intent in ("add", "create") and named >= 1 and not evidence.new_names and _quotes_a_line(evidence, target):
+        return "change"
     if intent == "create" and _names_a_copy(evidence):
         return "copy"
     if intent == "rename" and not evidence.new_names and target and _speaks_of_a_line(evidence, target):
@@ -136,6 +142,13 @@ def _names_a_line(evidence: Evidence, name: str) -> bool:
         if any(len(it.encode()) > 3 or len(words(line)) < 3 or it.title() in asked[1:] for it in shared):
             return True
     return False
+
+
+def _quotes_a_line(evidence: Evidence, name: str) -> bool:
+    """Whether the request repeats four words in a row of the file, which an addition has no need to."""
+    asked = words(evidence.request)
+    runs = {" ".join(asked[at : at + 4]) for at in range(len(asked) - 3)}
+    return any(run in " ".join(words(line)) for line in evidence.lines(name) for run in runs)
 
 
 def _speaks_of_a_line(evidence: Evidence, name: str) -> bool:

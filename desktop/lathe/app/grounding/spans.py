@@ -14,6 +14,7 @@ _PIECE = re.compile(rf"[{_SPACELESS}]|[^\s{_SPACELESS}]+")
 _EDGES = " \t.,;:!?\"'“”‘’«»()¿¡。，、：；！？「」"
 _VALUE = re.compile(r"[\w.+-]+@[\w.-]+\w|(?<![A-Za-z])[A-Z]{0,3}-?\d+(?:[.,:/ -]\d+)*[A-Z]?(?![A-Za-z]{3})", re.ASCII)
 _WORD = re.compile(r"[^\W\d_]\w*(?:['’-]\w+)*")
+_QUOTED = re.compile(r"(?<![A-Za-z])['\"“‘«「] ?([^'\"”’»」\n]+?) ?['\"”’»」](?![A-Za-z])")
 _BULLET = re.compile(r"^[-*+] (\[.\] )?")
 _SEPARATORS = ("\t", ";", "|", ",", ": ", "：", " = ", " - ", " – ")
 _OPEN_BOX, _TICKED_BOX = "[ ]", "[x]"
@@ -36,6 +37,8 @@ def spellings(name: str, request: str) -> list[str]:
 def additions(request: str, name: str, others: Iterable[str] = ()) -> list[str]:
     """What a request may want added to the file ``name``: its own words or those of ``others``, but not that name."""
     naming = matching_words(request, name)
+    if quoted := [it for it in _QUOTED.findall(request) if not {*words(it)} <= naming]:
+        return quoted
     found = [it for text in (request, *others) for it in spans(text)]
     return [it for it in dict.fromkeys(found) if not {*words(it)} <= naming and it != request.strip(_EDGES)]
 
@@ -84,8 +87,9 @@ def rewrites(line: str, request: str, name: str) -> list[str]:
         olds = [it for it in olds if matching_words(it[0], request)][-1:] * (
             len(olds) > 1 and _is_named(line[:label], request)
         ) or olds
-    else:
-        olds = [it for it in _WORD.finditer(line) if it[0] in _names(line) and not matching_words(it[0], request)]
+    else:  # a name that the request repeats says which line is meant, unless it is the only one
+        olds = [it for it in _WORD.finditer(line) if it[0] in _names(line)]
+        olds = [it for it in olds if not matching_words(it[0], request)] or olds * (len(olds) == 1)
     return _replaced(line, [(old, new) for new in news for old in olds])
 
 
