@@ -30,7 +30,7 @@ SHARES = {
     "no-file": 6,
     "absent": 5,
 }
-FROZEN = {"reporting_1": "1766c301940c965b", "reporting_2": "04f60a8b8fa6ca44"}
+FROZEN = {"reporting_1": "1766c301940c965b", "reporting_2": "04f60a8b8fa6ca44", "reporting_3": "ebd6d96e7f2559f5"}
 JOBS = {job.id: job for job in load("development")}
 every_set = pytest.mark.parametrize("name", SETS)
 
