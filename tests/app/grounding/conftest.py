@@ -25,14 +25,15 @@ class SmallModel(ScriptedModel):
 
     parameters = 3e8
 
-    def __init__(self, opening, *replies, personal=True, also=("Sum", "Unknown", "Delete")):
+    def __init__(self, opening, *replies, personal=True, also=("add up", "Unknown", "Delete")):
         super().__init__(*replies)
-        self.likely = (opening, "Create a new file", "Private" if personal else "Public", *also)
+        self.likely = (opening.lower(), "create a new file", "Private" if personal else "Public", *also)
 
     async def score(self, request, choices):
         if request.messages[-1].text in intent._AUDIENCE_ANCHORS:
             return [0.0] * len(choices)
-        likely = self.likely[:1] if "Find" in choices else self.likely
+        choices = [choice.removeprefix(intent._LEAD) for choice in choices]
+        likely = self.likely[:1] if "find" in choices else self.likely
         likely = ("Keep",) if "Keep" in choices and "Keep" in likely else likely
         return [0.0 if choice in likely else -20.0 for choice in choices]
 

@@ -3,6 +3,7 @@ import re
 import jsonschema
 import pytest
 
+import lathe
 from lathe.app.grounding.quotation import best_sentence
 from lathe.app.grounding.spans import additions, new_record, respellings, rewrites
 from lathe.core.events import Prompt
@@ -46,10 +47,10 @@ async def test_sql_is_held_to_real_columns_and_to_the_values_and_month_that_the_
 
 async def test_a_ranking_is_asked_for_only_when_the_request_wants_a_name(ask, small):
     sql = "SELECT port, SUM(miles) FROM trips GROUP BY port ORDER BY 2 DESC LIMIT 1"
-    for kind in ("Sum", "Who has the most"):
+    for kind in ("add up", "say who has the most"):
         model = small("Calculate", call("query_table", path="trips.csv", sql=sql), also=[kind])
         assert said(await ask("miles by port", model)) == "port: Mull  \nTotal miles: 81"
-        assert allows(model, "query_table", path="trips.csv", sql=sql) == (kind != "Sum")
+        assert allows(model, "query_table", path="trips.csv", sql=sql) == (kind != "add up")
 
 
 async def test_the_type_of_file_narrows_what_may_be_tidied(ask, small, folder):
@@ -111,8 +112,8 @@ def test_a_sentence_is_quoted_only_if_it_stands_out(question, text, expected):
 async def test_two_changes_in_one_request_are_each_held_to_their_own_file(ask, small, folder):
     class TwoMinds(small):
         async def score(self, request, choices):
-            wanted = "Add" if "guests" in request.messages[-1].text else "Change"
-            return [0.0 if choice == wanted else -20.0 for choice in choices]
+            wanted = " add" if "guests" in request.messages[-1].text else " change"
+            return [0.0 if choice.endswith(wanted) else -20.0 for choice in choices]
 
     edit = call("edit_file", path="rota.txt", before="Monday: Ivo, desk 12", after="Monday: Ivo, desk 5")
     model = TwoMinds("", edit, call("append_file", path="guests.md", text="Bo Ek"))
@@ -133,7 +134,7 @@ async def test_a_summary_is_given_the_document_itself(ask, small):
             "Calculate",
             "Longest trip in miles?",
             "query_table",
-            {"path": "trips.csv", "sql": "SELECT max(miles) FROM trips"},
+            {"path": "trips.csv", "sql": "SELECT MAX(miles) FROM trips"},
         ),
         (
             "Change",
@@ -159,6 +160,84 @@ async def test_a_model_of_three_billion_parameters_gets_one_tool_but_writes_its_
     assert "could not" not in said(await ask(prompt, model))
     assert allows(model, tool, **arguments)
     assert model.requests[0].messages[0].text.startswith("Today is")
+
+
+@pytest.mark.parametrize(
+    ("sql", "allowed"),
+    [
+        (
+            "SELECT port, AVG(miles) FROM trips WHERE month(day) IN (1, 2) GROUP BY port ORDER BY port DESC LIMIT 3;",
+            True,
+        ),
+        ("SELECT * FROM trips WHERE miles = (SELECT MAX(miles) FROM trips) AND port LIKE 'O''%'", True),
+        ("SELECT SUM(km) FROM trips", False),
+        ("SELECT COUNT(miles) FROM trips", False),
+        ("SELECT COUNT(*) FROM trips", False),
+    ],
+)
+async def test_its_sql_is_held_to_real_columns_and_a_named_quantity_is_not_counted(ask, small, sql, allowed):
+    model = small("Calculate", call("query_table", path="trips.csv", sql=sql), say("17."), say("17."))
+    model.parameters = 3e9
+    await ask("How many miles in trips.csv?", model)
+    assert allows(model, "query_table", path="trips.csv", sql=sql) == allowed
+
+
+async def test_a_question_that_shares_no_word_with_its_file_gets_the_one_that_the_model_names(ask, small):
+    model = small("Find", say("Achtern."), also=["notes/boat.txt"])
+    model.parameters = 3e9
+    assert said(await ask("Wo ist die Lenzpumpe?", model)) == "Achtern."
+    assert "aft locker" in model.requests[0].messages[0].text
+    model = small("Find", also=["None"])
+    model.parameters = 3e9
+    assert "could not find" in said(await ask("Wo ist die Lenzpumpe?", model))
+
+
+async def test_an_edit_that_breaks_the_syntax_of_code_is_not_made(ask, small, folder):
+    (folder / "tide.py").write_text("def range_of(high, low):\n    return high + low\n")
+    edit = {"path": "tide.py", "before": "def range_of(high, low):\n    return high + low"}
+    right = "def range_of(high, low):\n    return high - low"
+    model = small("Fix", call("edit_file", **edit, after="  return high - low"), call("edit_file", **edit, after=right))
+    model.parameters = 3e9
+    await ask("tide.py adds where it should subtract", model)
+    assert allows(model, "edit_file", **edit, after=right)
+    assert ((folder / "tide.py").read_text(), len(ask.questions)) == (right + "\n", 1)
+
+
+async def test_a_name_inside_a_longer_one_is_not_deleted_with_it(ask, small, folder):
+    for name in ("old rota.txt", "a.txt"):
+        (folder / name).write_text("x")
+    await ask("Bin old rota.txt", model := small("Delete", call("delete_files", paths=["old rota.txt"])))
+    names = ("old rota.txt", "rota.txt", "a.txt")
+    assert [allows(model, "delete_files", paths=[it]) for it in names] == [True, False, False]
+
+
+@pytest.mark.parametrize("name", ["sea.txt", "open sea.txt"])
+async def test_the_model_says_how_many_words_a_new_name_has(ask, small, name):
+    model = small("Create", call("write_file", path=name, content="Calm"), also=[name])
+    await ask("Write Calm in open sea.txt", model)
+    assert [
+        it
+        for it in ("sea.txt", "open sea.txt", "in open sea.txt")
+        if allows(model, "write_file", path=it, content="Calm")
+    ] == [name]
+
+
+async def test_a_change_to_a_file_that_can_only_be_read_goes_to_no_other_file(ask, small, folder):
+    (folder / "berths.xlsx").write_bytes(lathe.xlsx_bytes("berth,price\nPontoon,12\n"))
+    answer = said(await ask("Pontoon has a price of 14 in berths, not 12", small("Change")))
+    assert (answer, ask.questions) == ("That seems to be about berths.xlsx, which Lathe can read but not change.", [])
+
+
+@pytest.mark.parametrize(
+    ("line", "request_", "starts", "expected"),
+    [
+        ('theme = "light"', "make the theme dark", {"make": 0.2, "dark": 0.7}, ['theme = "dark"']),
+        ("周二：小林", "周二换成老周", {"老": 0.9}, ["周二：老周"]),
+        ('theme = "light"', "make the theme nicer somehow", {"make": 0.1, "nicer": 0.1}, []),
+    ],
+)
+def test_a_labelled_value_is_replaced_only_by_words_that_the_model_is_fairly_sure_of(line, request_, starts, expected):
+    assert rewrites(line, request_, "notes.txt", starts) == expected
 
 
 def test_a_new_record_has_the_files_fields_and_the_requests_values():

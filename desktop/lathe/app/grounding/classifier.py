@@ -26,6 +26,8 @@ class FewShotClassifier(Generic[Label]):
     """The label that each start of a reply stands for."""
     anchors: tuple[str, ...] = ()
     """Texts that hold each label equally often. A model's leaning on them is taken out of its odds (calibration)."""
+    lead: str = ""
+    """What every reply starts with, before the examples' words and the openings."""
     _leanings: dict[str, list[float]] = field(default_factory=dict, init=False)
 
     async def odds(self, model: ChoiceScorer, base: Request, text: str) -> dict[Label, float]:
@@ -47,5 +49,6 @@ class FewShotClassifier(Generic[Label]):
             text = f"{text[: LONGEST_REQUEST // 2]} … {text[-LONGEST_REQUEST // 2 :]}"
         messages = [Message.of("system", self.task)]
         for asked, answer in self.examples.items():
-            messages += [Message.of("user", asked), Message.of("assistant", answer)]
-        return await model.score(Request((*messages, Message.of("user", text)), date=base.date), list(self.openings))
+            messages += [Message.of("user", asked), Message.of("assistant", self.lead + answer)]
+        request = Request((*messages, Message.of("user", text)), date=base.date)
+        return await model.score(request, [self.lead + opening for opening in self.openings])

@@ -5,11 +5,14 @@ from typing import Any
 
 from lathe.app.grounding.intent import Intent
 from lathe.app.grounding.route import LEAST_COVERAGE, Route, Situation, Stage
-from lathe.app.grounding.spans import additions, new_record, new_values, respellings, rewrites
+from lathe.app.grounding.spans import additions, likeliest, new_record, new_values, respellings, rewording, rewrites
+from lathe.core.words import matching_words, words
 
 SHORT_FILE = 900
 """In characters. Of a longer file, only the lines that fit the request are shown for an edit."""
 MOST_LINES = 200
+MOST_REWORDED = 60
+LONGEST_BLOCK = 6
 _PROSE = (".txt", ".md", ".csv", ".tsv", ".docx", ".ini", ".cfg", ".toml", ".yaml", ".yml", ".json", ".conf", "")
 
 
@@ -17,6 +20,8 @@ def route_edit(case: Situation, intent: Intent) -> Route:
     evidence, name = case.evidence, case.evidence.editable[0]
     text, fitting = evidence.survey.text(name), evidence.lines(name)
     every = [line.strip() for line in text.split("\n") if line.strip()]
+    if intent == "add" and fitting and _is_done(fitting[0], evidence.request):
+        intent = "change"
     if intent == "add" or not every:
         return _addition(case, name, every)
     prose = PurePosixPath(name).suffix.lower() in _PROSE
@@ -31,13 +36,37 @@ def route_edit(case: Situation, intent: Intent) -> Route:
         most = 1 if case.tiny and len(evidence.lines(name, share=0.9)) < 2 else len(choices)
         lines = {"type": "array", "items": {"enum": choices}, "minItems": 1, "maxItems": most}
         return Route((Stage("remove_lines", {"path": {"const": name}, "lines": lines}),))
-    return Route((Stage("edit_file", {"path": {"const": name}, "before": {"enum": choices}, "expected_count": None}),))
+    arguments = {"path": {"const": name}, "expected_count": {"const": 1}}
+    if prose:
+        either = tuple(
+            {"before": {"const": it}, "after": rewording(it, evidence.request)} for it in choices[:MOST_REWORDED]
+        )
+        return Route((Stage("edit_file", arguments, either=either),), texts={name: text})
+    return Route((Stage("edit_file", arguments | {"before": {"enum": _blocks(text, choices)}}),), texts={name: text})
+
+
+def _is_done(line: str, request: str) -> bool:
+    """Whether a request repeats most of an open task, which it then has no need to add."""
+    own = {it for it in words(line) if len(it.encode()) > 3}
+    return "[ ]" in line and len(shared := own & matching_words(line, request)) > 1 and 2 * len(shared) > len(own)
+
+
+def _blocks(text: str, lines: list[str]) -> list[str]:
+    """Each run of a few lines that holds one of ``lines``, since a model quotes code from the head of a function."""
+    every = text.split("\n")
+    runs = (every[at : at + size] for at in range(len(every)) for size in range(1, LONGEST_BLOCK + 1))
+    blocks = ("\n".join(run).strip() for run in runs if any(line.strip() in lines for line in run))
+    return list(dict.fromkeys(blocks))[: 3 * MOST_LINES]
 
 
 def _substitution(case: Situation, name: str, every: list[str], prose: bool) -> Route:
     """A tiny model chooses among the changes that the request spells out. Left to write one, it garbles the line."""
     request, text = case.evidence.request, case.evidence.survey.text(name)
-    changes = {line: rewrites(line, request, name) for line in case.evidence.lines(name, share=0.75)} if prose else {}
+    changes = (
+        {line: rewrites(line, request, name, case.reading.starts) for line in case.evidence.lines(name, share=0.75)}
+        if prose
+        else {}
+    )
     if not any(changes.values()):
         changes = {
             line: respellings(line, request, text) or ([] if prose else new_values(line, request, name, quoted=True))
@@ -63,6 +92,7 @@ def _addition(case: Situation, name: str, lines: list[str]) -> Route:
         case.briefing.add_listing([name])
     if case.tiny:
         new = [it for it in additions(evidence.request, name, quoted) if it not in lines]
+        new = new if quoted else likeliest(new, case.reading.starts)
         if not (record or new):
             return Route(verdict=f"I could not tell what to add to {name}. Please say it in the message.")
         arguments["text"] = record or {"enum": new}

@@ -63,14 +63,14 @@ class Evidence:
     def naming(self, name: str) -> float:
         """How much of a file's name the request holds, from 0 to 1, or 2 if it spells it out."""
         path = PurePosixPath(name)
-        if path.suffix and path.name.casefold() in self.request.casefold():
+        if path.name.casefold() in self._spelled:
             return 2
         stem = set(words(path.stem))
         return len(stem & self._shared(path.stem)) / len(stem) if stem else 0
 
     @cached_property
-    def editable(self) -> list[str]:
-        """The files of text that the request may be about, the likeliest first."""
+    def subjects(self) -> dict[str, float]:
+        """How well each file fits the request, by its name and its text, the best first."""
         best = max((passage.score for passage in self.survey.passages), default=1)
         scores: dict[str, float] = defaultdict(float)
         for passage in reversed(self.survey.passages):
@@ -80,12 +80,14 @@ class Evidence:
                 scores[name] += naming
         for name in self.recent:
             scores[name] += 0.9
-        names = sorted(scores, key=lambda name: -scores[name])
-        return [
-            it
-            for it in names
-            if it in self.files and can_extract(path := self.survey.path(it)) and path.suffix.lower() not in _READ_ONLY
-        ]
+        return {it: scores[it] for it in sorted(scores, key=lambda name: -scores[name]) if it in self.files}
+
+    @cached_property
+    def editable(self) -> list[str]:
+        """The files of text that the request may be about, the likeliest first, less any that fit poorly."""
+        least = 0.3 * max(self.subjects.values(), default=0)
+        paths = {name: self.survey.path(name) for name, score in self.subjects.items() if score >= least}
+        return [name for name, path in paths.items() if can_extract(path) and path.suffix.lower() not in _READ_ONLY]
 
     def lines(self, name: str, text: str | None = None, share: float = 0.6) -> list[str]:
         """A file's lines that fit the request, down to a share of the best fit. Its name and headers do not count."""
@@ -139,6 +141,16 @@ class Evidence:
                 if {it for it in beside if fnmatchcase(it.name.casefold(), (stem + suffix).casefold())} == {*paths}:
                     found[str(folder / (stem + suffix))] = list(map(str, paths))
                     break
+        return found
+
+    @cached_property
+    def _spelled(self) -> set[str]:
+        """The file names that the request holds, other than as part of a longer one."""
+        rest, found = self.request.casefold(), set()
+        names = {path.name.casefold() for path in map(PurePosixPath, self.survey.files) if path.suffix}
+        for name in sorted((it for it in names if it in rest), key=len, reverse=True):
+            rest, count = re.subn(rf"(?<![a-z0-9_-]){re.escape(name)}(?![a-z0-9])", "\n", rest)
+            found |= {name} if count else set()
         return found
 
     @cached_property

@@ -1,9 +1,12 @@
 """The guides of a grounded turn: one that guards any model's writes, and one that leads a small model step by step."""
 
+import ast
+import json
 import re
-from collections.abc import Sequence
+import tomllib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from lathe.agent.context.history import split_turns
@@ -25,6 +28,7 @@ ANSWERING = ("query_table", "calculate", "current_time", "show_html")
 MOST_TRIES = 2
 MOST_EXTRAS = 4
 _AGGREGATE = re.compile(r"^(sum|avg|count)\((?:\*|(.+?))\):", re.MULTILINE)
+_PARSERS: dict[str, Callable[[str], object]] = {".py": ast.parse, ".json": json.loads, ".toml": tomllib.loads}
 _LABELS = {"sum": "Total", "avg": "Average", "count": "Matching rows"}
 
 
@@ -97,7 +101,14 @@ class StageGuide(OverwriteGuard):
             return (
                 "Not changed: the new line would lose most of the old one. Give the whole line, with the change made."
             )
+        if call.name == "edit_file" and self._breaks_syntax(call, before, after):
+            return "Not changed: the file would then have a syntax error. Replace whole lines, and keep their indents."
         return OverwriteGuard([], self.workspace).objection(call)
+
+    def _breaks_syntax(self, call: Call, before: str, after: str) -> bool:
+        name = str(call.arguments.get("path", ""))
+        text = self.route.texts.get(name, "")
+        return before in text and _parses(name, text) and not _parses(name, text.replace(before, after, 1))
 
     def conclusion(self) -> str | None:
         """A small model misreports what it did, so a change, or a failure, is told in the tool's own words."""
@@ -140,6 +151,15 @@ def _is_unlike(before: str, after: str, request: str) -> bool:
     """Whether an edit drops most of a line's words, other than those that the request names."""
     old = [word for word in words(before) if word not in words(request) or word in words(after)]
     return len(old) > 2 and 3 * sum(word in words(after) for word in old) < len(old)
+
+
+def _parses(name: str, text: str) -> bool:
+    parse: Callable[[str], object] = _PARSERS.get(PurePosixPath(name).suffix.lower(), str)
+    try:
+        parse(text)
+    except (SyntaxError, ValueError, RecursionError):
+        return False
+    return True
 
 
 def _narrowed(tool: Definition, stage: Stage) -> dict[str, Any]:

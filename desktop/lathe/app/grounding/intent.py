@@ -1,7 +1,7 @@
 """Intent classification: what a request asks for, as a small model reads it in any language."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from lathe.app.grounding.classifier import FewShotClassifier
@@ -18,47 +18,51 @@ Aggregate = Literal["amount", "average", "highest", "lowest", "most", "least"]
 FileKind = Literal["any", "image", "video", "audio", "pdf", "document", "table", "archive"]
 _CLAUSE_END = re.compile(r"[,;.]\s+|[，；。]")
 
+_LEAD = "You want me to "
+"""A verb in mid-sentence is chosen far more evenly than one that opens a reply."""
 _OPENINGS: dict[str, Intent] = {
-    "Find": "find", "Calculate": "total", "Count": "total", "Explain": "explain", "List": "list", "Clock": "time",
-    "Draw": "draw", "Add": "add", "Change": "change", "Fix": "change", "Update": "change", "Mark": "change",
-    "Remove": "remove", "Create": "create", "Move": "move", "Rename": "rename", "Copy": "copy", "Delete": "delete",
-    "Summarize": "summarise",
+    "find": "find", "calculate": "total", "count": "total", "explain": "explain", "list": "list", "clock": "time",
+    "draw": "draw", "add": "add", "change": "change", "fix": "change", "update": "change", "mark": "change",
+    "remove": "remove", "create": "create", "move": "move", "rename": "rename", "copy": "copy", "delete": "delete",
+    "summarize": "summarise", "duplicate": "copy", "back up": "copy", "replace": "change", "set": "change",
 }  # fmt: skip
 _CREATIONS: dict[str, Intent] = {
-    "Create a new file": "create", "Create a file": "create", "Create a copy": "copy", "Create a backup": "copy",
-    "Create a folder": "move", "Create a new folder": "move",
+    "create a new file": "create", "create a file": "create", "create a copy": "copy", "create a backup": "copy",
+    "create a duplicate": "copy", "create a folder": "move", "create a new folder": "move",
 }  # fmt: skip
-_TASK = (
-    "The user has a folder of files. Say in a few English words what they want done, starting with one of: Find, "
-    "Calculate, Explain, List, Clock, Draw, Add, Change, Fix, Remove, Create, Move, Rename, Copy, Delete."
-)
+_TASK = "The user has a folder of files. Say in a few English words what they want you to do."
 _EXAMPLES = {
-    "When does my gym membership run out?": "Find the end date",
-    "Stick batteries on the hardware list": "Add batteries to the list",
-    "Who painted the Mona Lisa?": "Explain who painted it",
-    "The bank statements belong under Taxes": "Move those files",
-    "The meeting is at 3 now, not 2, the agenda is wrong": "Change the time",
-    "How much did I spend on train tickets last year?": "Calculate the total",
-    "Throw away the old installers": "Delete those files",
-    "Save a note with the wine we liked: Rioja 2019": "Create a new file",
-    "what have I got in here?": "List the files",
-    "Anna isn't coming, cross her off the guest list": "Remove her line",
-    "make me a spare of the budget": "Copy that file",
-    "what time is it in Sydney": "Clock time in Sydney",
-    "call the untitled document cover letter instead": "Rename that file",
-    "Wo habe ich den Ersatzschlüssel hingelegt?": "Find the place",
-    "show me a bouncing ball animation": "Draw it",
-    "哪个客户的订单最多？": "Calculate who has the most",
-    "the parser crashes on empty input": "Fix the code",
-    "Gather the wedding videos in one place": "Move those files",
-    "Ajoute du riz à la liste de courses": "Add rice to the list",
-    "Удали видео с прошлой недели": "Delete those files",
-    "Write me a poem about autumn": "Explain it in verse",
-    "Põe os recibos na pasta do banco": "Move those files",
-    "I've sent the parcel, so mark it as done": "Change it to done",
-    "what do you call a baby goat": "Explain the word",
-    "We also sell candles now, at 4 each": "Add candles to the list",
-    "what's my locker number": "Find the number",
+    "The bank statements belong under Taxes": "move those files",
+    "my packing list is missing a torch": "add a torch to the list",
+    "Gather the wedding videos in one place": "move those files",
+    "哪个客户的订单最多？": "calculate who has the most",
+    "When does my gym membership run out?": "find the end date",
+    "that old screenshot can go": "delete that file",
+    "The meeting is at 3 now, not 2, the agenda is wrong": "change the time",
+    "Save a note with the wine we liked: Rioja 2019": "create a new file",
+    "show me a bouncing ball animation": "draw it",
+    "the parser crashes on empty input": "fix the code",
+    "Write me a poem about autumn": "explain it in verse",
+    "set the volume to low in the config": "change the setting",
+    "call the untitled document cover letter instead": "rename that file",
+    "Ajoute du riz à la liste de courses": "add rice to the list",
+    "make me a spare of the budget": "copy that file",
+    "Wo habe ich den Ersatzschlüssel hingelegt?": "find the place",
+    "draft.txt should really be called final.txt": "rename that file",
+    "把会议记录放到归档文件夹": "move that file",
+    "Throw away the old installers": "delete those files",
+    "Удали видео с прошлой недели": "delete those files",
+    "what have I got in here?": "list the files",
+    "Anna isn't coming, cross her off the guest list": "remove her line",
+    "I've sent the parcel, so mark it as done": "change it to done",
+    "How much did I spend on train tickets last year?": "calculate the total",
+    "what time is it in Sydney": "clock time in Sydney",
+    "How high can the trailer be loaded?": "find the limit",
+    "Who painted the Mona Lisa?": "explain who painted it",
+    "Stick batteries on the hardware list": "add batteries to the list",
+    "Pongo a Luis el jueves en vez de a Eva": "change the name",
+    "ya compré el pan, quítalo de la lista": "remove that line",
+    "Could you tuck the warranty away with the manuals?": "move that file",
 }
 _AUDIENCE_TASK = (
     "Could anyone answer this from general knowledge (Public), or only someone who has the user's own notes (Private)?"
@@ -85,20 +89,30 @@ _AUDIENCE_ANCHORS = (
     "How many legs does a spider have?",
     "¿Quién pintó el Guernica?",
 )
-_AGGREGATE_TASK = "Say what is asked: Sum, Count, Average, Highest, Lowest, or Who or Which has the most or least."
+_AGGREGATE_TASK = (
+    "Say in a few English words what the user wants you to do: add up, count, average, find the highest or lowest, "
+    "say who or which has the most or least, or look up one fact."
+)
 _AGGREGATE_EXAMPLES = {
-    "How much did we pay for heating?": "Sum",
-    "Which driver has done the most miles?": "Which has the most",
-    "how many parcels came back": "Count",
-    "What does a delivery typically weigh?": "Average",
-    "What was the biggest single donation?": "Highest",
-    "Wer hat am wenigsten gezahlt?": "Who has the least",
-    "what did March bring in altogether": "Sum",
-    "quel est le prix le plus bas ?": "Lowest",
-    "who is our best customer": "Who has the most",
-    "Qual é a nota média?": "Average",
-    "Сколько мы потратили на такси?": "Sum",
-    "哪个月花得最多？": "Which has the most",
+    "How much did we pay for heating?": "add up the payments",
+    "Which driver has done the most miles?": "say which driver has the most",
+    "When is Tom's dentist appointment?": "look up a date",
+    "how many parcels came back": "count the parcels",
+    "What does a delivery typically weigh?": "average the weights",
+    "What was the biggest single donation?": "find the highest one",
+    "Wer hat am wenigsten gezahlt?": "say who has the least",
+    "what colour is the hall being painted": "look up a colour",
+    "what did March bring in altogether": "add up the takings",
+    "quel est le prix le plus bas ?": "find the lowest one",
+    "who is our best customer": "say who has the most",
+    "¿Cuál es la clave del portal?": "look up a code",
+    "how much is still owed on the loans": "add up the debts",
+    "Qual é a nota média?": "average the marks",
+    "What's the deepest dive I have logged?": "find the highest one",
+    "Сколько мы потратили на такси?": "add up the fares",
+    "哪个月花得最多？": "say which month has the most",
+    "Why was the boiler making that noise?": "look up a reason",
+    "what did the raffle raise": "add up the takings",
 }
 _KIND_TASK = "Say which type of file is meant: Pictures, Videos, Music, PDF, Word, Spreadsheets, Zip, or Unknown."
 _KIND_EXAMPLES = {
@@ -126,15 +140,17 @@ _EXCEPTION_EXAMPLES = {
     "the 2019 bills aren't needed any more": "Delete the 2019 bills",
 }
 _EXCEPTIONS = FewShotClassifier(_EXCEPTION_TASK, _EXCEPTION_EXAMPLES, {"Keep": "keep", "Delete": "delete"})
-_INTENTS = FewShotClassifier(_TASK, _EXAMPLES, _OPENINGS)
+_INTENTS = FewShotClassifier(_TASK, _EXAMPLES, _OPENINGS, lead=_LEAD)
 _AUDIENCES = FewShotClassifier(
     _AUDIENCE_TASK, _AUDIENCE_EXAMPLES, {"Private": "own", "Public": "common"}, _AUDIENCE_ANCHORS
 )
 _AGGREGATES = FewShotClassifier[Aggregate](_AGGREGATE_TASK, _AGGREGATE_EXAMPLES, {
-    "Sum": "amount", "Count": "amount", "Average": "average", "Highest": "highest", "Lowest": "lowest",
-    "Who has the most": "most", "Which has the most": "most",
-    "Who has the least": "least", "Which has the least": "least",
-})  # fmt: skip
+    "add up": "amount", "count": "amount", "calculate the total": "amount", "find the total": "amount",
+    "look up": "amount", "average": "average", "calculate the average": "average", "find the average": "average",
+    "find the highest": "highest", "find the longest": "highest", "find the biggest": "highest",
+    "find the largest": "highest", "find the lowest": "lowest",
+    "say who has the most": "most", "say which": "most", "say who has the least": "least",
+}, lead=_LEAD)  # fmt: skip
 _KINDS = FewShotClassifier[FileKind](_KIND_TASK, _KIND_EXAMPLES, {
     "Pictures": "image", "Videos": "video", "Music": "audio", "PDF": "pdf", "Word": "document",
     "Spreadsheets": "table", "Zip": "archive", "Unknown": "any",
@@ -156,6 +172,12 @@ class Reading:
     """The files that it names may be those to spare, not those to delete."""
     clauses: tuple[tuple[str, Intent], ...] = ()
     """Its parts, if it may ask for several kinds of change."""
+    new_name: str = ""
+    """The whole of a new file's name, which may hold spaces."""
+    starts: dict[str, float] = field(default_factory=dict)
+    """For each of its words, the probability that the text to be written starts there."""
+    source: str = ""
+    """The file whose name suggests the answer, where no passage fits well."""
 
 
 async def read_request(
@@ -183,14 +205,14 @@ async def read_request(
 
 def _aggregate(odds: dict[Aggregate, float]) -> Aggregate:
     """A plain total, unless the model is surer of something else than the rarity of that warrants."""
-    weights: dict[Aggregate, float] = {"least": 0.15, "lowest": 0.5, "most": 0.7}
+    weights: dict[Aggregate, float] = {"least": 0.5, "lowest": 0.5, "highest": 0.6, "most": 0.8}
     return max(odds, key=lambda kind: odds[kind] * weights.get(kind, 1))
 
 
 async def classify(model: ChoiceScorer, base: Request, text: str) -> dict[Intent, float]:
     """The probability of each intent."""
     odds = await _INTENTS.odds(model, base, text)
-    if odds["create"] == max(odds.values()):  # a copy and a folder are created too
+    if odds["create"] > 0.2:  # a copy and a folder are created too
         created, odds["create"] = odds["create"], 0
         for intent, share in (await replace(_INTENTS, openings=_CREATIONS).odds(model, base, text)).items():
             odds[intent] += created * share

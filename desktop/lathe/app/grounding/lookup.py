@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,10 @@ from lathe.agent.permissions.gate import Gate
 from lathe.app import App
 from lathe.app.grounding.briefing import Briefing
 from lathe.app.grounding.evidence import Evidence
+from lathe.app.grounding.extraction import likely_source, text_starts, whole_name
 from lathe.app.grounding.guides import OverwriteGuard, StageGuide
 from lathe.app.grounding.intent import read_request
+from lathe.app.grounding.questions import needs_a_source
 from lathe.app.grounding.route import LEAST_COVERAGE, MOST_PASSAGES, SURE_COVERAGE, Route, Situation
 from lathe.app.grounding.routing import plan_route
 from lathe.app.grounding.survey import Survey
@@ -139,6 +141,12 @@ class Grounding:
         evidence = Evidence(survey, request, earlier, recent, attached)
         several = await in_thread(lambda: sum(evidence.naming(name) >= 1 for name in evidence.files) > 1)
         reading = await read_request(model, self.base, request, matched=matched, tabular=tabular, several=several)
+        if evidence.new_names:
+            reading = replace(reading, new_name=await whole_name(model, self.base, request, evidence.new_names[0]))
+        if tiny and reading.odds["add"] + reading.odds["change"] > 0.2:
+            reading = replace(reading, starts=await text_starts(model, self.base, request))
+        if not (tiny or attached) and needs_a_source(evidence, reading):
+            reading = replace(reading, source=await likely_source(model, self.base, request, evidence.files))
         return await in_thread(partial(plan_route, Situation(evidence, reading, briefing, tiny)))
 
     def _brief_freely(self, briefing: Briefing) -> None:

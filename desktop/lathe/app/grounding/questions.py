@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 
 from lathe.app.grounding.classifier import LONGEST_REQUEST
+from lathe.app.grounding.evidence import Evidence
+from lathe.app.grounding.intent import QUESTIONS, Reading
 from lathe.app.grounding.route import LEAST_COVERAGE, MOST_PASSAGES, SURE_COVERAGE, Route, Situation, Stage
 from lathe.app.grounding.sql_grammar import TableMatch
 from lathe.core.messages import Document
@@ -18,6 +20,17 @@ ANSWER_OR_DECLINE = "The files above are the user's own. Answer briefly from the
 """Not for a tiny model, which then declines everything."""
 
 
+def needs_a_source(evidence: Evidence, reading: Reading) -> bool:
+    """Whether it is a question about the user's files that no passage fits well, and that names none of them."""
+    return (
+        sum(reading.odds[it] for it in QUESTIONS) > 0.3
+        and reading.personal >= PERSONAL
+        and len(evidence.request) <= LONGEST_REQUEST
+        and all(it.coverage < 2 * LEAST_COVERAGE for it in evidence.survey.passages)
+        and max(map(evidence.naming, evidence.files), default=1) < 1
+    )
+
+
 def route_question(case: Situation) -> Route:
     evidence, reading, briefing = case.evidence, case.reading, case.briefing
     saving = (case.creation(),) if evidence.new_names else ()
@@ -28,6 +41,17 @@ def route_question(case: Situation) -> Route:
         return Route(saving)
     general = len(evidence.request) > LONGEST_REQUEST or reading.personal < PERSONAL
     passages = case.passages(0.75 * SURE_COVERAGE if general else LEAST_COVERAGE)
+    if is_table(reading.source) and (matches := _matches(case, reading.source)):
+        return Route((_query(case, reading.source, matches), *saving))
+    if reading.source and (text := evidence.survey.text(reading.source)):
+        own = [it for it in evidence.survey.passages if evidence.survey.name(it.path) == reading.source]
+        briefing.add_passages([it for it in passages if it not in own and not is_table(it.path)][:1])
+        if own and len(text.encode()) > briefing.room:
+            briefing.add_passages(reversed(own[:2]))
+        else:
+            briefing.add_file(reading.source, text)
+        briefing.parts.append(ANSWER_OR_DECLINE)
+        return Route(saving)
     if stage := _table_query(case, passages):
         return Route((stage, *saving))
     if passages := [it for it in passages if not is_table(it.path)][:MOST_PASSAGES]:
@@ -84,12 +108,16 @@ def _table_query(case: Situation, passages: list[Passage]) -> Stage | None:
     for name, share in list(shares.items())[:MOST_TABLES]:
         matches = _matches(case, name)
         filtered = any(match.filters for match in matches)
-        if not (filtered or passages or case.reading.personal >= PERSONAL):
+        named = evidence.naming(name) == 2 or any(it.columns or it.filters.keys() - {*it.keys} for it in matches)
+        if not (named or passages or case.reading.personal >= PERSONAL):
             continue
         if any(match.names_a_row for match in matches) or (filtered and not case.passages(2 * LEAST_COVERAGE)):
             share *= 1 + total
         elif not any(evidence.survey.name(it.path) == name for it in passages):
             share /= 2
+        share += min(evidence.naming(name), 1) / 2 * (total > 0.3)
+        if case.tiny and case.reading.aggregate == "amount" and all(match.is_vague for match in matches):
+            continue
         if (score := share * (1 + total) * (1 + total * filtered)) >= 1 and matches:
             chosen.append((score, name, matches))
     return _query(case, *max(chosen, key=lambda it: it[0])[1:]) if chosen else None
@@ -98,7 +126,8 @@ def _table_query(case: Situation, passages: list[Passage]) -> Stage | None:
 def _query(case: Situation, name: str, matches: list[TableMatch]) -> Stage:
     case.briefing.add_table(name)
     if not case.tiny:
-        return Stage("query_table", {"path": {"const": name}})
+        pattern = "|".join(it.open_pattern(case.evidence.request) for it in matches)
+        return Stage("query_table", {"path": {"const": name}, "sql": {"type": "string", "pattern": pattern}})
     fitting = [it for it in matches if it.filters] or [it for it in matches if it.columns] or matches
     pattern = "|".join(it.pattern(case.evidence.request, case.reading.aggregate) for it in fitting)
     return Stage("query_table", {"path": {"const": name}, "sql": {"type": "string", "pattern": pattern}}, quoted=True)

@@ -8,7 +8,6 @@ from lathe.app.grounding.briefing import Briefing
 from lathe.app.grounding.evidence import Evidence
 from lathe.app.grounding.intent import Reading
 from lathe.app.grounding.quotation import best_sentence
-from lathe.app.grounding.spans import spellings
 from lathe.core.passages import Passage
 
 MOST_PASSAGES = 3
@@ -41,6 +40,8 @@ class Route:
     stages: tuple[Stage, ...] = ()
     verdict: str = ""
     """Said in place of an answer, where the model could only guess."""
+    texts: dict[str, str] = field(default_factory=dict)
+    """By name, the files whose syntax an edit must not break."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,12 +58,23 @@ class Situation:
     def asks(self) -> bool:
         return bool(_ASKS.search(self.evidence.request))
 
+    @property
+    def new_names(self) -> list[str]:
+        """The request's names for new files, the first with the words that belong before it."""
+        return [
+            self.reading.new_name if not at and self.reading.new_name.endswith(it) else it
+            for at, it in enumerate(self.evidence.new_names)
+        ]
+
     def passages(self, least_coverage: float) -> list[Passage]:
         passages = self.evidence.survey.passages
         return [it for it in passages if it.coverage >= least_coverage and it.score >= 0.5 * passages[0].score]
 
     def creation(self, content: str | None = None) -> Stage:
-        names = [it for name in self.evidence.new_names for it in spellings(name, self.evidence.request)]
+        names = self.new_names
+        if names and (folders := self.evidence.named_folders()):
+            self.briefing.parts.append("Folders: " + ", ".join(f"{it}/" for it in folders))
+            names += [f"{folder}/{it}" for folder in folders for it in names if "/" not in it]
         return Stage(
             "write_file",
             {"path": {"enum": names} if names else _NEW_NOTE} | ({"content": {"const": content}} if content else {}),

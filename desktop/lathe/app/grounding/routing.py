@@ -14,6 +14,8 @@ from lathe.app.grounding.tidying import route_tidying
 from lathe.core.words import matching_words, words
 from lathe.tables.schema import is_table
 
+_UNBRACKETED = {"type": "string", "pattern": r"^[^\[](.|\n)*$"}
+
 
 def plan_route(case: Situation) -> Route:
     if parts := _separate_steps(case):
@@ -21,7 +23,9 @@ def plan_route(case: Situation) -> Route:
         refusal = next((route for route in routes if route.verdict), None)
         return refusal or Route(tuple(stage for route in routes for stage in route.stages))
     route = _route(case, intent := _intent(case))
-    if route.verdict and case.asks and intent != "find":  # it was a question after all
+    if (
+        route.verdict and intent != "find" and (case.asks or max(case.reading.odds.values()) < 0.4)
+    ):  # it was a question after all
         return route_question(case)
     return route
 
@@ -40,9 +44,15 @@ def _route(case: Situation, intent: Intent) -> Route:
         case "create":
             if not case.tiny:
                 case.briefing.add_passages([it for it in case.passages(LEAST_COVERAGE) if not is_table(it.path)][:2])
-            elif case.evidence.new_names:
-                case.quote([it for it in case.passages(1.3 * LEAST_COVERAGE) if not is_table(it.path)])
+            elif case.evidence.new_names and case.quote(
+                [it for it in case.passages(1.3 * LEAST_COVERAGE) if not is_table(it.path)]
+            ):
+                stage = case.creation()  # it would copy the bracketed title of the passage
+                return Route((replace(stage, arguments=stage.arguments | {"content": _UNBRACKETED}),))
             return Route((case.creation(),))
+        case "add" | "change" if not case.evidence.editable:
+            name = next(iter(case.evidence.subjects))
+            return Route(verdict=f"That seems to be about {name}, which Lathe can read but not change.")
         case "add" if case.tiny and case.reading.odds["add"] < 0.02:
             return Route(
                 verdict=f"I could not tell what to do with {case.evidence.editable[0]}. Please say it another way."
@@ -59,12 +69,19 @@ def _separate_steps(case: Situation) -> list[tuple[Situation, Intent]]:
     One clause is enough if it names another file than the whole request seems to.
     """
     parts = [
-        (replace(case, evidence=case.evidence.of(text), reading=Reading({intent: 1})), intent)
+        (
+            replace(case, evidence=case.evidence.of(text), reading=_sure_of(intent, case.reading)),
+            intent,
+        )
         for text, intent in case.reading.clauses
     ]
     parts = [(part, intent) for part, intent in parts if _is_complete(part.evidence, intent)]
     astray = any(it in EDITS and part.evidence.editable[:1] != case.evidence.editable[:1] for part, it in parts)
     return parts if len({intent for _, intent in parts}) > 1 or (len(parts) == 1 and astray) else []
+
+
+def _sure_of(intent: Intent, whole: Reading) -> Reading:
+    return Reading({intent: 1}, new_name=whole.new_name, starts=whole.starts)
 
 
 def _is_complete(evidence: Evidence, intent: Intent) -> bool:
@@ -79,14 +96,14 @@ def _intent(case: Situation) -> Intent:
     evidence, odds = case.evidence, dict(case.reading.odds)
     target = next(iter(evidence.editable), "")
     named = evidence.naming(target) if target else 0
-    odds["find"] = sum(odds.pop(it) for it in QUESTIONS) * (3 if case.asks else 1)
+    odds["find"] = sum(odds.pop(it) for it in QUESTIONS) * (3 if case.asks else 1.5)
     odds["delete"] += odds.pop("remove")
     if named >= 1 and not (evidence.new_names or case.asks):
         odds["add"] += odds["create"] / 2
     if named >= 1 and not case.asks and any(new_values(it, evidence.request, target) for it in evidence.lines(target)):
         odds["change"] *= 4
     odds["create"] *= 2 if evidence.new_names and not named else 0.25 if case.tiny else 1
-    if evidence.named_folders() and odds["move"] > odds["copy"] / 2:
+    if evidence.named_folders() and odds["move"] > odds["copy"]:
         odds["move"] += odds.pop("copy")
     best = max(odds, key=odds.__getitem__)
     intent: Intent = best if odds[best] >= 0.4 * sum(odds.values()) or (named >= 0.5 and not case.asks) else "find"
@@ -114,6 +131,10 @@ def _intent(case: Situation) -> Intent:
         return "change"
     if intent == "create" and not evidence.new_names and named >= 1:
         return "add"
+    if intent == "add" and case.asks and not named and case.tiny and not evidence.new_names and evidence.earlier:
+        return "find"  # another case of the question before
+    if intent in ("add", "change") and not target and evidence.subjects and not evidence.new_names and odds[best] > 0.6:
+        return intent  # of a file that cannot be changed, as the route will say
     if intent in ("add", "change") and (not target or (evidence.new_names and named < 1)):
         return "create" if intent == "add" or evidence.new_names else "find"
     if intent == "add" and not (named >= 0.5 or evidence.recent or case.passages(LEAST_COVERAGE)):

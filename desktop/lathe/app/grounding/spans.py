@@ -1,7 +1,7 @@
 """Constraints for the smallest models, which copy whatever is nearest: a call's text must come from the request."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Any
 
@@ -9,6 +9,8 @@ from lathe.core.words import matching_words, words
 
 MOST_PIECES = 40
 MOST_CHOICES = 60
+LONGEST_GROWTH = 400
+LEAST_START = 0.25
 _SPACELESS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _PIECE = re.compile(rf"[{_SPACELESS}]|[^\s{_SPACELESS}]+")
 _EDGES = " \t.,;:!?\"'“”‘’«»()¿¡。，、：；！？「」"
@@ -16,6 +18,7 @@ _VALUE = re.compile(r"[\w.+-]+@[\w.-]+\w|(?<![A-Za-z])[A-Z]{0,3}-?\d+(?:[.,:/ -]
 _WORD = re.compile(r"[^\W\d_]\w*(?:['’-]\w+)*")
 _QUOTED = re.compile(r"(?<![A-Za-z])['\"“‘«「] ?([^'\"”’»」\n]+?) ?['\"”’»」](?![A-Za-z])")
 _BULLET = re.compile(r"^[-*+] (\[.\] )?")
+_LABELLED = re.compile(r"(?P<label>[^:：=]+)[:：=] *(?P<quote>[\"']?)(?P<value>[^\W\d][\w ]*)(?P=quote),?")
 _SEPARATORS = ("\t", ";", "|", ",", ": ", "：", " = ", " - ", " – ")
 _OPEN_BOX, _TICKED_BOX = "[ ]", "[x]"
 
@@ -73,7 +76,13 @@ def new_record(lines: list[str], sources: list[str], name: str) -> dict[str, Any
     return {"type": "string", "pattern": "^" + one_of([separator]).join(fields) + "$"}
 
 
-def rewrites(line: str, request: str, name: str) -> list[str]:
+def likeliest(texts: list[str], starts: Mapping[str, float]) -> list[str]:
+    """The texts whose first word is about as likely as any other's to start what is to be written."""
+    odds = {it: starts.get(next(iter(spans(it, 1)), ""), 0) for it in texts}
+    return [it for it in texts if odds[it] >= 0.5 * max(odds.values())]
+
+
+def rewrites(line: str, request: str, name: str, starts: Mapping[str, float] | None = None) -> list[str]:
     """The line with one value or name replaced by a new one of the same sort from the request, or its box ticked."""
     if found := new_values(line, request, name):
         return found
@@ -90,7 +99,24 @@ def rewrites(line: str, request: str, name: str) -> list[str]:
     else:  # a name that the request repeats says which line is meant, unless it is the only one
         olds = [it for it in _WORD.finditer(line) if it[0] in _names(line)]
         olds = [it for it in olds if not matching_words(it[0], request)] or olds * (len(olds) == 1)
-    return _replaced(line, [(old, new) for new in news for old in olds])
+    return _replaced(line, [(old, new) for new in news for old in olds]) or _relabelled(
+        line, request, name, starts or {}
+    )
+
+
+def _relabelled(line: str, request: str, name: str, starts: Mapping[str, float]) -> list[str]:
+    """A line of a label that the request names and a short value, with as many other words of the request instead."""
+    if not (pair := _LABELLED.fullmatch(line)) or not matching_words(pair["label"], request):
+        return []
+    size, known = len(_PIECE.findall(pair["value"])), matching_words(request, f"{line} {name}")
+    news = [it for it in spans(request, size) if len(_PIECE.findall(it)) == size and not known & {*words(it)}]
+    news = [it for it in likeliest(news, starts) if size < 4 and starts.get(spans(it, 1)[0], 0) > LEAST_START]
+    return [line[: pair.start("value")] + it + line[pair.end("value") :] for it in news]
+
+
+def rewording(line: str, request: str) -> dict[str, Any]:
+    """The JSON Schema of one line that is no longer than the old one and the request together, so cannot run on."""
+    return {"type": "string", "pattern": f"^[^\\n]{{1,{len(line) + min(len(request), LONGEST_GROWTH)}}}$"}
 
 
 def new_values(line: str, request: str, name: str, *, quoted: bool = False) -> list[str]:

@@ -1,4 +1,4 @@
-"""The SQL that the smallest models may write: real columns only, filtered by the values that the request names."""
+"""The SQL that small models may write: real columns only, filtered by the values that the request names."""
 
 import re
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from lathe.tables.dates import month_number
 from lathe.tables.schema import TableSchema, literal
 
 _COUNT = r"COUNT\(\*\)"
+_NUMBER = r"-?[0-9]{1,12}(\.[0-9]{1,6})?"
 _RANKINGS = {"most": "DESC", "least": "ASC"}
 _DATE = "'[0-9]{4}-[0-9]{2}-[0-9]{2}'"
 
@@ -47,10 +48,18 @@ class TableMatch:
     def names_a_row(self) -> bool:
         return any(len(self.filters.get(key, ())) == 1 for key in self.keys)
 
+    @property
+    def is_vague(self) -> bool:
+        """The request names nothing in it, and it has several columns that could be added up."""
+        return not (self.filters or self.columns) and len(self._numbers) > 1
+
+    @property
+    def _numbers(self) -> list[str]:
+        return [it.name for it in self.schema.columns if it.type in ("integer", "number") and it.name not in self.keys]
+
     def pattern(self, request: str, kind: Aggregate) -> str:
         """A regular expression for a look-up of named rows, or else for that kind of total or ranking."""
-        schema = self.schema
-        numbers = [it.name for it in schema.columns if it.type in ("integer", "number") and it.name not in self.keys]
+        schema, numbers = self.schema, self._numbers
         dates = [it.name for it in schema.columns if it.type in ("date", "timestamp")]
         texts = [it.name for it in schema.columns if it.type == "text" and len(self.filters.get(it.name, "..")) > 1]
         source = f" FROM {schema.name}{self._conditions(request, numbers, dates)}"
@@ -74,6 +83,23 @@ class TableMatch:
             return f"^SELECT AVG\\({measured}\\){source}$"
         both = numbers and amount != total  # so small a model cannot tell how much from how many
         return f"^SELECT {f'{total}, {_COUNT}' if both else amount}{source}$"
+
+    def open_pattern(self, request: str) -> str:
+        """A regular expression for any plain query of its real columns. A quantity that is named is not counted."""
+        column = one_of(it.name for it in self.schema.columns)
+        value = f"({column}|(year|month|day|dayname|lower|abs)\\({column}\\)|{column} [-+*/] ({column}|{_NUMBER}))"
+        counts = "" if {*self._numbers} & {*self.columns} and not _figures(request) else f"|{_COUNT}"
+        item = f"({value}|(SUM|AVG|MIN|MAX)\\({value}\\)|COUNT\\(DISTINCT {column}\\){counts})"
+        constant = f"({_NUMBER}|'([^'\\n]|''){{0,60}}')"
+        test = (
+            f"{value} ((=|!=|<|<=|>|>=|(NOT )?I?LIKE) ({constant}|{column}|\\(SELECT {item} FROM {self.schema.name}\\))"
+            f"|BETWEEN {constant} AND {constant}|(NOT )?IN \\({constant}(, {constant}){{0,9}}\\)|IS (NOT )?NULL)"
+        )
+        return (
+            f"^SELECT ([*]|(DISTINCT )?{item}(, {item}){{0,4}}) FROM {self.schema.name}"
+            f"( WHERE {test}( (AND|OR) {test}){{0,3}})?( GROUP BY {value}(, {value})?)?"
+            f"( ORDER BY {item}( ASC| DESC)?)?( LIMIT [0-9]{{1,3}})?;?$"
+        )
 
     def _conditions(self, request: str, numbers: list[str], dates: list[str]) -> str:
         tests = [

@@ -7,7 +7,7 @@ from typing import Any
 from lathe.app.grounding.evidence import Evidence, same_stem
 from lathe.app.grounding.intent import FileKind, Intent
 from lathe.app.grounding.route import Route, Situation, Stage
-from lathe.app.grounding.spans import spans, spellings
+from lathe.app.grounding.spans import spans
 from lathe.core.words import words
 from lathe.tables.schema import is_table
 
@@ -26,9 +26,9 @@ def route_tidying(case: Situation, intent: Intent) -> Route:
     names = _names(case, groups, wildcards=intent != "rename")
     case.briefing.add_listing(names)
     if intent == "rename":
-        new = {"name": {"enum": _new_names(evidence)}} if case.tiny or evidence.new_names else {}
+        new = {"name": {"enum": case.new_names or _new_names(evidence)}} if case.tiny or evidence.new_names else {}
         return Route((Stage("rename_file", {"path": {"enum": names}, **new}, 1 if case.tiny else len(names)),))
-    targets = [] if intent == "delete" else (evidence.new_names if intent == "copy" else []) or evidence.named_folders()
+    targets = [] if intent == "delete" else (case.new_names if intent == "copy" else []) or evidence.named_folders()
     either = []
     for target in targets:
         outside = [
@@ -95,7 +95,5 @@ def _paths(case: Situation, groups: list[list[str]]) -> dict[str, Any]:
 
 def _new_names(evidence: Evidence) -> list[str]:
     """Runs of the request's words, other than the name that the file has."""
-    if evidence.new_names:
-        return [it for name in evidence.new_names for it in spellings(name, evidence.request)]
     old = [PurePosixPath(name).name.casefold() for name in evidence.files if evidence.naming(name) == 2]
     return [it for it in spans(evidence.request, 8) if not any(name in it.casefold() for name in old)] or old

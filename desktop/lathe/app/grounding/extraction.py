@@ -1,0 +1,69 @@
+"""Slot filling by the model's odds: a new file's name, where new text starts, and the file that may hold an answer."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lathe.app.grounding.classifier import FewShotClassifier
+from lathe.app.grounding.spans import spans, spellings
+from lathe.core.messages import Message
+from lathe.core.model import ChoiceScorer, Request
+
+MOST_SOURCES = 60
+_NO_FILE = "None"
+_NEW_NAMES = FewShotClassifier[str](
+    "Give only the name of the new file.",
+    {
+        "jot this in a file called ideas.md: paint the fence": "ideas.md",
+        "Save the figure as water bill.txt please": "water bill.txt",
+        "Leg eine neue Datei einkauf.txt an": "einkauf.txt",
+        "put the date into summer trip plan.md": "summer trip plan.md",
+        "Crea una nota llamada cena.txt": "cena.txt",
+        "I want a new list named gifts.txt with socks on it": "gifts.txt",
+        "Переименуй скан в старый паспорт.pdf": "старый паспорт.pdf",
+        "write that down in codes.txt": "codes.txt",
+    },
+    {},
+)
+_NEW_TEXTS = FewShotClassifier[str](
+    "Copy out only the new text that the user wants written in their file.",
+    {
+        "Stick batteries on the hardware list": "batteries",
+        "the hall is going to be green instead of white, fix my notes": "green",
+        "Ajoute du riz à la liste de courses": "riz",
+        "my packing list could do with a torch": "torch",
+        "set the volume to low in the config": "low",
+        "Bitte auch noch Oma auf die Einladungsliste": "Oma",
+        "周五的司机换成小王": "小王",
+        "Apunta en tareas que hay que llamar al fontanero": "llamar al fontanero",
+        "Допиши в список покупок гречку": "гречку",
+        "One more for the reading list: Wuthering Heights": "Wuthering Heights",
+        "note in the diary that the boiler was serviced": "the boiler was serviced",
+        "買い物リストに卵を足して": "卵",
+    },
+    {},
+)
+
+
+async def text_starts(model: ChoiceScorer, base: Request, request: str) -> dict[str, float]:
+    """For each word of a request, the probability that the text to be written starts with it."""
+    openings = {word: word for word in spans(request, 1)}
+    return await replace(_NEW_TEXTS, openings=openings).odds(model, base, request) if openings else {}
+
+
+async def whole_name(model: ChoiceScorer, base: Request, request: str, name: str) -> str:
+    """``name``, with as many of the words before it as belong to it."""
+    choices = spellings(name, request)
+    if len(choices) == 1:
+        return name
+    odds = await replace(_NEW_NAMES, openings={it: it for it in choices}).odds(model, base, request)
+    return max(choices, key=odds.__getitem__)
+
+
+async def likely_source(model: ChoiceScorer, base: Request, question: str, names: Sequence[str]) -> str:
+    """The file that would answer a question which shares no word with it, as in another language. Or nothing."""
+    choices = [*names[:MOST_SOURCES], _NO_FILE]
+    task = f"Name the one file that is likeliest to answer the user's question, or say {_NO_FILE}. The files are:"
+    messages = (Message.of("system", "\n".join([task, *choices[:-1]])), Message.of("user", f"Which file? {question}"))
+    scores = await model.score(Request(messages, date=base.date), choices)
+    best = choices[scores.index(max(scores))]
+    return "" if best == _NO_FILE else best
