@@ -203,6 +203,31 @@ async def test_an_edit_that_breaks_the_syntax_of_code_is_not_made(ask, small, fo
     assert ((folder / "tide.py").read_text(), len(ask.questions)) == (right + "\n", 1)
 
 
+async def test_a_follow_up_that_only_names_another_row_moves_nothing(ask, small):
+    sql = "SELECT SUM(miles) FROM trips WHERE port = '{}'"
+    await ask("Total miles to Oban?", small("Calculate", call("query_table", path="trips.csv", sql=sql.format("Oban"))))
+    model = small("Move", call("query_table", path="trips.csv", sql=sql.format("Mull")))
+    assert said(await ask("Same for Mull", model, ask.chat)) == "Total miles: 81"
+    assert allows(model, "query_table", path="trips.csv", sql=sql.format("Mull"))
+
+
+async def test_a_request_that_fits_no_file_cannot_take_them_all(ask, small):
+    model = small("Delete", call("delete_files", paths=["rota.txt"]))
+    model.parameters = 3e9
+    await ask("Weg mit dem Dienstplan", model)
+    assert allows(model, "delete_files", paths=["rota.txt"])
+    assert not allows(model, "delete_files", paths=["rota.txt", "guests.md"])
+
+
+async def test_only_the_lines_that_the_request_names_can_be_removed(ask, small, folder):
+    (folder / "stores.txt").write_text("rope\nshackles\nflares\nvarnish\n")
+    model = small("Remove", call("remove_lines", path="stores.txt", lines=["flares"]))
+    model.parameters = 3e9
+    await ask("Take the flares off stores.txt", model)
+    assert (folder / "stores.txt").read_text() == "rope\nshackles\nvarnish\n"
+    assert not allows(model, "remove_lines", path="stores.txt", lines=["flares", "rope"])
+
+
 async def test_a_name_inside_a_longer_one_is_not_deleted_with_it(ask, small, folder):
     for name in ("old rota.txt", "a.txt"):
         (folder / name).write_text("x")

@@ -12,13 +12,15 @@ SHORT_FILE = 900
 """In characters. Of a longer file, only the lines that fit the request are shown for an edit."""
 MOST_LINES = 200
 MOST_REWORDED = 60
+MOST_REMOVED = 20
 LONGEST_BLOCK = 6
 _PROSE = (".txt", ".md", ".csv", ".tsv", ".docx", ".ini", ".cfg", ".toml", ".yaml", ".yml", ".json", ".conf", "")
 
 
 def route_edit(case: Situation, intent: Intent) -> Route:
     evidence, name = case.evidence, case.evidence.editable[0]
-    text, fitting = evidence.survey.text(name), evidence.lines(name)
+    text = evidence.survey.text(name)
+    fitting = evidence.lines(name, most=MOST_REMOVED) if intent == "remove" and not case.tiny else evidence.lines(name)
     every = [line.strip() for line in text.split("\n") if line.strip()]
     if intent == "add" and fitting and _is_done(fitting[0], evidence.request):
         intent = "change"
@@ -31,9 +33,9 @@ def route_edit(case: Situation, intent: Intent) -> Route:
         return Route(verdict=f"I found no such line in {name}.")
     short = len(text) <= SHORT_FILE and not (case.tiny and fitting)
     case.briefing.add_file(name, text if short else "\n".join(fitting or every))
-    choices = fitting if fitting and (case.tiny or (prose and not short)) else every[:MOST_LINES]
+    choices = fitting if fitting and (case.tiny or prose) else every[:MOST_LINES]
     if intent == "remove":
-        most = 1 if case.tiny and len(evidence.lines(name, share=0.9)) < 2 else len(choices)
+        most = 1 if case.tiny and len(evidence.lines(name, share=0.9)) < 2 else len(fitting) or len(every) // 2 or 1
         lines = {"type": "array", "items": {"enum": choices}, "minItems": 1, "maxItems": most}
         return Route((Stage("remove_lines", {"path": {"const": name}, "lines": lines}),))
     arguments = {"path": {"const": name}, "expected_count": {"const": 1}}

@@ -14,7 +14,6 @@ from lathe.core.ranking import TextRanker
 from lathe.core.words import matching_words, words
 from lathe.documents.reader import can_extract
 
-MOST_LINES = 3
 _READ_ONLY = (".pdf", ".xlsx", ".xls", ".ods", ".odt", ".pptx", ".epub", ".eml", ".parquet", ".sqlite", ".db", ".zip")
 _FILE_NAME = re.compile(r"(?<![\w@.])[\w\-/]*(?:\.[\w-]+)*\.[A-Za-z][A-Za-z0-9]{1,11}(?![A-Za-z0-9(@])")
 _RANGE = re.compile(r"(?<![\d-])(\d\d?) ?[-–~〜～] ?(\d\d?)(?![\d-])")
@@ -89,7 +88,7 @@ class Evidence:
         paths = {name: self.survey.path(name) for name, score in self.subjects.items() if score >= least}
         return [name for name, path in paths.items() if can_extract(path) and path.suffix.lower() not in _READ_ONLY]
 
-    def lines(self, name: str, text: str | None = None, share: float = 0.6) -> list[str]:
+    def lines(self, name: str, text: str | None = None, share: float = 0.6, most: int = 3) -> list[str]:
         """A file's lines that fit the request, down to a share of the best fit. Its name and headers do not count."""
         text = self.survey.text(name) if text is None else text
         lines = list(dict.fromkeys(line.strip() for line in text.split("\n") if line.strip()))
@@ -98,7 +97,7 @@ class Evidence:
         wanted = {it for it in words(f"{self.request} {self.earlier}") if _is_telling(it) or it.isdigit()}
         wanted -= matching_words(" ".join(wanted), name)
         found = TextRanker(([line] for line in lines), (1,)).rank(" ".join(sorted(wanted)))
-        return [lines[match.row] for match in found[:MOST_LINES] if match.score >= share * found[0].score]
+        return [lines[match.row] for match in found[:most] if match.score >= share * found[0].score]
 
     def named_folders(self) -> list[str]:
         """The folders that the request names, and the new ones that it spells out under them."""

@@ -9,6 +9,8 @@ from lathe.core.messages import Message
 from lathe.core.model import ChoiceScorer, Request
 
 MOST_SOURCES = 60
+DOUBT = 2.5
+"""In log odds, by which "no file" must win. A file read in vain costs less than an answer that is missed."""
 _NO_FILE = "None"
 _NEW_NAMES = FewShotClassifier[str](
     "Give only the name of the new file.",
@@ -64,6 +66,7 @@ async def likely_source(model: ChoiceScorer, base: Request, question: str, names
     choices = [*names[:MOST_SOURCES], _NO_FILE]
     task = f"Name the one file that is likeliest to answer the user's question, or say {_NO_FILE}. The files are:"
     messages = (Message.of("system", "\n".join([task, *choices[:-1]])), Message.of("user", f"Which file? {question}"))
-    scores = await model.score(Request(messages, date=base.date), choices)
+    *scores, none = await model.score(Request(messages, date=base.date), choices)
+    scores.append(none - DOUBT)
     best = choices[scores.index(max(scores))]
     return "" if best == _NO_FILE else best

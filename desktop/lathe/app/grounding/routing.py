@@ -10,6 +10,7 @@ from lathe.app.grounding.intent import EDITS, QUESTIONS, Intent, Reading
 from lathe.app.grounding.questions import route_question
 from lathe.app.grounding.route import LEAST_COVERAGE, SURE_COVERAGE, Route, Situation, Stage
 from lathe.app.grounding.spans import new_values
+from lathe.app.grounding.sql_grammar import TableMatch
 from lathe.app.grounding.tidying import route_tidying
 from lathe.core.words import matching_words, words
 from lathe.tables.schema import is_table
@@ -131,8 +132,8 @@ def _intent(case: Situation) -> Intent:
         return "change"
     if intent == "create" and not evidence.new_names and named >= 1:
         return "add"
-    if intent == "add" and case.asks and not named and case.tiny and not evidence.new_names and evidence.earlier:
-        return "find"  # another case of the question before
+    if intent in ("add", "move", "copy", "rename") and _is_another_case(evidence):
+        return "find"
     if intent in ("add", "change") and not target and evidence.subjects and not evidence.new_names and odds[best] > 0.6:
         return intent  # of a file that cannot be changed, as the route will say
     if intent in ("add", "change") and (not target or (evidence.new_names and named < 1)):
@@ -146,6 +147,15 @@ def _intent(case: Situation) -> Intent:
     if intent in ("list", "time", "draw") and (odds[best] < 0.7 or evidence.recent or case.passages(SURE_COVERAGE)):
         return "find"
     return "find" if intent == "draw" and case.asks else intent
+
+
+def _is_another_case(evidence: Evidence) -> bool:
+    """Whether a short follow-up names no file and no number, but a value of the table that was just asked about."""
+    asked, survey = words(evidence.request), evidence.survey
+    if len(asked) > 5 or any(map(str.isdigit, asked)) or evidence.new_names or evidence.named_folders():
+        return False
+    tables = [name for name in evidence.recent if is_table(name) and not evidence.naming(name)]
+    return any(TableMatch.of(*table, evidence.request).filters for name in tables for table in survey.schemas(name))
 
 
 def _names_a_copy(evidence: Evidence) -> bool:

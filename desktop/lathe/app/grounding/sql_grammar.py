@@ -88,8 +88,12 @@ class TableMatch:
         """A regular expression for any plain query of its real columns. A quantity that is named is not counted."""
         column = one_of(it.name for it in self.schema.columns)
         value = f"({column}|(year|month|day|dayname|lower|abs)\\({column}\\)|{column} [-+*/] ({column}|{_NUMBER}))"
-        counts = "" if {*self._numbers} & {*self.columns} and not _figures(request) else f"|{_COUNT}"
-        item = f"({value}|(SUM|AVG|MIN|MAX)\\({value}\\)|COUNT\\(DISTINCT {column}\\){counts})"
+        counts = (
+            ""
+            if {*self._numbers} & {*self.columns} and not _figures(request)
+            else f"|{_COUNT}|COUNT\\(DISTINCT {column}\\)"
+        )
+        item = f"({value}|(SUM|AVG|MIN|MAX)\\({value}\\){counts})"
         constant = f"({_NUMBER}|'([^'\\n]|''){{0,60}}')"
         test = (
             f"{value} ((=|!=|<|<=|>|>=|(NOT )?I?LIKE) ({constant}|{column}|\\(SELECT {item} FROM {self.schema.name}\\))"

@@ -89,7 +89,8 @@ def _names(case: Situation, groups: list[list[str]], *, wildcards: bool = True) 
 
 def _paths(case: Situation, groups: list[list[str]]) -> dict[str, Any]:
     names = _names(case, groups)
-    most = min(len(names), len(groups) if case.tiny else MOST_CANDIDATES)
+    unmatched = groups == [case.evidence.files]  # a model that has misread the request would take them all
+    most = min(len(names), len(groups) if case.tiny or unmatched else MOST_CANDIDATES)
     return {"paths": {"type": "array", "items": {"enum": names}, "minItems": 1, "maxItems": most}}
 
 
