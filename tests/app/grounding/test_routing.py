@@ -1,4 +1,5 @@
 import re
+from functools import partial
 
 import jsonschema
 import pytest
@@ -226,6 +227,22 @@ async def test_only_the_lines_that_the_request_names_can_be_removed(ask, small, 
     await ask("Take the flares off stores.txt", model)
     assert (folder / "stores.txt").read_text() == "rope\nshackles\nvarnish\n"
     assert not allows(model, "remove_lines", path="stores.txt", lines=["flares", "rope"])
+
+
+async def test_a_move_that_may_as_well_make_a_new_file_is_a_copy(ask, small, folder):
+    model = small("Move", call("copy_files", paths=["rota.txt"], to="charts"))
+    model.score = partial(_likely, ("move", "create", "copy", "create a new file", "Unknown"))
+    await ask("Put a spare of the rota in charts", model)
+    assert allows(model, "copy_files", paths=["rota.txt"], to="charts")
+    assert (folder / "rota.txt").read_text() == (folder / "charts" / "rota.txt").read_text()
+
+
+async def _likely(likely, request, choices):
+    return [0.0 if choice.removeprefix("You want me to ") in likely else -20.0 for choice in choices]
+
+
+def test_a_lone_letter_does_not_replace_a_word():
+    assert rewrites("Кухня: белый", "Кухня с утра жёлтая", "x.txt", {"с": 0.6, "жёлтая": 0.4}) == ["Кухня: жёлтая"]
 
 
 async def test_a_name_inside_a_longer_one_is_not_deleted_with_it(ask, small, folder):

@@ -110,6 +110,7 @@ def _relabelled(line: str, request: str, name: str, starts: Mapping[str, float])
         return []
     size, known = len(_PIECE.findall(pair["value"])), matching_words(request, f"{line} {name}")
     news = [it for it in spans(request, size) if len(_PIECE.findall(it)) == size and not known & {*words(it)}]
+    news = [it for it in news if len(it) > 1 or len(it.encode()) > 2 or len(pair["value"]) == 1]  # not a lone letter
     news = [it for it in likeliest(news, starts) if size < 4 and starts.get(spans(it, 1)[0], 0) > LEAST_START]
     return [line[: pair.start("value")] + it + line[pair.end("value") :] for it in news]
 

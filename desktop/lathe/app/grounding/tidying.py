@@ -51,7 +51,7 @@ def route_tidying(case: Situation, intent: Intent) -> Route:
 def _candidates(case: Situation, intent: Intent) -> list[list[str]]:
     """The files that the request's words fit, less those of another type than it speaks of."""
     evidence, kind = case.evidence, case.reading.file_kind
-    groups = evidence.groups(moving=intent == "move")
+    groups = evidence.groups(moving=intent == "move" or (intent == "copy" and bool(evidence.named_folders())))
     if any(evidence.naming(name) == 2 for group in groups for name in group) and (case.tiny or not case.reading.keeps):
         return _just_before(evidence, groups) if intent in ("rename", "copy") and evidence.new_names else groups
     groups = groups if case.tiny else evidence.groups(widely=True)
