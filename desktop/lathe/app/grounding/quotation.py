@@ -22,8 +22,8 @@ def best_sentence(question: str, name: str, text: str) -> str | None:
     sentences = [it for it in sentences if _STATES.search(it) and {*words(it)} - matching_words(it, question)]
     wanted = {it for it in words(question) if len(it.encode()) > 2 or it.isdigit()}
     query = " ".join(sorted(wanted - matching_words(" ".join(wanted), name)))
-    best, *others = TextRanker(([it] for it in sentences), (1,)).rank(query) or [None]
-    if not best or any(other and other.score > (1 - LEAST_LEAD) * best.score for other in others[:1]):
+    found = TextRanker(([it] for it in sentences), (1,)).rank(query)
+    if not found or any(it.score > (1 - LEAST_LEAD) * found[0].score for it in found[1:2]):
         return None
-    shared = matching_words(query, sentence := sentences[best.row])
+    shared = matching_words(query, sentence := sentences[found[0].row])
     return sentence if any(len(it.encode()) > 3 or it.isdigit() for it in shared) else None
