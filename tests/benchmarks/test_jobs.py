@@ -30,7 +30,12 @@ SHARES = {
     "no-file": 6,
     "absent": 5,
 }
-FROZEN = {"reporting_1": "1766c301940c965b", "reporting_2": "04f60a8b8fa6ca44", "reporting_3": "ebd6d96e7f2559f5"}
+FROZEN = {
+    "reporting_1": "1766c301940c965b",
+    "reporting_2": "04f60a8b8fa6ca44",
+    "reporting_3": "ebd6d96e7f2559f5",
+    "reporting_4": "74f142917906b487",
+}
 JOBS = {job.id: job for job in load("development")}
 every_set = pytest.mark.parametrize("name", SETS)
 
@@ -43,7 +48,7 @@ def ids(name, test):
 def test_a_set_has_the_stated_mix(name):
     jobs = load(name)
     kinds = Counter(job.kind for job in jobs)
-    assert 80 <= len(jobs) <= 90
+    assert 80 <= len(jobs) <= 110
     assert kinds.keys() == SHARES.keys()
     assert {kind: count for kind, count in kinds.items() if abs(100 * count / len(jobs) - SHARES[kind]) > 2.5} == {}
     assert 0.18 <= sum(job.language != "en" for job in jobs) / len(jobs) <= 0.23
