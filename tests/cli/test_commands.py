@@ -119,7 +119,8 @@ class TestOnARealModel:
         assert [call["name"] for call in events(done, "tool_call")] == ["calculate"]
         assert "5362964" in "".join(event["text"] for event in events(done, "text")).replace(",", "")
         first, second = events(done, "step")
-        assert second["cached_tokens"] >= first["prompt_tokens"] + first["output_tokens"] - 1
+        unread = 2  # a required call ends without a pass over its last sampled token and the forced closer
+        assert second["cached_tokens"] >= first["prompt_tokens"] + first["output_tokens"] - unread
         (step, *_) = events(lathe("ask", "-c", "--json", "-o", "max_tokens", "4", "Thanks."), "step")
         assert step["prompt_tokens"] > second["prompt_tokens"]
 

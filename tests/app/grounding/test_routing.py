@@ -296,6 +296,29 @@ async def test_an_addition_is_held_to_the_request_and_reported_by_the_tool(ask, 
     assert not allows(model, "append_file", path="rota.txt", text="Bo Ek")
 
 
+@pytest.mark.parametrize(
+    ("prompt", "first", "line"),
+    [
+        ("Petra has a cold, so off the guests with her", "Petra", "- Petra Lind"),
+        ("scratch ivo marsh from the guests", "ivo", "- Ivo Marsh"),
+        ("Put Petra Novak on the guests", "Petra", None),
+        ("Put 'Petra again' on the guests", "Petra", None),
+        ("Put Bo on the guests, after Petra", "Bo", None),
+    ],
+)
+async def test_a_tiny_model_does_not_add_what_the_file_already_has(ask, small, prompt, first, line):
+    model = small("Add", call("append_file", path="guests.md", text=first), also=[first])
+    answer = said(await ask(prompt, model))
+    assert answer.startswith(f"guests.md already has this:\n\n> {line}\n" if line else "Edited guests.md")
+    assert len(ask.questions) == (line is None)
+
+
+@pytest.mark.parametrize(("folder_", "answer"), [("scans", "Those files are already in scans"), ("almanac", "Moved")])
+async def test_no_folder_is_invented_for_files_that_are_where_the_request_says(ask, small, folder_, answer):
+    model = small("Move", call("move_files", paths=["scans/tide*.png"], folder="almanac"), also=["Unknown", folder_])
+    assert said(await ask("tide ones under scans: almanac", model)).startswith(answer)
+
+
 async def test_a_change_is_held_to_the_line_and_its_new_value(ask, small):
     edit = {"path": "rota.txt", "before": "Tuesday: Petra, desk 31"}
     await ask(

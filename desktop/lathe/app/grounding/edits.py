@@ -5,7 +5,16 @@ from typing import Any
 
 from lathe.app.grounding.intent import Intent
 from lathe.app.grounding.route import LEAST_COVERAGE, Route, Situation, Stage
-from lathe.app.grounding.spans import additions, likeliest, new_record, new_values, respellings, rewording, rewrites
+from lathe.app.grounding.spans import (
+    additions,
+    likeliest,
+    new_record,
+    new_values,
+    quotations,
+    respellings,
+    rewording,
+    rewrites,
+)
 from lathe.core.words import matching_words, words
 
 SHORT_FILE = 900
@@ -88,6 +97,9 @@ def _addition(case: Situation, name: str, lines: list[str]) -> Route:
     case.briefing.add_passages(others if quoted else ())
     arguments: dict[str, Any] = {"path": {"const": name}}
     record = new_record(lines, [evidence.request, *quoted], name)
+    if case.tiny and not (record or quoted) and (line := _already_there(case, name)):
+        advice = "I changed nothing. Say if it should be removed or changed, or put the new text in quotation marks."
+        return Route(verdict=f"{name} already has this:\n\n> {line}\n\n{advice}")
     if record or not case.tiny:
         case.briefing.add_file(name, "\n".join(dict.fromkeys([*lines[:1], *lines[-2:]])))
     else:
@@ -99,3 +111,21 @@ def _addition(case: Situation, name: str, lines: list[str]) -> Route:
             return Route(verdict=f"I could not tell what to add to {name}. Please say it in the message.")
         arguments["text"] = record or {"enum": new}
     return Route((Stage("append_file", arguments),))
+
+
+def _already_there(case: Situation, name: str) -> str | None:
+    """The line that a supposed addition is really about, since a tiny model reads most talk of a list as one.
+
+    It holds the first word of the new text. That is no accident if the request repeats the whole line, if the word is
+    a name that stands alone, or if the model doubts its own reading.
+    """
+    request, starts = case.evidence.request, case.reading.starts
+    if not starts or quotations(request, name):
+        return None
+    first = max(starts, key=starts.__getitem__)
+    alone = first.istitle() and not request.partition(first)[2].lstrip()[:1].isupper()
+    for line in case.evidence.lines(name):
+        repeated = {*words(line)} <= {*words(request)}
+        if first.casefold() in line.casefold() and (repeated or alone or case.reading.odds["add"] < 0.5):
+            return line
+    return None

@@ -1,4 +1,4 @@
-"""Slot filling by the model's odds: a new file's name, where new text starts, and the file that may hold an answer."""
+"""Slot filling by the model's odds: a new name, where new text starts, where files go, and where an answer may be."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -44,6 +44,24 @@ _NEW_TEXTS = FewShotClassifier[str](
     },
     {},
 )
+_DESTINATIONS = FewShotClassifier[str](
+    "Give only the name of the folder that the files should end up in.",
+    {
+        "Move the scans from Downloads to a new folder called Taxes": "Taxes",
+        "The bills belong under Paid": "Paid",
+        "Leg einen Ordner Urlaub an und schieb die Bilder aus Kamera hinein": "Urlaub",
+        "put the old drafts in letters into archive": "archive",
+        "Mete las fotos de móvil en una carpeta boda": "boda",
+        "Перенеси чеки из загрузок в папку ремонт": "ремонт",
+    },
+    {},
+)
+
+
+async def destination(model: ChoiceScorer, base: Request, request: str) -> str:
+    """The word of a request that is likeliest to start the name of the folder that files should go to."""
+    odds = await replace(_DESTINATIONS, openings={it: it for it in spans(request, 1)}).odds(model, base, request)
+    return max(odds, key=odds.__getitem__)
 
 
 async def text_starts(model: ChoiceScorer, base: Request, request: str) -> dict[str, float]:

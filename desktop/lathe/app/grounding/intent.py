@@ -176,6 +176,8 @@ class Reading:
     """The whole of a new file's name, which may hold spaces."""
     starts: dict[str, float] = field(default_factory=dict)
     """For each of its words, the probability that the text to be written starts there."""
+    destination: str = ""
+    """The first word of the folder that files should go to, if the request also names one that they may be in."""
     source: str = ""
     """The file whose name suggests the answer, where no passage fits well."""
 

@@ -13,7 +13,7 @@ from lathe.agent.permissions.gate import Gate
 from lathe.app import App
 from lathe.app.grounding.briefing import Briefing
 from lathe.app.grounding.evidence import Evidence
-from lathe.app.grounding.extraction import likely_source, text_starts, whole_name
+from lathe.app.grounding.extraction import destination, likely_source, text_starts, whole_name
 from lathe.app.grounding.guides import OverwriteGuard, StageGuide
 from lathe.app.grounding.intent import read_request
 from lathe.app.grounding.questions import needs_a_source
@@ -145,6 +145,8 @@ class Grounding:
             reading = replace(reading, new_name=await whole_name(model, self.base, request, evidence.new_names[0]))
         if tiny and reading.odds["add"] + reading.odds["change"] > 0.2:
             reading = replace(reading, starts=await text_starts(model, self.base, request))
+        if tiny and reading.odds["move"] > 0.2 and await in_thread(evidence.named_folders):
+            reading = replace(reading, destination=await destination(model, self.base, request))
         if not (tiny or attached) and needs_a_source(evidence, reading):
             reading = replace(reading, source=await likely_source(model, self.base, request, evidence.files))
         return await in_thread(partial(plan_route, Situation(evidence, reading, briefing, tiny)))

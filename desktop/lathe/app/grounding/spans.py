@@ -37,11 +37,16 @@ def spellings(name: str, request: str) -> list[str]:
     return [name, *(before[start:] + name for start in reversed(starts[-3:]))]
 
 
+def quotations(request: str, name: str) -> list[str]:
+    """What a request has in quotation marks, other than the name of the file."""
+    return [it for it in _QUOTED.findall(request) if not {*words(it)} <= matching_words(request, name)]
+
+
 def additions(request: str, name: str, others: Iterable[str] = ()) -> list[str]:
     """What a request may want added to the file ``name``: its own words or those of ``others``, but not that name."""
-    naming = matching_words(request, name)
-    if quoted := [it for it in _QUOTED.findall(request) if not {*words(it)} <= naming]:
+    if quoted := quotations(request, name):
         return quoted
+    naming = matching_words(request, name)
     found = [it for text in (request, *others) for it in spans(text)]
     return [it for it in dict.fromkeys(found) if not {*words(it)} <= naming and it != request.strip(_EDGES)]
 

@@ -38,6 +38,8 @@ def route_tidying(case: Situation, intent: Intent) -> Route:
         ]
         either += [{**_paths(case, outside), "folder": {"const": target}, "to": {"const": target}}] if outside else []
     if intent == "move" and not either and case.tiny:  # a new folder, since it would pick any old one
+        if here := [it for it in targets if {*words(case.reading.destination)} & {*words(it)}]:
+            return Route(verdict=f"Those files are already in {here[0]}, so I changed nothing.")
         others = {word for name in names for word in words(name)}
         new_folders = [
             it for it in spans(evidence.request, 3) if not any(same_stem(a, b) for a in words(it) for b in others)
