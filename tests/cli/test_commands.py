@@ -121,8 +121,8 @@ class TestOnARealModel:
         first, second = events(done, "step")
         unread = 2  # a required call ends without a pass over its last sampled token and the forced closer
         assert second["cached_tokens"] >= first["prompt_tokens"] + first["output_tokens"] - unread
-        (step, *_) = events(lathe("ask", "-c", "--json", "-o", "max_tokens", "4", "Thanks."), "step")
-        assert step["prompt_tokens"] > second["prompt_tokens"]
+        again = lathe("ask", "-c", "--json", "-o", "max_tokens", "4", "What is 1234 * 4347?")  # given the same tool
+        assert events(again, "step")[0]["prompt_tokens"] > second["prompt_tokens"]
 
     def test_a_write_is_denied_without_a_terminal_and_made_with_yes(self, ask, workspace):
         request = ("Write the text hello to the file note.txt", "-T", "write_file")

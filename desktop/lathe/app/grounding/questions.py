@@ -38,7 +38,6 @@ def route_question(case: Situation) -> Route:
         return _about_attachments(case, saving)
     if name := _whole_document(case):
         briefing.add_file(name, evidence.survey.text(name))
-        briefing.parts += [ANSWER_FROM_TEXT] * case.tiny  # or it stops after the first point
         return Route(saving)
     general = len(evidence.request) > LONGEST_REQUEST or reading.personal < PERSONAL
     passages = case.passages(0.75 * SURE_COVERAGE if general else LEAST_COVERAGE)
