@@ -131,7 +131,8 @@ def _reset(app: App) -> None:
 
 async def _undone(app: App, turn: str, overwrite: Collection[Path] = ()) -> None:
     if app.control.changed_files(turn):
-        assert not (await app.control.undo(turn, overwrite)).failed
+        outcome = await app.control.undo(turn, overwrite)
+        assert not outcome.failed, (outcome.failed, app.control.journal.log.entries(turn))
     assert _versions(app) == [0] * len(FILES)
     assert sorted(path.name for path in app.paths.workspace.iterdir()) == sorted(FILES), "a stray file is left"
 

@@ -1,13 +1,16 @@
 """Real bubblewrap. These fail, and are not skipped, on a Linux machine where it does not work."""
 
+import os
 import socket
+import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 from lathe.system import sandbox
-from lathe.system.sandbox import seatbelt
+from lathe.system.sandbox import bubblewrap, seatbelt
 from lathe.system.sandbox.policy import SandboxPolicy
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is for Linux")
@@ -21,6 +24,18 @@ def test_a_missing_sandbox_is_reported_with_what_to_do(monkeypatch):
     monkeypatch.setattr("shutil.which", lambda *_, **__: "/no/such/bwrap")
     state = sandbox.state.__wrapped__()
     assert not state.available and "Install it" in state.detail
+
+
+@pytest.mark.parametrize("alive", [True, False])
+def test_a_program_does_not_start_if_lathe_has_died_while_the_sandbox_was_set_up(tmp_path, alive):
+    command = sandbox.confined(bubblewrap.tethered(["touch", "ran"]), SandboxPolicy(*[tmp_path] * 3, writes=True))
+    with ExitStack() as lathe:
+        stdin = os.dup(lathe.enter_context(bubblewrap.lifeline()))
+        if not alive:
+            lathe.close()
+        subprocess.run(command, stdin=stdin, capture_output=True)
+        os.close(stdin)
+    assert (tmp_path / "ran").exists() == alive
 
 
 async def test_only_the_workspace_can_be_changed_and_the_rest_is_hidden(new_user, user_home, tmp_path):

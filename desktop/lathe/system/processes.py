@@ -91,12 +91,13 @@ async def run_process(
     timeout: float | None = None,
     on_output: Callable[[str], None] = lambda text: None,
     redact: Redact = lambda text: text,
+    stdin: int = subprocess.DEVNULL,
 ) -> Finished:
     """Run a program to its end. Cancelling ends it too. ``on_output`` is called from another thread.
 
     Long output is never cut inside what ``redact`` would mask.
     """
-    process = start_process(command, folder=folder, environment=environment)
+    process = start_process(command, folder=folder, environment=environment, stdin=stdin)
     # Threads, because the window's event loop cannot watch child processes on every platform.
     output = _Output(process, _encoding_of(command[0]), on_output, redact)
     output.start()

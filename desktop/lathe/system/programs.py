@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +16,7 @@ from lathe.core.effects import Run
 from lathe.core.errors import ToolError
 from lathe.system import sandbox
 from lathe.system.processes import run_process, scrubbed_environment
+from lathe.system.sandbox import bubblewrap
 from lathe.system.sandbox.policy import SandboxPolicy, installed, within
 from lathe.system.sandbox.repositories import Repositories
 from lathe.system.shell_path import shell_folders
@@ -58,14 +61,18 @@ class SandboxedPrograms:
         sandboxed = (await in_thread(sandbox.state)).available
         repositories = await in_thread(self._repositories) if sandboxed and run.writes else None
         locked = repositories.locked(own=not changes_repository) if repositories else set()
-        with tempfile.TemporaryDirectory(prefix="lathe-", ignore_cleanup_errors=True) as name:
+        tethered = sandboxed and sys.platform == "linux"
+        with (
+            tempfile.TemporaryDirectory(prefix="lathe-", ignore_cleanup_errors=True) as name,
+            bubblewrap.lifeline() if tethered else nullcontext(subprocess.DEVNULL) as stdin,
+        ):
             scratch = Path(name).resolve()
             if script is not None:
                 (scratch / "script").write_bytes(script.encode(errors="replace"))
                 command.append(str(scratch / "script"))
             if sandboxed:
                 policy = await in_thread(lambda: self._policy(run, scratch, readable, locked))
-                command = sandbox.confined(command, policy)
+                command = sandbox.confined(bubblewrap.tethered(command) if tethered else command, policy)
             path = os.pathsep.join(map(str, self._search_path))
             temporary = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
             if sys.platform == "darwin":  # a cache of its own, since xcrun runs whatever the user's cache names
@@ -80,6 +87,7 @@ class SandboxedPrograms:
                     timeout=seconds,
                     on_output=on_output,
                     redact=self.scope.mask,
+                    stdin=stdin,
                 )
                 self.scope.extend(self.usual_seconds)
             finally:

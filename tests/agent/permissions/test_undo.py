@@ -242,6 +242,20 @@ def test_random_changes_kills_and_undos_from_two_chats_lose_nothing(tmp_path, se
     assert counts["undos"] and counts["programs"]
 
 
+@pytest.mark.parametrize("make", ["touch", "mkdir"])
+def test_a_new_folder_stays_until_what_was_deleted_in_it_has_gone_back(tmp_path, make):
+    folder, author = tmp_path / "work", Author("turn", "chat")
+    folder.mkdir()
+    getattr(folder / "a", make)()
+    with closing(Database(tmp_path / "lathe.db")) as database:
+        journal = Journal(database, tmp_path / "journal")
+        journal.move(author, folder / "a", folder / "new" / "a")
+        journal.delete(author, folder / "new" / "a")
+        assert list(undo(journal, "turn", only=[folder / "new"]).failed) == [folder / "new"]
+        undo(journal, "turn")
+    assert list(folder.iterdir()) == [folder / "a"]
+
+
 def sparse(path, megabytes):
     with path.open("wb") as file:
         file.truncate(megabytes * 10**6)

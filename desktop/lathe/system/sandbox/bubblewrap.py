@@ -1,6 +1,8 @@
 """The sandbox on Linux: bubblewrap (``bwrap``)."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from lathe.system.sandbox.policy import SandboxPolicy, within
@@ -25,6 +27,25 @@ def arguments(policy: SandboxPolicy) -> list[str]:
     for path in (*(path for path in masked if path.is_dir()), Path("/")):
         words += ["--remount-ro", str(path)]
     return [*words, "--chdir", str(policy.folder), "--"]
+
+
+@contextmanager
+def lifeline() -> Iterator[int]:
+    """The standard input for a ``tethered`` command: a pipe that only this process reads."""
+    reader, writer = os.pipe()
+    try:
+        yield writer
+    finally:
+        os.close(reader)
+        os.close(writer)
+
+
+def tethered(command: Sequence[str]) -> list[str]:
+    """Runs only if Lathe is still alive, since ``--die-with-parent`` misses a death while the sandbox is being set up.
+
+    The program would then change files behind the back of the undo journal.
+    """
+    return ["/bin/sh", "-c", 'echo >&0 && exec "$@" </dev/null', "sh", *command]
 
 
 def _layers(policy: SandboxPolicy, shown: list[Path], masked: list[Path]) -> Iterator[tuple[Path, list[str]]]:
