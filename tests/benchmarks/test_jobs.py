@@ -35,6 +35,7 @@ FROZEN = {
     "reporting_2": "04f60a8b8fa6ca44",
     "reporting_3": "ebd6d96e7f2559f5",
     "reporting_4": "74f142917906b487",
+    "reporting_5": "0fcb332315a867fc",
 }
 JOBS = {job.id: job for job in load("development")}
 every_set = pytest.mark.parametrize("name", SETS)
