@@ -5,6 +5,7 @@ import jsonschema
 import pytest
 
 import lathe
+from lathe.app.grounding import intent
 from lathe.app.grounding.quotation import best_sentence
 from lathe.app.grounding.spans import additions, new_record, respellings, rewrites
 from lathe.core.events import Prompt
@@ -239,6 +240,24 @@ async def test_a_move_that_may_as_well_make_a_new_file_is_a_copy(ask, small, fol
 
 async def _likely(likely, request, choices):
     return [0.0 if choice.removeprefix("You want me to ") in likely else -20.0 for choice in choices]
+
+
+def test_a_name_that_opens_a_sentence_is_offered_beside_other_capitalised_words():
+    found = rewrites("Helm: Ivo", "Ivo is away on Friday. Bo takes the helm", "crew.txt", {"Bo": 0.8})
+    assert found == ["Helm: Friday", "Helm: Bo"]
+
+
+def test_a_word_is_not_respelled_as_a_part_of_itself():
+    assert respellings("def in_metres(metres):", "in_metres is wrong for 3 metres", "def in_metres(metres):") == []
+
+
+async def test_a_doubted_addition_of_a_bare_value_shows_the_line_that_has_one(ask, small):
+    class Doubter(small):
+        async def score(self, request, choices):
+            odds = {"add": 0.0, "create": 0.2, "create a new file": 0.0, "450": 0.0}
+            return [odds.get(choice.removeprefix(intent._LEAD), -20.0) for choice in choices]
+
+    assert "> The mooring fee is 410 a year." in said(await ask("boat: mooring is 450 now", Doubter("")))
 
 
 def test_a_lone_letter_does_not_replace_a_word():

@@ -116,16 +116,18 @@ def _addition(case: Situation, name: str, lines: list[str]) -> Route:
 def _already_there(case: Situation, name: str) -> str | None:
     """The line that a supposed addition is really about, since a tiny model reads most talk of a list as one.
 
-    It holds the first word of the new text. That is no accident if the request repeats the whole line, if the word is
-    a name that stands alone, or if the model doubts its own reading.
+    That line holds the first word of the new text, which is no accident if the request repeats the whole line, or if
+    the word is a name that stands alone. Where the model doubts its reading, the word or a value like it is enough.
     """
     request, starts = case.evidence.request, case.reading.starts
     if not starts or quotations(request, name):
         return None
-    first = max(starts, key=starts.__getitem__)
+    first, doubted = max(starts, key=starts.__getitem__), case.reading.odds["add"] < 0.5
     alone = first.istitle() and not request.partition(first)[2].lstrip()[:1].isupper()
     for line in case.evidence.lines(name):
         repeated = {*words(line)} <= {*words(request)}
-        if first.casefold() in line.casefold() and (repeated or alone or case.reading.odds["add"] < 0.5):
+        if first.casefold() in line.casefold() and (repeated or alone or doubted):
+            return line
+        if doubted and new_values(line, first, name):
             return line
     return None

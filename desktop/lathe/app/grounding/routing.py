@@ -105,6 +105,8 @@ def _intent(case: Situation) -> Intent:
         odds["change"] *= 4
     if odds["move"] > 0.15 and evidence.named_folders() and not evidence.new_names and evidence.groups():
         odds["copy"], odds["create"] = odds["copy"] + odds["create"], 0  # a new file, made of one that is there
+        if odds["move"] > odds["rename"] / 2:  # a place is given, and no name
+            odds["move"], odds["rename"] = odds["move"] + odds["rename"], 0
     odds["create"] *= 2 if evidence.new_names and not named else 0.25 if case.tiny else 1
     if evidence.named_folders() and odds["move"] > odds["copy"]:
         odds["move"] += odds.pop("copy")

@@ -95,6 +95,8 @@ def rewrites(line: str, request: str, name: str, starts: Mapping[str, float] | N
         return [line.replace(_OPEN_BOX, _TICKED_BOX, 1)]
     known = matching_words(request, f"{line} {name}")
     news = [it for it in _names(request) if not {words(it)[0]} <= known]
+    likely = [it for it, odds in (starts or {}).items() if odds > 0.5 and it.istitle() and words(it)[0] not in known]
+    news = list(dict.fromkeys([*news, *likely])) if news else []  # a name may open a sentence, beside a weekday
     label = min((line.find(it) for it in _SEPARATORS if it in _BULLET.sub("", line)), default=-1)
     if label >= 0:  # what comes first says what the line is about, and stays
         olds = [it for it in _WORD.finditer(line) if it.start() > label and it[0][0].isupper()]
@@ -148,7 +150,11 @@ def respellings(line: str, request: str, text: str) -> list[str]:
     asked, written = {*_WORD.findall(request)}, _WORD.findall(text)
     odd = [word for word in _WORD.findall(line) if word in asked and written.count(word) == 1]
     alike = {word: get_close_matches(word, asked & {*written} - {word}, 1, 0.75) for word in odd}
-    return [line.replace(word, others[0]) for word, others in alike.items() if others]
+    return [line.replace(word, others[0]) for word, others in alike.items() if others and _is_typo(word, others[0])]
+
+
+def _is_typo(word: str, other: str) -> bool:
+    return abs(len(word) - len(other)) < 2
 
 
 def one_of(texts: Iterable[str]) -> str:
