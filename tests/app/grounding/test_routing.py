@@ -68,6 +68,7 @@ async def test_the_type_of_file_narrows_what_may_be_tidied(ask, small, folder):
     [
         ("Change", "rota: swap the desks around somehow", [], "too small"),
         ("Delete", "Delete the scans, all but the logo", ["Keep"], "Please name them"),
+        ("Delete", "Lose tide, keep logo", ["Keep"], "Please name them"),
     ],
 )
 async def test_a_tiny_model_declines_a_change_that_it_could_only_guess_at(ask, small, opening, prompt, also, verdict):
@@ -258,6 +259,23 @@ async def test_a_doubted_addition_of_a_bare_value_shows_the_line_that_has_one(as
             return [odds.get(choice.removeprefix(intent._LEAD), -20.0) for choice in choices]
 
     assert "> The mooring fee is 410 a year." in said(await ask("boat: mooring is 450 now", Doubter("")))
+
+
+async def test_a_file_that_shares_only_an_article_is_not_offered_for_deletion(ask, small, folder):
+    (folder / "off the coast.txt").write_text("x")
+    model = small("Delete", call("delete_files", paths=["scans/logo.png"]))
+    model.parameters = 3e9
+    await ask("Bin the logo", model)
+    assert allows(model, "delete_files", paths=["scans/logo.png"])
+    assert not allows(model, "delete_files", paths=["off the coast.txt"])
+
+
+async def test_an_identifier_in_a_request_picks_the_file_that_has_it(ask, small, folder):
+    (folder / "sums.py").write_text("def mean_run(all):\n    return sum(all)\n")
+    model = small("Fix", call("edit_file", path="sums.py", before="return sum(all)", after="return sum(all) / 2"))
+    model.parameters = 3e9
+    assert said(await ask("mean_run is wrong for trips to Oban port", model)) == "Edited sums.py."
+    assert allows(model, "edit_file", path="sums.py", before="return sum(all)", after="return 0")
 
 
 def test_a_lone_letter_does_not_replace_a_word():

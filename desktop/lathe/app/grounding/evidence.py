@@ -16,6 +16,7 @@ from lathe.documents.reader import can_extract
 
 _READ_ONLY = (".pdf", ".xlsx", ".xls", ".ods", ".odt", ".pptx", ".epub", ".eml", ".parquet", ".sqlite", ".db", ".zip")
 _FILE_NAME = re.compile(r"(?<![\w@.])[\w\-/]*(?:\.[\w-]+)*\.[A-Za-z][A-Za-z0-9]{1,11}(?![A-Za-z0-9(@])")
+_IDENTIFIER = re.compile(r"\b(?:[A-Za-z]\w*_\w+\b(?!\.\w)|\w+(?=\(\)))", re.ASCII)
 _RANGE = re.compile(r"(?<![\d-])(\d\d?) ?[-–~〜～] ?(\d\d?)(?![\d-])")
 
 
@@ -77,6 +78,9 @@ class Evidence:
         for name in self.files:
             if naming := self.naming(name):
                 scores[name] += naming
+        identifiers = _IDENTIFIER.findall(self.request)
+        for path in {it.path for it in self.survey.passages if any(name in it.text for name in identifiers)}:
+            scores[self.survey.name(path)] += 2  # as if it were spelled out
         for name in self.recent:
             scores[name] += 0.9
         return {it: scores[it] for it in sorted(scores, key=lambda name: -scores[name]) if it in self.files}
@@ -115,8 +119,9 @@ class Evidence:
         for name in self.files:
             if any(map(_is_telling, common := self._shared(name))):
                 shared[frozenset("0" if it in self._counted else it for it in common)].append(name)
-        if widely:
-            return [sorted(shared[it]) for it in sorted(shared, key=len, reverse=True)]
+        if widely:  # a lone short word, such as an article, says nothing beside a better match
+            strong = [it for it in shared if len("".join(it).encode()) > 3]
+            return [sorted(shared[it]) for it in sorted(strong or shared, key=len, reverse=True)]
         best = [it for it in shared if not any(it < other for other in shared)]
         if moving:  # a file that matches only by its folder may just be where the others should go
             own = [it for it in best if any(map(_is_telling, it & {*words(PurePosixPath(shared[it][0]).name)}))]

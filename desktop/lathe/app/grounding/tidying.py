@@ -64,7 +64,7 @@ def _candidates(case: Situation, intent: Intent) -> list[list[str]]:
 def _may_be_spared(case: Situation, groups: list[list[str]]) -> bool:
     """Whether the files that fit best may be the exceptions among others like them, which a tiny model cannot tell."""
     alike = {name for group in case.evidence.groups(widely=True) for name in group}
-    return case.tiny and case.reading.keeps and bool(alike.difference(*groups))
+    return case.tiny and case.reading.keeps and (len(groups) > 1 or bool(alike.difference(*groups)))
 
 
 def _just_before(evidence: Evidence, groups: list[list[str]]) -> list[list[str]]:
