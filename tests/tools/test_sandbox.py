@@ -38,6 +38,15 @@ def test_a_program_does_not_start_if_lathe_has_died_while_the_sandbox_was_set_up
     assert (tmp_path / "ran").exists() == alive
 
 
+def test_recovery_waits_for_a_program_that_still_writes_to_the_workspace(tmp_path):
+    script = ["sh", "-c", "echo; sleep 0.2; touch late"]
+    command = sandbox.confined(script, SandboxPolicy(*[tmp_path] * 3, writes=True))
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as program:
+        program.stdout.readline()
+        bubblewrap.wait_for_orphans(tmp_path)
+        assert (tmp_path / "late").exists()
+
+
 async def test_only_the_workspace_can_be_changed_and_the_rest_is_hidden(new_user, user_home, tmp_path):
     project = user_home / "project"
     project.mkdir()

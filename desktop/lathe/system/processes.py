@@ -121,7 +121,12 @@ def _encoding_of(program: str) -> str:
 def _wait_until_gone(killed: list[psutil.Process], output: threading.Thread) -> None:
     deadline = time.monotonic() + 2
     output.join(2)
-    for process in killed:
+    wait_for_exits(killed, deadline)
+
+
+def wait_for_exits(processes: Sequence[psutil.Process], deadline: float) -> None:
+    """A zombie counts as gone, since nobody may be left to reap it. ``deadline`` is on the monotonic clock."""
+    for process in processes:
         with suppress(psutil.Error):
             while process.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
                 time.sleep(0.005)

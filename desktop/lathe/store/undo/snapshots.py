@@ -27,6 +27,7 @@ from lathe.store.undo.tree_diff import entries_between
 from lathe.system.atomic import erase, replace_file
 from lathe.system.file_transfer import Tick
 from lathe.system.folder_watch import FolderWatch
+from lathe.system.sandbox.bubblewrap import wait_for_orphans
 
 MOST_REMEMBERED = 3
 
@@ -103,6 +104,7 @@ class Snapshots:
                     running.add(turn)
                 for row in self._query("SELECT * FROM snapshots WHERE id = ?", (name,)) if ended else ():
                     snapshot, before = _snapshot(row)
+                    wait_for_orphans(snapshot.tree.root)
                     before = before or _read_index(self._index(name))
                     self._close(snapshot, _KnownTree(TreeScanner(snapshot.tree), before), unsure=True)
         return running

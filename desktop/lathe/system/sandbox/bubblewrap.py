@@ -1,10 +1,15 @@
 """The sandbox on Linux: bubblewrap (``bwrap``)."""
 
 import os
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import pairwise
 from pathlib import Path
 
+import psutil
+
+from lathe.system.processes import wait_for_exits
 from lathe.system.sandbox.policy import SandboxPolicy, within
 
 # Not /run or /var: a socket there, such as Docker's or the desktop's, works even on a read-only mount.
@@ -46,6 +51,16 @@ def tethered(command: Sequence[str]) -> list[str]:
     The program would then change files behind the back of the undo journal.
     """
     return ["/bin/sh", "-c", 'echo >&0 && exec "$@" </dev/null', "sh", *command]
+
+
+def wait_for_orphans(workspace: Path) -> None:
+    """The programs of a Lathe that was killed die a moment after it, and may write to the workspace until then."""
+    family = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if process.name() == "bwrap" and ("--bind", str(workspace)) in pairwise(process.cmdline()):
+                family += [process, *process.children(recursive=True)]
+    wait_for_exits(family, time.monotonic() + 2)
 
 
 def _layers(policy: SandboxPolicy, shown: list[Path], masked: list[Path]) -> Iterator[tuple[Path, list[str]]]:
