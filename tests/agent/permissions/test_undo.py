@@ -256,6 +256,21 @@ def test_a_new_folder_stays_until_what_was_deleted_in_it_has_gone_back(tmp_path,
     assert list(folder.iterdir()) == [folder / "a"]
 
 
+def test_a_deleted_file_waits_for_another_that_took_its_name_and_was_deleted_too(tmp_path):
+    folder, author = tmp_path / "work", Author("turn", "chat")
+    folder.mkdir()
+    for name in "ab":
+        (folder / name).write_text(name)
+    with closing(Database(tmp_path / "lathe.db")) as database:
+        journal = Journal(database, tmp_path / "journal")
+        journal.delete(author, folder / "b")
+        journal.move(author, folder / "a", folder / "b")
+        journal.delete(author, folder / "b")
+        assert "Undo the change to" in undo(journal, "turn", only=[folder / "b"]).failed[folder / "b"]
+        undo(journal, "turn")
+    assert [(folder / name).read_text() for name in "ab"] == ["a", "b"]
+
+
 def sparse(path, megabytes):
     with path.open("wb") as file:
         file.truncate(megabytes * 10**6)
