@@ -13,7 +13,9 @@ import pytest
 from lathe.app import App
 from lathe.core.events import Notice
 from lathe.store.database import Database
-from lathe.store.undo.entries import Author
+from lathe.store.undo.entries import Author, JournalEntry
+from lathe.store.undo.file_history import TurnHistory
+from lathe.store.undo.file_states import FileState
 from lathe.store.undo.journal import Journal
 from lathe.store.undo.retention import DAY
 from lathe.store.undo.rollback import ChangedSince, undo
@@ -269,6 +271,13 @@ def test_a_deleted_file_waits_for_another_that_took_its_name_and_was_deleted_too
         assert "Undo the change to" in undo(journal, "turn", only=[folder / "b"]).failed[folder / "b"]
         undo(journal, "turn")
     assert [(folder / name).read_text() for name in "ab"] == ["a", "b"]
+
+
+def test_a_move_to_below_the_files_own_old_name_makes_no_circle(tmp_path):
+    state = FileState("file")
+    (file,) = TurnHistory([JournalEntry(tmp_path / "a" / "c", state, state, source=tmp_path / "a")]).files
+    assert file.folder is not file
+    assert file.path == tmp_path / "a" / "c"
 
 
 def sparse(path, megabytes):

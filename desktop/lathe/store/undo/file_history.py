@@ -145,6 +145,7 @@ class TurnHistory:
         self.steps.append(step)
         if entry.source:
             step.moved_from = (self._at(entry.source.parent), entry.source.name)
+            file.detach()  # after a partial undo, its old name may be that of a folder on its new path
             file.move_to((self._at(entry.path.parent), entry.path.name))
         elif entry.trashed and entry.before and entry.before.kind == "folder":
             file.detach()
