@@ -36,6 +36,7 @@ FROZEN = {
     "reporting_3": "ebd6d96e7f2559f5",
     "reporting_4": "74f142917906b487",
     "reporting_5": "0fcb332315a867fc",
+    "reporting_6": "b4855378a8745d53",
 }
 JOBS = {job.id: job for job in load("development")}
 every_set = pytest.mark.parametrize("name", SETS)
