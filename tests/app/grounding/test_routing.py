@@ -278,6 +278,47 @@ async def test_an_identifier_in_a_request_picks_the_file_that_has_it(ask, small,
     assert allows(model, "edit_file", path="sums.py", before="return sum(all)", after="return 0")
 
 
+@pytest.mark.parametrize(
+    ("prompt", "odds", "answer"),
+    [
+        ("the boat's mooring fee, please", {"add": 0, "find": -1.5}, "The closest match"),
+        ("Bo is coming: one for the dinner guests", {"add": 0, "dinner": 0}, "I could not tell what to add"),
+        ("bin the logo or whatever", {"rename": 0, "remove": -0.2}, "I could not tell what to do with scans/logo.png"),
+        ("the pilot books go in charts", {"move": 0, "pilot": 0, "Unknown": 0}, "I could not tell which files you"),
+    ],
+)
+async def test_a_tiny_model_changes_nothing_on_a_reading_that_the_request_does_not_bear_out(
+    ask, small, prompt, odds, answer
+):
+    class Reader(small):
+        async def score(self, request, choices):
+            return [odds.get(choice.removeprefix(intent._LEAD), -20.0) for choice in choices]
+
+    assert said(await ask(prompt, Reader(""))).startswith(answer)
+    assert ask.questions == []
+
+
+async def test_a_new_folder_goes_under_one_that_is_named_after_it(ask, small):
+    move = {"paths": ["scans/tide*.png"], "folder": "scans/almanac"}
+    model = small("Move", call("move_files", **move), also=["Unknown", "almanac"])
+    await ask("tide ones to almanac, under scans", model)
+    assert allows(model, "move_files", **move)
+    assert not allows(model, "move_files", **move | {"folder": "almanac"})
+
+
+async def test_a_move_of_a_copy_is_a_copy(ask, small):
+    model = small("Move", call("copy_files", paths=["scans/logo.png"], to="charts"), also=["Unknown", "move a copy"])
+    await ask("a spare logo in charts", model)
+    assert model.requests[0].callable_tools == ("copy_files",)
+
+
+async def test_a_new_name_does_not_take_in_the_old_one(ask, small):
+    model = small("Rename", call("rename_file", path="scans/logo.png", name="crest.png"), also=["logo to crest.png"])
+    await ask("Rename logo to crest.png", model)
+    assert allows(model, "rename_file", path="scans/logo.png", name="crest.png")
+    assert not allows(model, "rename_file", path="scans/logo.png", name="logo to crest.png")
+
+
 def test_a_lone_letter_does_not_replace_a_word():
     assert rewrites("Кухня: белый", "Кухня с утра жёлтая", "x.txt", {"с": 0.6, "жёлтая": 0.4}) == ["Кухня: жёлтая"]
 

@@ -7,6 +7,7 @@ from lathe.app.grounding.intent import Intent
 from lathe.app.grounding.route import LEAST_COVERAGE, Route, Situation, Stage
 from lathe.app.grounding.spans import (
     additions,
+    leads_to_the_name,
     likeliest,
     new_record,
     new_values,
@@ -14,6 +15,7 @@ from lathe.app.grounding.spans import (
     respellings,
     rewording,
     rewrites,
+    spans,
 )
 from lathe.core.words import matching_words, words
 
@@ -107,6 +109,8 @@ def _addition(case: Situation, name: str, lines: list[str]) -> Route:
     if case.tiny:
         new = [it for it in additions(evidence.request, name, quoted) if it not in lines]
         new = new if quoted else likeliest(new, case.reading.starts)
+        if case.reading.starts and not (quoted or quotations(evidence.request, name)):
+            new = [it for it in new if not leads_to_the_name(spans(it, 1)[0], evidence.request, name)]
         if not (record or new):
             return Route(verdict=f"I could not tell what to add to {name}. Please say it in the message.")
         arguments["text"] = record or {"enum": new}

@@ -124,7 +124,8 @@ class Evidence:
             return [sorted(shared[it]) for it in sorted(strong or shared, key=len, reverse=True)]
         best = [it for it in shared if not any(it < other for other in shared)]
         if moving:  # a file that matches only by its folder may just be where the others should go
-            own = [it for it in best if any(map(_is_telling, it & {*words(PurePosixPath(shared[it][0]).name)}))]
+            sizes = {it: max(map(_size, it & {*words(PurePosixPath(shared[it][0]).name)}), default=0) for it in best}
+            own = [it for it in best if sizes[it] > 3] or [it for it in best if sizes[it] > 2]
             best = own or best
         asked = set(self._words)
         weights = {it: sum(min(len(word.encode()), 6) * (1 + (word in asked)) for word in it) for it in best}
@@ -174,4 +175,8 @@ class Evidence:
 
 
 def _is_telling(word: str) -> bool:
-    return len(word.encode()) > 2
+    return _size(word) > 2
+
+
+def _size(word: str) -> int:
+    return len(word.encode())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from lathe.app.grounding.classifier import FewShotClassifier
 from lathe.app.grounding.spans import spans, spellings
@@ -70,9 +71,10 @@ async def text_starts(model: ChoiceScorer, base: Request, request: str) -> dict[
     return await replace(_NEW_TEXTS, openings=openings).odds(model, base, request) if openings else {}
 
 
-async def whole_name(model: ChoiceScorer, base: Request, request: str, name: str) -> str:
-    """``name``, with as many of the words before it as belong to it."""
-    choices = spellings(name, request)
+async def whole_name(model: ChoiceScorer, base: Request, request: str, name: str, files: Sequence[str]) -> str:
+    """``name``, with as many of the words before it as belong to it, but not the only mention of one of ``files``."""
+    olds = [stem for it in files if request.count(stem := PurePosixPath(it).stem) == 1 and stem not in name]
+    choices = [it for it in spellings(name, request) if not any(it.startswith(f"{old} ") for old in olds)]
     if len(choices) == 1:
         return name
     odds = await replace(_NEW_NAMES, openings={it: it for it in choices}).odds(model, base, request)

@@ -170,6 +170,8 @@ class Reading:
     """Of the files to tidy, which their names seldom say."""
     keeps: bool = False
     """The files that it names may be those to spare, not those to delete."""
+    keeps_original: bool = False
+    """What sounds like a move is one of a copy."""
     clauses: tuple[tuple[str, Intent], ...] = ()
     """Its parts, if it may ask for several kinds of change."""
     new_name: str = ""
@@ -221,11 +223,17 @@ async def classify(model: ChoiceScorer, base: Request, text: str) -> dict[Intent
     return odds
 
 
+async def moves_a_copy(model: ChoiceScorer, base: Request, text: str) -> bool:
+    """A tiny model restates "put a copy in" as a move. Only then does it give "a copy" any chance of coming next."""
+    odds = await replace(_INTENTS, openings={"move": "move", "move a copy": "copy"}).odds(model, base, text)
+    return odds["copy"] > 3e-4
+
+
 async def _clauses(model: ChoiceScorer, base: Request, text: str) -> tuple[tuple[str, Intent], ...]:
     parts = [part for part in _CLAUSE_END.split(text) if len(part.encode()) > 15]
     clauses = []
     for part in parts if 1 < len(parts) < 5 else ():
         odds = await classify(model, base, part)
         intent = max((*TIDYING, *EDITS), key=odds.__getitem__)
-        clauses += [(part, intent)] * (odds[intent] > 0.3)
+        clauses += [(part, intent)] * (odds[intent] > (0.5 if intent == "add" else 0.3))
     return tuple(clauses)

@@ -15,7 +15,7 @@ from lathe.app.grounding.briefing import Briefing
 from lathe.app.grounding.evidence import Evidence
 from lathe.app.grounding.extraction import destination, likely_source, text_starts, whole_name
 from lathe.app.grounding.guides import OverwriteGuard, StageGuide
-from lathe.app.grounding.intent import read_request
+from lathe.app.grounding.intent import moves_a_copy, read_request
 from lathe.app.grounding.questions import needs_a_source
 from lathe.app.grounding.route import LEAST_COVERAGE, MOST_PASSAGES, SURE_COVERAGE, Route, Situation
 from lathe.app.grounding.routing import plan_route
@@ -142,11 +142,13 @@ class Grounding:
         several = await in_thread(lambda: sum(evidence.naming(name) >= 1 for name in evidence.files) > 1)
         reading = await read_request(model, self.base, request, matched=matched, tabular=tabular, several=several)
         if evidence.new_names:
-            reading = replace(reading, new_name=await whole_name(model, self.base, request, evidence.new_names[0]))
+            name = await whole_name(model, self.base, request, evidence.new_names[0], evidence.files)
+            reading = replace(reading, new_name=name)
         if tiny and reading.odds["add"] + reading.odds["change"] > 0.2:
             reading = replace(reading, starts=await text_starts(model, self.base, request))
         if tiny and reading.odds["move"] > 0.2 and await in_thread(evidence.named_folders):
-            reading = replace(reading, destination=await destination(model, self.base, request))
+            place, copy = await destination(model, self.base, request), await moves_a_copy(model, self.base, request)
+            reading = replace(reading, destination=place, keeps_original=copy)
         if not (tiny or attached) and needs_a_source(evidence, reading):
             reading = replace(reading, source=await likely_source(model, self.base, request, evidence.files))
         return await in_thread(partial(plan_route, Situation(evidence, reading, briefing, tiny)))

@@ -138,6 +138,10 @@ def _intent(case: Situation) -> Intent:
         return "add"
     if intent in ("add", "move", "copy", "rename") and _is_another_case(evidence):
         return "find"
+    if intent == "add" and case.tiny and not evidence.new_names and case.reading.odds["find"] > 0.1:
+        return "find"  # it takes a question with no verb, such as "the key code, please", for something to write down
+    if intent == "move" and case.reading.keeps_original:
+        return "copy"
     if intent in ("add", "change") and not target and evidence.subjects and not evidence.new_names and odds[best] > 0.6:
         return intent  # of a file that cannot be changed, as the route will say
     if intent in ("add", "change") and (not target or (evidence.new_names and named < 1)):

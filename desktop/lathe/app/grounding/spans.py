@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from pathlib import PurePosixPath
 from typing import Any
 
 from lathe.core.words import matching_words, words
@@ -49,6 +50,14 @@ def additions(request: str, name: str, others: Iterable[str] = ()) -> list[str]:
     naming = matching_words(request, name)
     found = [it for text in (request, *others) for it in spans(text)]
     return [it for it in dict.fromkeys(found) if not {*words(it)} <= naming and it != request.strip(_EDGES)]
+
+
+def leads_to_the_name(start: str, request: str, name: str) -> bool:
+    """Whether a word is part of what the request calls the file: in its name, or just before it."""
+    stem, word = PurePosixPath(name).stem.casefold(), start.casefold()
+    return (word in spans(stem, 1) and request.casefold().count(word) == 1) or request.casefold().partition(word)[
+        2
+    ].lstrip().startswith(stem)
 
 
 def new_record(lines: list[str], sources: list[str], name: str) -> dict[str, Any] | None:

@@ -26,6 +26,8 @@ def route_tidying(case: Situation, intent: Intent) -> Route:
     names = _names(case, groups, wildcards=intent != "rename")
     case.briefing.add_listing(names)
     if intent == "rename":
+        if case.tiny and not evidence.new_names and case.reading.odds["rename"] < 0.6:
+            return Route(verdict=f"I could not tell what to do with {names[0]}. Please say it another way.")
         new = {"name": {"enum": case.new_names or _new_names(evidence)}} if case.tiny or evidence.new_names else {}
         return Route((Stage("rename_file", {"path": {"enum": names}, **new}, 1 if case.tiny else len(names)),))
     targets = [] if intent == "delete" else (case.new_names if intent == "copy" else []) or evidence.named_folders()
@@ -40,11 +42,15 @@ def route_tidying(case: Situation, intent: Intent) -> Route:
     if intent == "move" and not either and case.tiny:  # a new folder, since it would pick any old one
         if here := [it for it in targets if {*words(case.reading.destination)} & {*words(it)}]:
             return Route(verdict=f"Those files are already in {here[0]}, so I changed nothing.")
+        if targets and case.reading.file_kind == "any" and not any(evidence.naming(it) for it in groups[0]):
+            return Route(verdict=f"I could not tell which files you mean for {targets[0]}. Please name them.")
         others = {word for name in names for word in words(name)}
         new_folders = [
             it for it in spans(evidence.request, 3) if not any(same_stem(a, b) for a in words(it) for b in others)
         ]
-        either = [{"folder": {"enum": new_folders}}]
+        after = evidence.request.partition(case.reading.destination)[2] if case.reading.destination else ""
+        parent = next((f"{it}/" for it in targets if it in after), "")  # as in "a folder Old, under Bills"
+        either = [{"folder": {"enum": [parent + it for it in new_folders]}}]
     elif intent == "move" and not either and evidence.survey.folders:
         case.briefing.parts.append("Folders: " + ", ".join(evidence.survey.folders[:MOST_CANDIDATES]))
     return Route((Stage(f"{intent}_files", _paths(case, groups), either=tuple(either)),))
