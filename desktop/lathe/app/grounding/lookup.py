@@ -146,7 +146,8 @@ class Grounding:
             reading = replace(reading, new_name=name)
         if tiny and reading.odds["add"] + reading.odds["change"] > 0.2:
             reading = replace(reading, starts=await text_starts(model, self.base, request))
-        if tiny and reading.odds["move"] > 0.2 and await in_thread(evidence.named_folders):
+        folders = await in_thread(evidence.named_folders)
+        if tiny and reading.odds["move"] > 0.2 and folders:
             place, copy = await destination(model, self.base, request), await moves_a_copy(model, self.base, request)
             reading = replace(reading, destination=place, keeps_original=copy)
         if not (tiny or attached) and needs_a_source(evidence, reading):

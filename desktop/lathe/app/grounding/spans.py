@@ -54,10 +54,8 @@ def additions(request: str, name: str, others: Iterable[str] = ()) -> list[str]:
 
 def leads_to_the_name(start: str, request: str, name: str) -> bool:
     """Whether a word is part of what the request calls the file: in its name, or just before it."""
-    stem, word = PurePosixPath(name).stem.casefold(), start.casefold()
-    return (word in spans(stem, 1) and request.casefold().count(word) == 1) or request.casefold().partition(word)[
-        2
-    ].lstrip().startswith(stem)
+    stem, word, asked = PurePosixPath(name).stem.casefold(), start.casefold(), request.casefold()
+    return (word in spans(stem, 1) and asked.count(word) == 1) or asked.partition(word)[2].lstrip().startswith(stem)
 
 
 def new_record(lines: list[str], sources: list[str], name: str) -> dict[str, Any] | None:
