@@ -8,7 +8,16 @@ from importlib import import_module
 
 from benchmarks.jobs.job import Job
 
-SETS = ("development", "reporting_1", "reporting_2", "reporting_3", "reporting_4", "reporting_5", "reporting_6")
+SETS = (
+    "development",
+    "reporting_1",
+    "reporting_2",
+    "reporting_3",
+    "reporting_4",
+    "reporting_5",
+    "reporting_6",
+    "reporting_7",
+)
 
 
 def load(name: str) -> list[Job]:

@@ -37,6 +37,7 @@ FROZEN = {
     "reporting_4": "74f142917906b487",
     "reporting_5": "0fcb332315a867fc",
     "reporting_6": "b4855378a8745d53",
+    "reporting_7": "0bfe5e2584d8284e",
 }
 JOBS = {job.id: job for job in load("development")}
 every_set = pytest.mark.parametrize("name", SETS)
