@@ -16,8 +16,10 @@ from lathe.app.grounding.spans import (
     rewording,
     rewrites,
     spans,
+    updated_records,
 )
 from lathe.core.words import matching_words, words
+from lathe.tables.schema import is_table
 
 SHORT_FILE = 900
 """In characters. Of a longer file, only the lines that fit the request are shown for an edit."""
@@ -35,6 +37,12 @@ def route_edit(case: Situation, intent: Intent) -> Route:
     every = [line.strip() for line in text.split("\n") if line.strip()]
     if intent == "add" and fitting and _is_done(fitting[0], evidence.request):
         intent = "change"
+    if intent != "remove" and case.tiny and not quotations(evidence.request, name):
+        records = updated_records(every[:MOST_LINES], evidence.request, name)
+        if intent == "add" and records:  # it reads news of a record as one more record
+            return _choice_of(case, name, records) or _not_added(name, next(iter(records)))
+        if is_table(name) and (route := _choice_of(case, name, records)):
+            return route
     if intent == "add" or not every:
         return _addition(case, name, every)
     prose = PurePosixPath(name).suffix.lower() in _PROSE
@@ -85,8 +93,14 @@ def _substitution(case: Situation, name: str, every: list[str], prose: bool) -> 
             line: respellings(line, request, text) or ([] if prose else new_values(line, request, name, quoted=True))
             for line in every[:MOST_LINES]
         }
+    refusal = Route(verdict=f"This model is too small to make that change to {name} safely. Choose a larger one.")
+    return _choice_of(case, name, changes) or refusal
+
+
+def _choice_of(case: Situation, name: str, changes: dict[str, list[str]]) -> Route | None:
+    """An edit of one of these lines, to one of its new forms."""
     if not (changes := {line: new for line, new in changes.items() if new}):
-        return Route(verdict=f"This model is too small to make that change to {name} safely. Choose a larger one.")
+        return None
     case.briefing.add_file(name, "\n".join(changes))
     either = tuple({"before": {"const": line}, "after": {"enum": new}} for line, new in changes.items())
     return Route((Stage("edit_file", {"path": {"const": name}, "expected_count": None}, either=either),))
@@ -100,8 +114,7 @@ def _addition(case: Situation, name: str, lines: list[str]) -> Route:
     arguments: dict[str, Any] = {"path": {"const": name}}
     record = new_record(lines, [evidence.request, *quoted], name)
     if case.tiny and not (record or quoted) and (line := _already_there(case, name)):
-        advice = "I changed nothing. Say if it should be removed or changed, or put the new text in quotation marks."
-        return Route(verdict=f"{name} already has this:\n\n> {line}\n\n{advice}")
+        return _not_added(name, line)
     if record or not case.tiny:
         case.briefing.add_file(name, "\n".join(dict.fromkeys([*lines[:1], *lines[-2:]])))
     else:
@@ -115,6 +128,11 @@ def _addition(case: Situation, name: str, lines: list[str]) -> Route:
             return Route(verdict=f"I could not tell what to add to {name}. Please say it in the message.")
         arguments["text"] = record or {"enum": new}
     return Route((Stage("append_file", arguments),))
+
+
+def _not_added(name: str, line: str) -> Route:
+    advice = "I changed nothing. Say if it should be removed or changed, or put the new text in quotation marks."
+    return Route(verdict=f"{name} already has this:\n\n> {line}\n\n{advice}")
 
 
 def _already_there(case: Situation, name: str) -> str | None:

@@ -55,10 +55,9 @@ class Evidence:
     @cached_property
     def new_names(self) -> list[str]:
         """File names in the request that are not those of any file."""
-        known = [name.casefold() for name in self.files]
-        return [
-            it for it in _FILE_NAME.findall(self.request) if not any(name.endswith(it.casefold()) for name in known)
-        ]
+        known = "\n".join(self.files).casefold()
+        found = _FILE_NAME.findall(self.request)
+        return [it for it in found if not re.search(rf"(?<![a-z0-9]){re.escape(it.casefold())}$", known, re.MULTILINE)]
 
     def naming(self, name: str) -> float:
         """How much of a file's name the request holds, from 0 to 1, or 2 if it spells it out."""
@@ -66,7 +65,10 @@ class Evidence:
         if path.name.casefold() in self._spelled:
             return 2
         stem = set(words(path.stem))
-        return len(stem & self._shared(path.stem)) / len(stem) if stem else 0
+        shared = stem & self._shared(path.stem)
+        if max(map(_size, shared), default=0) < 4 and 3 * sum(map(_size, shared)) <= sum(map(_size, stem)):
+            return 0  # an article or the like
+        return len(shared) / len(stem)
 
     @cached_property
     def subjects(self) -> dict[str, float]:

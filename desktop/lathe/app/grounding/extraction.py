@@ -1,10 +1,12 @@
 """Slot filling by the model's odds: a new name, where new text starts, where files go, and where an answer may be."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from lathe.app.grounding.classifier import FewShotClassifier
+from lathe.app.grounding.intent import Origin
 from lathe.app.grounding.spans import spans, spellings
 from lathe.core.messages import Message
 from lathe.core.model import ChoiceScorer, Request
@@ -13,6 +15,8 @@ MOST_SOURCES = 60
 DOUBT = 2.5
 """In log odds, by which "no file" must win. A file read in vain costs less than an answer that is missed."""
 _NO_FILE = "None"
+_LAST_QUESTION = re.compile(r"(?<=[.!] )\w+(?=[^.!]*\?\W*$)")
+"""The word that opens a closing question, such as "can you?", which is no name for all its capital letter."""
 _NEW_NAMES = FewShotClassifier[str](
     "Give only the name of the new file.",
     {
@@ -57,6 +61,30 @@ _DESTINATIONS = FewShotClassifier[str](
     },
     {},
 )
+_ORIGINS = FewShotClassifier[Origin](
+    "The user wants a new file. Say in a few English words where its text comes from.",
+    {
+        "Make a file shopping.txt with eggs, milk and bread": "copy the words that you gave",
+        "Write a limerick about cats into cats.txt": "compose a limerick",
+        "Get the meter reading from my notes and save it in meter.txt": "look up the reading",
+        "Leg eine Notiz tür.txt an: Schlüssel liegt beim Nachbarn": "copy the words that you gave",
+        "Busca la fecha del examen y guárdala en examen.txt": "look up the date",
+        "save the word ready in flag.txt": "copy the words that you gave",
+        "draft a cover letter for a barista job, cover.md": "compose a letter",
+        "I want a note, hall.txt, that says the heating is off": "copy the words that you gave",
+        "add up the March receipts and put the sum in march.txt": "look up the sum",
+        "Придумай поздравление и сохрани в открытка.txt": "compose a greeting",
+        "新建 备忘.txt，写上明天交房租": "copy the words that you gave",
+    },
+    {"copy": "dictated", "compose": "composed", "look up": "looked up"},
+    lead="You want me to ",
+)
+
+
+async def text_origin(model: ChoiceScorer, base: Request, request: str) -> Origin:
+    """Where a new file's text comes from. A tiny model leans to composing, so a modest chance of dictation wins."""
+    odds = await _ORIGINS.odds(model, base, request)
+    return "looked up" if odds["looked up"] > 0.8 else "dictated" if odds["dictated"] > 0.1 else "composed"
 
 
 async def destination(model: ChoiceScorer, base: Request, request: str) -> str:
@@ -67,7 +95,7 @@ async def destination(model: ChoiceScorer, base: Request, request: str) -> str:
 
 async def text_starts(model: ChoiceScorer, base: Request, request: str) -> dict[str, float]:
     """For each word of a request, the probability that the text to be written starts with it."""
-    openings = {word: word for word in spans(request, 1)}
+    openings = {word: word for word in spans(_LAST_QUESTION.sub("", request), 1)}
     return await replace(_NEW_TEXTS, openings=openings).odds(model, base, request) if openings else {}
 
 

@@ -16,6 +16,7 @@ EDITS: tuple[Intent, ...] = ("add", "change", "remove")
 TIDYING: tuple[Intent, ...] = ("move", "rename", "copy", "delete")
 Aggregate = Literal["amount", "average", "highest", "lowest", "most", "least"]
 FileKind = Literal["any", "image", "video", "audio", "pdf", "document", "table", "archive"]
+Origin = Literal["dictated", "composed", "looked up"]
 _CLAUSE_END = re.compile(r"[,;.]\s+|[，；。]")
 
 _LEAD = "You want me to "
@@ -178,6 +179,8 @@ class Reading:
     """The whole of a new file's name, which may hold spaces."""
     starts: dict[str, float] = field(default_factory=dict)
     """For each of its words, the probability that the text to be written starts there."""
+    origin: Origin = "composed"
+    """Of a new file's text."""
     destination: str = ""
     """The first word of the folder that files should go to, if the request also names one that they may be in."""
     source: str = ""

@@ -13,7 +13,7 @@ from lathe.agent.permissions.gate import Gate
 from lathe.app import App
 from lathe.app.grounding.briefing import Briefing
 from lathe.app.grounding.evidence import Evidence
-from lathe.app.grounding.extraction import destination, likely_source, text_starts, whole_name
+from lathe.app.grounding.extraction import destination, likely_source, text_origin, text_starts, whole_name
 from lathe.app.grounding.guides import OverwriteGuard, StageGuide
 from lathe.app.grounding.intent import moves_a_copy, read_request
 from lathe.app.grounding.questions import needs_a_source
@@ -144,7 +144,9 @@ class Grounding:
         if evidence.new_names:
             name = await whole_name(model, self.base, request, evidence.new_names[0], evidence.files)
             reading = replace(reading, new_name=name)
-        if tiny and reading.odds["add"] + reading.odds["change"] > 0.2:
+        if tiny and evidence.new_names and reading.odds["rename"] + reading.odds["copy"] < 0.5:
+            reading = replace(reading, origin=await text_origin(model, self.base, request))
+        if tiny and (reading.odds["add"] + reading.odds["change"] > 0.2 or reading.origin == "dictated"):
             reading = replace(reading, starts=await text_starts(model, self.base, request))
         folders = await in_thread(evidence.named_folders)
         if tiny and reading.odds["move"] > 0.2 and folders:

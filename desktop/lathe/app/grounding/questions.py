@@ -15,6 +15,7 @@ from lathe.tables.schema import is_table
 MOST_TABLES = 5
 PERSONAL = 0.2
 """From this probability on, a question is taken to be about the user's own files."""
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 ANSWER_FROM_TEXT = "Use the text above to answer this question:"
 ANSWER_OR_DECLINE = "The files above are the user's own. Answer briefly from them. If they do not say, say so."
 """Not for a tiny model, which then declines everything."""
@@ -39,7 +40,10 @@ def route_question(case: Situation) -> Route:
     if name := _whole_document(case):
         briefing.add_file(name, evidence.survey.text(name))
         return Route(saving)
-    general = len(evidence.request) > LONGEST_REQUEST or reading.personal < PERSONAL
+    sums = reading.odds["total"] > 0.5 and len(_NUMBER.findall(evidence.request)) > 1
+    general = len(evidence.request) > LONGEST_REQUEST or (reading.personal < PERSONAL and not _names_a_table(case))
+    if sums and general and not case.passages(SURE_COVERAGE):
+        return Route((Stage("calculate"), *saving))
     passages = case.passages(0.75 * SURE_COVERAGE if general else LEAST_COVERAGE)
     if is_table(reading.source) and (matches := _matches(case, reading.source)):
         return Route((_query(case, reading.source, matches), *saving))
@@ -65,9 +69,16 @@ def route_question(case: Situation) -> Route:
         return Route(saving)
     if not general and evidence.files:
         return Route(verdict=f"I could not find anything about that in {briefing.folder}.")
-    if reading.odds["total"] > 0.5 and len(re.findall(r"\d+(?:[.,]\d+)*", evidence.request)) > 1:
-        return Route((Stage("calculate"), *saving))
-    return Route(saving)
+    return Route((Stage("calculate"), *saving) if sums else saving)
+
+
+def _names_a_table(case: Situation) -> bool:
+    """Whether a question that sounds general is one for a table, which it names, or fits best and would sum up."""
+    evidence = case.evidence
+    if any(is_table(it) and evidence.naming(it) >= 1 for it in evidence.files):
+        return True
+    fits = any(is_table(it.path) for it in case.passages(1.5 * LEAST_COVERAGE)[:1])
+    return fits and case.reading.odds["total"] > 0.4 and len(_NUMBER.findall(evidence.request)) < 2
 
 
 def _whole_document(case: Situation) -> str | None:

@@ -9,13 +9,11 @@ from lathe.app.grounding.evidence import Evidence
 from lathe.app.grounding.intent import EDITS, QUESTIONS, Intent, Reading
 from lathe.app.grounding.questions import route_question
 from lathe.app.grounding.route import LEAST_COVERAGE, SURE_COVERAGE, Route, Situation, Stage
-from lathe.app.grounding.spans import new_values
+from lathe.app.grounding.spans import new_values, one_of
 from lathe.app.grounding.sql_grammar import TableMatch
 from lathe.app.grounding.tidying import route_tidying
 from lathe.core.words import matching_words, words
 from lathe.tables.schema import is_table
-
-_UNBRACKETED = {"type": "string", "pattern": r"^[^\[](.|\n)*$"}
 
 
 def plan_route(case: Situation) -> Route:
@@ -24,10 +22,8 @@ def plan_route(case: Situation) -> Route:
         refusal = next((route for route in routes if route.verdict), None)
         return refusal or Route(tuple(stage for route in routes for stage in route.stages))
     route = _route(case, intent := _intent(case))
-    if (
-        route.verdict and intent != "find" and (case.asks or max(case.reading.odds.values()) < 0.4)
-    ):  # it was a question after all
-        return route_question(case)
+    if route.verdict and intent != "find" and max(case.reading.odds.values()) < (0.8 if case.asks else 0.4):
+        return route_question(case)  # it was a question after all
     return route
 
 
@@ -43,14 +39,7 @@ def _route(case: Situation, intent: Intent) -> Route:
         case "draw":
             return Route((Stage("show_html"),))
         case "create":
-            if not case.tiny:
-                case.briefing.add_passages([it for it in case.passages(LEAST_COVERAGE) if not is_table(it.path)][:2])
-            elif case.evidence.new_names and case.quote(
-                [it for it in case.passages(1.3 * LEAST_COVERAGE) if not is_table(it.path)]
-            ):
-                stage = case.creation()  # it would copy the bracketed title of the passage
-                return Route((replace(stage, arguments=stage.arguments | {"content": _UNBRACKETED}),))
-            return Route((case.creation(),))
+            return _creation(case)
         case "add" | "change" if not case.evidence.editable:
             name = next(iter(case.evidence.subjects))
             return Route(verdict=f"That seems to be about {name}, which Lathe can read but not change.")
@@ -62,6 +51,24 @@ def _route(case: Situation, intent: Intent) -> Route:
             return route_edit(case, intent)
         case "move" | "rename" | "copy" | "delete":
             return route_tidying(case, intent)
+
+
+def _creation(case: Situation) -> Route:
+    """A new file. A tiny model invents what it should look up, and rewords what is dictated, so it is held to both."""
+    if case.reading.origin == "looked up":
+        return route_question(replace(case, reading=replace(case.reading, personal=1)))
+    prose = [it for it in case.passages(1.3 * LEAST_COVERAGE if case.tiny else LEAST_COVERAGE) if not is_table(it.path)]
+    names, pattern = case.evidence.new_names, ""
+    starts = [it for it, odds in case.reading.starts.items() if odds > 0.5 and it not in " ".join(case.new_names)]
+    starts = [it for it in starts if not case.evidence.request.startswith(it)]
+    if not case.tiny:
+        case.briefing.add_passages(prose[:2])
+    elif case.reading.origin == "dictated" and starts and not is_table(names[0]):
+        pattern = rf"^(- )?{one_of(starts)}(.|\n)*$"
+    elif names and case.quote(prose):
+        pattern = r"^[^\[](.|\n)*$"  # it would copy the bracketed title of the passage
+    stage, content = case.creation(), {"content": {"type": "string", "pattern": pattern}} if pattern else {}
+    return Route((replace(stage, arguments=stage.arguments | content),))
 
 
 def _separate_steps(case: Situation) -> list[tuple[Situation, Intent]]:
@@ -130,6 +137,9 @@ def _intent(case: Situation) -> Intent:
         return "find"  # something to be written about a document, in the chat
     if intent in ("add", "create") and named >= 1 and not evidence.new_names and _quotes_a_line(evidence, target):
         return "change"
+    doubted = case.tiny and named < 1 and not evidence.new_names and odds[best] < 0.85
+    if intent in ("add", "create") and evidence.recent and doubted and not evidence.named_folders():
+        return "find"  # a follow-up with no verb
     if intent == "create" and _names_a_copy(evidence):
         return "copy"
     if intent == "rename" and not evidence.new_names and target and _speaks_of_a_line(evidence, target):

@@ -20,6 +20,7 @@ _WORD = re.compile(r"[^\W\d_]\w*(?:['’-]\w+)*")
 _QUOTED = re.compile(r"(?<![A-Za-z])['\"“‘«「] ?([^'\"”’»」\n]+?) ?['\"”’»」](?![A-Za-z])")
 _BULLET = re.compile(r"^[-*+] (\[.\] )?")
 _LABELLED = re.compile(r"(?P<label>[^:：=]+)[:：=] *(?P<quote>[\"']?)(?P<value>[^\W\d][\w ]*)(?P=quote),?")
+_FIELD_END = re.compile(r'("[^"]*")|,')
 _SEPARATORS = ("\t", ";", "|", ",", ": ", "：", " = ", " - ", " – ")
 _OPEN_BOX, _TICKED_BOX = "[ ]", "[x]"
 
@@ -60,15 +61,12 @@ def leads_to_the_name(start: str, request: str, name: str) -> bool:
 
 def new_record(lines: list[str], sources: list[str], name: str) -> dict[str, Any] | None:
     """The JSON Schema of another line with the fields that the last ones have, each filled from ``sources``."""
-    last = [_BULLET.sub("", line) for line in lines[-2:]]
-    separators = [it for it in _SEPARATORS if len(lines) > 2 and last[0].count(it) == last[-1].count(it) > 0]
-    if not separators:
+    if not (separator := _separator(lines)):
         return None
-    separator = max(separators, key=last[-1].count)
     found = [it for it in additions(sources[0], name, sources[1:]) if separator.strip() not in it or separator == "\t"]
     values = list(dict.fromkeys(value for source in sources for value in _VALUE.findall(source)))
     fields = []
-    for column, old in enumerate(last[-1].split(separator)):
+    for column, old in enumerate(_BULLET.sub("", lines[-1]).split(separator)):
         if _VALUE.fullmatch(old.strip()):
             alike = [it for it in values if _shape(it) == _shape(old.strip())]
             fields.append(
@@ -86,6 +84,35 @@ def new_record(lines: list[str], sources: list[str], name: str) -> dict[str, Any
             choices = [*named[:MOST_CHOICES], *texts, *(it[0].upper() + it[1:] for it in texts)]
             fields.append(one_of(dict.fromkeys(choices)) if old else "")
     return {"type": "string", "pattern": "^" + one_of([separator]).join(fields) + "$"}
+
+
+def updated_records(lines: list[str], request: str, name: str) -> dict[str, list[str]]:
+    """The records whose key the request names, each with a field changed to a new value, or to one that others have.
+
+    The key is the first field, if that is text and no two records share it.
+    """
+    if not (separator := _separator(lines)):
+        return {}
+    header = name.lower().endswith((".csv", ".tsv"))
+    rows = {line: line.split(separator) for line in lines[header:] if separator in line}
+    keys = [tuple(words(cells[0])) for cells in rows.values()]
+    if len({*keys}) < len(keys) or any(word.isdigit() for key in keys for word in key):
+        return {}
+    asked, found = {*words(request)}, {}
+    for (line, cells), key in zip(rows.items(), keys, strict=True):
+        if key and {*key} <= asked:
+            others = dict.fromkeys((at, it) for row in rows.values() for at, it in enumerate(row[: len(cells)]) if at)
+            named = [(at, it) for at, it in others if it != cells[at] and words(it) and {*words(it)} <= asked]
+            swapped = [separator.join([*cells[:at], it, *cells[at + 1 :]]) for at, it in named]
+            found[line] = new_values(line, request, name) or swapped
+    return found
+
+
+def _separator(lines: list[str]) -> str | None:
+    """What parts the fields of the last lines, if they are records."""
+    last = [_BULLET.sub("", line) for line in lines[-2:]]
+    found = [it for it in _SEPARATORS if len(lines) > 2 and last[0].count(it) == last[-1].count(it) > 0]
+    return max(found, key=last[-1].count) if found else None
 
 
 def likeliest(texts: list[str], starts: Mapping[str, float]) -> list[str]:
@@ -136,9 +163,12 @@ def rewording(line: str, request: str) -> dict[str, Any]:
 
 def new_values(line: str, request: str, name: str, *, quoted: bool = False) -> list[str]:
     """The line with a number, code or address replaced. With ``quoted``, only one that the request gives as the old."""
-    olds, pairs = list(_VALUE.finditer(line)), []
+    news, cells = [it for it in _VALUE.findall(request) if it not in name], line
+    if name.lower().endswith(".csv") and not {";", "\t"} & {*line}:  # a comma there ends a value
+        news, cells = [it for it in news if "," not in it], _FIELD_END.sub(lambda it: it[1] or "\t", line)
+    olds, pairs = list(_VALUE.finditer(cells)), []
     named = [old for old in olds if old[0] in _VALUE.findall(request)]
-    for new in (it for it in _VALUE.findall(request) if it not in {old[0] for old in olds} and it not in name):
+    for new in (it for it in news if it not in {old[0] for old in olds}):
         pool = named if quoted or named else olds
         pairs += [(old, new) for old in [old for old in pool if _shape(old[0]) == _shape(new)] or pool]
     return _replaced(line, pairs)

@@ -26,11 +26,13 @@ def route_tidying(case: Situation, intent: Intent) -> Route:
     names = _names(case, groups, wildcards=intent != "rename")
     case.briefing.add_listing(names)
     if intent == "rename":
-        if case.tiny and not evidence.new_names and case.reading.odds["rename"] < 0.6:
+        if case.tiny and not evidence.new_names and (case.reading.odds["rename"] < 0.6 or len(names) > 1):
             return Route(verdict=f"I could not tell what to do with {names[0]}. Please say it another way.")
         new = {"name": {"enum": case.new_names or _new_names(evidence)}} if case.tiny or evidence.new_names else {}
         return Route((Stage("rename_file", {"path": {"enum": names}, **new}, 1 if case.tiny else len(names)),))
     targets = [] if intent == "delete" else (case.new_names if intent == "copy" else []) or evidence.named_folders()
+    if case.tiny and intent == "move" and len(places := _destinations(targets, groups[0])) > 1:
+        return Route(verdict=f"I could not tell where they should go: {', '.join(places)}. Please name one folder.")
     either = []
     for target in targets:
         outside = [
@@ -65,6 +67,11 @@ def _candidates(case: Situation, intent: Intent) -> list[list[str]]:
     groups = groups if case.tiny else evidence.groups(widely=True)
     of_kind = [kept for group in groups or [evidence.files] if (kept := [it for it in group if _is_of(kind, it)])]
     return of_kind or groups or [evidence.files] * (bool(evidence.files) and not case.tiny)
+
+
+def _destinations(folders: list[str], files: list[str]) -> list[str]:
+    """The folders that hold neither one of the files nor another of the folders."""
+    return [it for it in folders if not any(other.startswith(f"{it}/") for other in (*folders, *files))]
 
 
 def _may_be_spared(case: Situation, groups: list[list[str]]) -> bool:
