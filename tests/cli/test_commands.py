@@ -125,10 +125,14 @@ class TestOnARealModel:
         assert events(again, "step")[0]["prompt_tokens"] > second["prompt_tokens"]
 
     def test_a_write_is_denied_without_a_terminal_and_made_with_yes(self, ask, workspace):
-        request = ("Write the text hello to the file note.txt", "-T", "write_file")
+        request = ('Write the text "hello" to the file note.txt', "-T", "write_file")
         assert events(ask(*request), "approval")[0]["decision"] == "deny"
         assert list(workspace.iterdir()) == []
         ask(*request, "--yes")
+        assert (workspace / "note.txt").read_text().strip() == "hello"
+
+    def test_dictated_text_keeps_its_spelling_with_no_quotation_marks(self, ask, workspace):
+        ask("Write the text hello to the file note.txt", "--yes")
         assert (workspace / "note.txt").read_text().strip() == "hello"
 
     def test_a_function_counts_the_rs_in_strawberry(self, ask):
