@@ -17,6 +17,7 @@ SETS = (
     "reporting_5",
     "reporting_6",
     "reporting_7",
+    "reporting_8",
 )
 
 
