@@ -4,8 +4,10 @@ import os
 import stat
 import time
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,6 +17,7 @@ SETTLED_NS = 2 * 10**9
 """What changed more recently could change again without its times moving."""
 MOST_CACHED = 50_000
 MOST_NOTES = 8
+MOST_SEARCHES = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,14 +45,39 @@ class Listing:
         return note
 
 
-_cache: dict[str, tuple[tuple[int, ...], Listing]] = {}
+Stamp = tuple[int, int, int, int]
+Walk = Iterator[tuple[Listing, list[str]]]
+
+_stamp: Callable[[os.stat_result], Stamp] = attrgetter("st_dev", "st_ino", "st_mtime_ns", "st_ctime_ns")
+_cache: dict[str, tuple[Stamp, Listing]] = {}
+_searches: dict[Hashable, tuple[list[str], list[Stamp | None], frozenset[Path]]] = {}
 
 
-def walk(root: Path) -> Iterator[tuple[Listing, list[str]]]:
-    """Breadth first, following no link. Remove a name from the list to stay out of that folder."""
+def search(root: Path, key: Hashable, find: Callable[[Walk], Iterable[Path]]) -> frozenset[Path]:
+    """What ``find`` gives from the names in a walk, memoised under ``key`` until a folder that it entered changes."""
+    if known := _searches.get((root, key)):
+        with suppress(OSError):
+            if list(map(_stamp, map(os.lstat, known[0]))) == known[1]:
+                return known[2]
+    entered: dict[str, Stamp | None] = {}
+    found = frozenset(find(walk(root, entered)))
+    if len(_searches) >= MOST_SEARCHES:
+        _searches.clear()
+    _searches[root, key] = list(entered), list(entered.values()), found
+    return found
+
+
+def walk(root: Path, entered: dict[str, Stamp | None] | None = None) -> Walk:
+    """Breadth first, following no link. Remove a name from the list to stay out of that folder.
+
+    ``entered`` is given each folder's stamp, or ``None`` if its listing cannot be relied on later.
+    """
     waiting = deque([str(root)])
     while waiting:
-        if listing := _listing(waiting.popleft()):
+        stamp, listing = _listing(path := waiting.popleft())
+        if entered is not None:
+            entered[path] = stamp
+        if listing:
             inner = list(listing.folders)
             yield listing, inner
             if inner:
@@ -67,23 +95,23 @@ def is_settled(info: os.stat_result) -> bool:
     return time.time_ns() - max(info.st_ctime_ns, info.st_mtime_ns * (os.name == "nt")) > SETTLED_NS
 
 
-def _listing(path: str) -> Listing | None:
+def _listing(path: str) -> tuple[Stamp | None, Listing | None]:
     try:
-        info = os.lstat(path)
-        stamp = (info.st_dev, info.st_ino, info.st_mtime_ns, info.st_ctime_ns)
+        stamp = _stamp(info := os.lstat(path))
         if (cached := _cache.get(path)) and cached[0] == stamp:
-            return cached[1]
+            return cached
         if is_link(info):
-            return None
+            return None, None
         settled, listing = is_settled(info), Listing(path, [], [], [])
         with os.scandir(path) as entries:
             for entry in entries:
                 names = listing.links if entry.is_symlink() else listing.folders if entry.is_dir() else listing.files
                 names.append(entry.name)
     except OSError:
-        return None
-    if settled:
-        if len(_cache) >= MOST_CACHED:
-            _cache.clear()
-        _cache[path] = stamp, listing
-    return listing
+        return None, None
+    if not settled:
+        return None, listing
+    if len(_cache) >= MOST_CACHED:
+        _cache.clear()
+    _cache[path] = stamp, listing
+    return stamp, listing

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from lathe.agent.permissions.patterns import Parts, PathPattern, folded, inside, parts_of, real
-from lathe.system.listings import Listing, walk
+from lathe.system.listings import Listing, Walk, search, walk
 
 T = TypeVar("T")
 Inode = tuple[int, int]
@@ -49,15 +49,19 @@ class PathIndex(Generic[T]):
         plain = [pattern for pattern in self._patterns if pattern.depth(pattern.start) is not None and pattern.start]
         exists = os.path.islink if only_links else os.path.lexists
         found = {path for pattern in plain for path in _spellings(pattern.base) if exists(path)}
-        if len(plain) < len(self._patterns) or not all(str(pattern.base).isascii() for pattern in plain):
-            for listing, inner in islice(walk(workspace), most_folders):
+
+        def matches(folders: Walk) -> Iterator[Path]:
+            for listing, inner in islice(folders, most_folders):
                 if only_links:
                     names = listing.links and self._among(listing, listing.links)
                 else:
                     names = listing.noted(self._key, lambda it: self._among(it, it.names))
                 if names:
                     inner[:] = set(inner).difference(names)
-                    found.update(Path(listing.path, name) for name in names)
+                    yield from (Path(listing.path, name) for name in names)
+
+        if len(plain) < len(self._patterns) or not all(str(pattern.base).isascii() for pattern in plain):
+            found |= search(workspace, (self._key, most_folders, only_links), matches)
         return found
 
     @cached_property

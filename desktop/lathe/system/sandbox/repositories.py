@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from lathe.system.listings import Listing, walk
+from lathe.system.listings import Listing, Walk, search
 from lathe.system.processes import DETACHED, scrubbed_environment
 
 _POINTERS = r"^(core\.hookspath|include\.path|includeif\..*\.path)$"
@@ -50,8 +50,13 @@ class Repositories:
         return risky
 
 
-def _find(workspace: Path, known: set[Path], *, enter: bool) -> Iterator[Path]:
-    for listing, inner in walk(workspace):
+def _find(workspace: Path, known: set[Path], *, enter: bool) -> list[Path]:
+    key = ("repositories", frozenset(known), enter)
+    return sorted(search(workspace, key, lambda folders: _repositories(folders, known, enter=enter)))
+
+
+def _repositories(folders: Walk, known: set[Path], *, enter: bool) -> Iterator[Path]:
+    for listing, inner in folders:
         is_repository, pointer = listing.noted("repository", _signs)
         if is_repository:
             folder = Path(listing.path)
