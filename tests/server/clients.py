@@ -106,6 +106,7 @@ async def check(folder, clients, trained):
 
     async with App() as app:
         if trained:
+            app.paths.config.mkdir(parents=True, exist_ok=True)
             app.paths.settings.write_text("[engine]\nthreads = 1\ntemperature = 0\n")
         else:
             app.models.get = get
