@@ -35,7 +35,8 @@ def _profiled(database: TableDatabase, table: TableSchema) -> TableSchema:
     count, *facts = database.fetch(f"select count(*), {', '.join(parts)} from {name}")[0]
     columns = []
     for column, first, second in zip(table.columns, facts[::2], facts[1::2], strict=True):
-        if column.type in ("date", "timestamp") and first:
+        years = column.type == "integer" and first and 1900 <= first < second < 2100
+        if years or (column.type in ("date", "timestamp") and first):
             column = replace(column, span=(shown(first), shown(second)))
         elif column.type == "text" and 0 < first <= 4 * MOST_VALUES and second <= LONGEST_VALUE:
             it = quoted(column.name)

@@ -31,7 +31,7 @@ class ColumnSchema:
     values: tuple[str, ...] = ()
     """Every distinct value of a text column that has few, the most common first."""
     span: tuple[str, ...] = ()
-    """The first and last of a column of dates."""
+    """The first and last of a column of dates, or of whole numbers that may be years."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -104,3 +104,32 @@ async def test_a_question_that_sounds_general_goes_to_the_table_that_it_names_or
     model = small("Calculate", call("calculate", expression="84 / 6"), say("14."), personal=False)
     await ask("How long do 84 miles take at 6 knots?", model)
     assert model.requests[0].callable_tools == ("calculate",)
+
+
+async def test_a_year_filters_a_column_of_years_which_is_not_added_up(ask, small, folder):
+    (folder / "regattas.csv").write_text("season,entrants\n2009,14\n2011,20\n2014,9\n2014,6\n")
+    sql = "SELECT SUM(entrants) FROM regattas WHERE season = 2014"
+    model = small("Calculate", call("query_table", path="regattas.csv", sql=sql))
+    assert said(await ask("How many entrants at the 2014 regattas?", model)) == "Total entrants: 15"
+    assert allows(model, "query_table", path="regattas.csv", sql=sql)
+    assert not allows(model, "query_table", path="regattas.csv", sql="SELECT SUM(entrants) FROM regattas")
+
+
+async def test_thinly_spread_odds_change_nothing(ask, reader):
+    model = reader({"add": 0.1, "change": 0, "move": 0, "delete": 0})
+    await ask("guests: one thing and another", model)
+    assert (ask.questions, [it.callable_tools for it in model.requests if it.tools]) == ([], [])
+
+
+async def test_a_follow_up_that_names_only_a_folder_is_about_the_file_before(ask, small):
+    await ask("What is the mooring fee?", small("Find"))
+    model = small("Copy", call("copy_files", paths=["notes/boat.txt"], to="charts"))
+    await ask("put a copy of it in charts", model, ask.chat)
+    assert allows(model, "copy_files", paths=["notes/boat.txt"], to="charts")
+    assert not allows(model, "copy_files", paths=["charts/north.txt"], to="charts")
+
+
+async def test_what_follows_a_colon_is_added_when_the_model_points_at_the_files_name(ask, reader):
+    model = reader({"add": 0, "guests": 0}, call("append_file", path="guests.md", text="Bo Ek"))
+    await ask("one for the guests: Bo Ek", model)
+    assert allows(model, "append_file", path="guests.md", text="Bo Ek")

@@ -145,7 +145,8 @@ class Grounding:
             name = await whole_name(model, self.base, request, evidence.new_names[0], evidence.files)
             reading = replace(reading, new_name=name)
         if tiny and evidence.new_names and reading.odds["rename"] + reading.odds["copy"] < 0.5:
-            reading = replace(reading, origin=await text_origin(model, self.base, request))
+            origin = await text_origin(model, self.base, request)
+            reading = replace(reading, origin=origin, personal=1 if origin == "looked up" else reading.personal)
         if tiny and (reading.odds["add"] + reading.odds["change"] > 0.2 or reading.origin == "dictated"):
             reading = replace(reading, starts=await text_starts(model, self.base, request))
         folders = await in_thread(evidence.named_folders)

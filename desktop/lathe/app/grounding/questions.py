@@ -42,7 +42,8 @@ def route_question(case: Situation) -> Route:
         return Route(saving)
     sums = reading.odds["total"] > 0.5 and len(_NUMBER.findall(evidence.request)) > 1
     general = len(evidence.request) > LONGEST_REQUEST or (reading.personal < PERSONAL and not _names_a_table(case))
-    if sums and general and not case.passages(SURE_COVERAGE):
+    unmatched = reading.personal < 0.5 and not case.passages(2 * LEAST_COVERAGE) and not _names_a_table(case)
+    if sums and (general or unmatched) and not case.passages(SURE_COVERAGE):
         return Route((Stage("calculate"), *saving))
     passages = case.passages(0.75 * SURE_COVERAGE if general else LEAST_COVERAGE)
     if is_table(reading.source) and (matches := _matches(case, reading.source)):

@@ -15,16 +15,26 @@ from lathe.app.grounding.tidying import route_tidying
 from lathe.core.words import matching_words, words
 from lathe.tables.schema import is_table
 
+LEAST_ODDS = 0.35
+_UNSURE = "I could not tell what you want changed, so I changed nothing. Please ask for one thing, in a few words."
+
 
 def plan_route(case: Situation) -> Route:
     if parts := _separate_steps(case):
         routes = [_route(part, intent) for part, intent in parts]
         refusal = next((route for route in routes if route.verdict), None)
         return refusal or Route(tuple(stage for route in routes for stage in route.stages))
-    route = _route(case, intent := _intent(case))
+    intent = _intent(case)
+    route = Route(verdict=_UNSURE) if _is_a_guess(case, intent) else _route(case, intent)
     if route.verdict and intent != "find" and max(case.reading.odds.values()) < (0.8 if case.asks else 0.4):
         return route_question(case)  # it was a question after all
     return route
+
+
+def _is_a_guess(case: Situation, intent: Intent) -> bool:
+    """Whether a tiny model's odds are spread so thinly that an addition or a move would be a guess."""
+    odds = case.reading.odds
+    return case.tiny and intent in ("add", "move") and odds[intent] < LEAST_ODDS and odds["create"] < 0.5
 
 
 def _route(case: Situation, intent: Intent) -> Route:
@@ -56,7 +66,7 @@ def _route(case: Situation, intent: Intent) -> Route:
 def _creation(case: Situation) -> Route:
     """A new file. A tiny model invents what it should look up, and rewords what is dictated, so it is held to both."""
     if case.reading.origin == "looked up":
-        return route_question(replace(case, reading=replace(case.reading, personal=1)))
+        return route_question(case)
     prose = [it for it in case.passages(1.3 * LEAST_COVERAGE if case.tiny else LEAST_COVERAGE) if not is_table(it.path)]
     names, pattern = case.evidence.new_names, ""
     starts = [it for it, odds in case.reading.starts.items() if odds > 0.5 and it not in " ".join(case.new_names)]
@@ -140,7 +150,7 @@ def _intent(case: Situation) -> Intent:
     doubted = case.tiny and named < 1 and not evidence.new_names and odds[best] < 0.85
     if intent in ("add", "create") and evidence.recent and doubted and not evidence.named_folders():
         return "find"  # a follow-up with no verb
-    if intent == "create" and _names_a_copy(evidence):
+    if intent == "create" and _names_a_copy(evidence, doubted=case.reading.odds["copy"] < 0.05):
         return "copy"
     if intent == "rename" and not evidence.new_names and target and _speaks_of_a_line(evidence, target):
         return "change"
@@ -176,11 +186,11 @@ def _is_another_case(evidence: Evidence) -> bool:
     return any(TableMatch.of(*table, evidence.request).filters for name in tables for table in survey.schemas(name))
 
 
-def _names_a_copy(evidence: Evidence) -> bool:
-    """Whether a new name is that of a file that the request names, with something added."""
+def _names_a_copy(evidence: Evidence, *, doubted: bool) -> bool:
+    """Whether a new file has the type of one that the request names and, if a copy is ``doubted``, its name too."""
     named = [PurePosixPath(name) for name in evidence.files if evidence.naming(name) >= 1]
     news = map(PurePosixPath, evidence.new_names)
-    return any(new.suffix == old.suffix and old.stem in new.stem for new in news for old in named)
+    return any(new.suffix == old.suffix and (old.stem in new.stem or not doubted) for new in news for old in named)
 
 
 def _names_a_line(evidence: Evidence, name: str) -> bool:

@@ -53,6 +53,12 @@ def additions(request: str, name: str, others: Iterable[str] = ()) -> list[str]:
     return [it for it in dict.fromkeys(found) if not {*words(it)} <= naming and it != request.strip(_EDGES)]
 
 
+def after_colon(request: str, name: str) -> str:
+    """What follows a colon, in a request that has named the file before it."""
+    lead, *rest = re.split(r": |：", request, maxsplit=1)
+    return rest[0].strip(_EDGES) if rest and matching_words(lead, PurePosixPath(name).stem) else ""
+
+
 def leads_to_the_name(start: str, request: str, name: str) -> bool:
     """Whether a word is part of what the request calls the file: in its name, or just before it."""
     stem, word, asked = PurePosixPath(name).stem.casefold(), start.casefold(), request.casefold()

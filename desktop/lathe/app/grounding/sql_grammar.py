@@ -12,6 +12,7 @@ from lathe.tables.schema import TableSchema, literal
 
 _COUNT = r"COUNT\(\*\)"
 _NUMBER = r"-?[0-9]{1,12}(\.[0-9]{1,6})?"
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _RANKINGS = {"most": "DESC", "least": "ASC"}
 _DATE = "'[0-9]{4}-[0-9]{2}-[0-9]{2}'"
 
@@ -57,9 +58,14 @@ class TableMatch:
     def _numbers(self) -> list[str]:
         return [it.name for it in self.schema.columns if it.type in ("integer", "number") and it.name not in self.keys]
 
+    def _year_columns(self, request: str) -> list[str]:
+        """The columns of whole numbers among which a year that the request names would fall."""
+        spans = {it.name: it.span for it in self.schema.columns if it.type == "integer" and it.span}
+        return [name for name, span in spans.items() if any(span[0] <= it <= span[1] for it in _YEAR.findall(request))]
+
     def pattern(self, request: str, kind: Aggregate) -> str:
         """A regular expression for a look-up of named rows, or else for that kind of total or ranking."""
-        schema, numbers = self.schema, self._numbers
+        schema, numbers = self.schema, [it for it in self._numbers if it not in self._year_columns(request)]
         dates = [it.name for it in schema.columns if it.type in ("date", "timestamp")]
         texts = [it.name for it in schema.columns if it.type == "text" and len(self.filters.get(it.name, "..")) > 1]
         source = f" FROM {schema.name}{self._conditions(request, numbers, dates)}"
@@ -116,7 +122,9 @@ class TableMatch:
         if dates and len(months) == 1 and not _figures(request):
             tests.append(f"month\\({one_of(dates)}\\) (=|>=|<) {months[0]}")
         optional = []
-        years, figures = re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", request), _figures(request)
+        years, figures = _YEAR.findall(request), _figures(request)
+        if columns := [it for it in self._year_columns(request) if it not in self.filters]:
+            tests.append(f"{one_of(columns)} (=|<|<=|>|>=) {one_of(years)}")
         if figures and numbers:
             optional.append(f"{one_of(numbers)} (>|>=|<|<=) {one_of(figures)}")
         for column in (it for it in self.schema.columns if it.name in dates and it.span):
