@@ -364,3 +364,17 @@ async def test_a_program_that_format_1_left_open_is_undone(app, workspace):
     assert app.control.changed_files("turn") == [workspace]
     await app.control.undo("turn", overwrite=[change.path for change in await app.control.review("turn")])
     assert list(picture(workspace)) == ["sub", "sub/a"] and (workspace / "sub" / "a").read_text() == "old"
+
+
+def test_an_outside_edit_to_a_file_that_a_turn_made_and_deleted_is_not_dropped_in_silence(tmp_path):
+    path, author = tmp_path / "work" / "draft.txt", Author("turn", "chat")
+    path.parent.mkdir()
+    with closing(Database(tmp_path / "lathe.db")) as database:
+        journal = Journal(database, tmp_path / "journal")
+        journal.write(author, path, b"the model's")
+        path.write_text("the user's own")
+        journal.delete(author, path)
+        with pytest.raises(ChangedSince, match=r"draft\.txt"):
+            undo(journal, "turn")
+        undo(journal, undo(journal, "turn", overwrite=[path]).rescue)
+    assert path.read_text() == "the user's own"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain, pairwise
 from pathlib import Path
 
 from lathe.core.messages import new_id
@@ -71,9 +72,18 @@ class FileHistory:
 
     @property
     def before(self) -> FileState | None:
-        """A folder that the turn made and then deleted counts as having been there, since it may hold older files."""
+        """What the turn made and then deleted counts as having been there if it may hold others' work.
+
+        That is any folder, and a file that someone else wrote to in between.
+        """
         deleted = (it.before for it in self.steps if it.trashed and it.before and it.before.kind == "folder")
-        return (self.edits or self.steps)[0].before or next(deleted, None)
+        others = (it.before for it in self.meddled if it.before and not self.after)
+        return (self.edits or self.steps)[0].before or next(chain(deleted, others), None)
+
+    @property
+    def meddled(self) -> list[UndoStep]:
+        """The edits that found something other than the edit before had left."""
+        return [later for earlier, later in pairwise(self.edits) if not same(earlier.after, later.before)]
 
     @property
     def after(self) -> FileState | None:

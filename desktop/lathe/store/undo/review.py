@@ -3,7 +3,6 @@
 import os
 from collections.abc import Set
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
@@ -104,8 +103,7 @@ def has_changed_since(file: FileHistory) -> bool:
             return False
         elif not is_expected(now, edits[-1]):
             return True
-    meddled = any(not same(earlier.after, later.before) for earlier, later in pairwise(edits))
-    return meddled or any(entry.unsure for step in edits for entry in step.entries)
+    return bool(file.meddled) or any(entry.unsure for step in edits for entry in step.entries)
 
 
 def is_back(home: Path, state: FileState | None) -> bool:
