@@ -244,6 +244,20 @@ def test_random_changes_kills_and_undos_from_two_chats_lose_nothing(tmp_path, se
     assert counts["undos"] and counts["programs"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(291050735, id="a deleted folder had taken the old name"),
+        pytest.param(11548548, id="writes on both sides of a folder's move"),
+        pytest.param(224073957, id="another file passed through the old name"),
+    ],
+)
+def test_the_rest_of_a_turn_undoes_after_one_file_has(tmp_path, seed):
+    assert UndoModel(tmp_path, seed).run(100)["exact undos"]
+
+
 @pytest.mark.parametrize("make", ["touch", "mkdir"])
 def test_a_new_folder_stays_until_what_was_deleted_in_it_has_gone_back(tmp_path, make):
     folder, author = tmp_path / "work", Author("turn", "chat")

@@ -125,31 +125,38 @@ class TurnHistory:
     def __init__(self, entries: Iterable[JournalEntry]) -> None:
         self._root = FileHistory(None, "")
         self.steps: list[UndoStep] = []
-        for entry in entries:
-            self._add(entry)
+        self._in_order = [(self._add(entry), entry) for entry in entries]
+        """One step's writes may lie on both sides of a move of their folder."""
         self.files = list(dict.fromkeys(step.file for step in self.steps))
 
     def relocated(self) -> list[JournalEntry]:
         """The entries of the steps that remain, with the paths that they need now that others have been undone."""
         remaining = {step for file in self.files for step in file.steps}
         positions, entries = {file: (file.folder, file.name) for file in self.files}, list[JournalEntry]()
-        for step in (step for step in reversed(self.steps) if step in remaining):
+        for step, entry in (pair for pair in reversed(self._in_order) if pair[0] in remaining):
             file, path, source = step.file, step.file.path, None
             if step.moved_from:
                 folder, name = step.moved_from
+                occupant = folder.children.get(name)
+                if (
+                    occupant
+                    and not occupant.steps
+                    and any(it.moved_from for it in file.steps[: file.steps.index(step)])
+                ):
+                    name = stopover_name(name)  # it only passed through a name that another has taken back
                 source = folder.path / name
                 if file not in folder.and_folders():
                     file.folder, file.name = folder, name
-            entries += [replace(entry, path=path, source=source) for entry in step.entries]
+            entries.append(replace(entry, path=path, source=source))
         for file, position in positions.items():
             file.folder, file.name = position
         return entries
 
-    def _add(self, entry: JournalEntry) -> None:
+    def _add(self, entry: JournalEntry) -> UndoStep:
         file = self._at(entry.source or entry.path)
         if file.steps and file.steps[-1].absorbs(entry):
             file.steps[-1].entries.append(entry)
-            return
+            return file.steps[-1]
         step = UndoStep(file, [entry])
         file.steps.append(step)
         self.steps.append(step)
@@ -159,6 +166,7 @@ class TurnHistory:
             file.move_to((self._at(entry.path.parent), entry.path.name))
         elif entry.trashed and entry.before and entry.before.kind == "folder":
             file.detach()
+        return step
 
     def _at(self, path: Path) -> FileHistory:
         node = self._root

@@ -91,10 +91,10 @@ class _Rollback:
         self._history = history
         self._changes = changes
         self._shown = {file for file in changes if file.is_changed}
-        self._moved_and_deleted: dict[FileHistory | None, list[FileHistory]] = {}
+        self._deleted: dict[FileHistory | None, list[FileHistory]] = {}
         """By the folder that they were deleted from."""
-        for file in (it for it in history.files if it.is_moved and not it.after):
-            self._moved_and_deleted.setdefault(file.folder, []).append(file)
+        for file in (it for it in history.files if not it.after):
+            self._deleted.setdefault(file.folder, []).append(file)
         self._newer = newer
         self._chosen = set(changes)
         self._rescued: set[FileHistory] = set()
@@ -150,11 +150,11 @@ class _Rollback:
         others = [it for it in (*file.and_folders(), *folder.and_folders()) if it.steps and not it.is_present]
         if file.before and (occupant := occupant_of((folder, name))):
             others.append(occupant)
-        # What was moved and then deleted goes back by way of its last place, which must be there and be free.
+        # What was deleted goes back by way of its last place, which must be there and be free.
         if file.before:
-            others += [it for it in self._moved_and_deleted.get(folder, ()) if it.name == name]
+            others += [it for it in self._deleted.get(folder, ()) if it.name == name]
         else:
-            others += self._moved_and_deleted.get(file, ())
+            others += self._deleted.get(file, ())
         return next((other for other in others if other not in self._chosen and other.is_changed), None)
 
     def _give_up(self, file: FileHistory, cause: str | None) -> None:
