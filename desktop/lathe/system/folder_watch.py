@@ -41,7 +41,9 @@ class FolderWatch:
             if watch >= 0:
                 self._watches[folder], self._quiet[watch] = watch, folder
 
-    def catch_up(self) -> None:
+    def catch_up(self) -> bool:
+        """Returns whether anything has happened since the last call."""
+        events = b""
         with suppress(BlockingIOError):
             while self._descriptor >= 0:
                 events, at = os.read(self._descriptor, 1 << 16), 0
@@ -51,6 +53,7 @@ class FolderWatch:
                     if watch < 0:  # the queue overflowed
                         self.doubt_all()
                     self._watches.pop(self._quiet.pop(watch, ""), None)
+        return bool(events)
 
     def is_quiet(self, folder: str) -> bool:
         """Nothing directly in it changed between ``watch`` and the last ``catch_up``."""

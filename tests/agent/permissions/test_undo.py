@@ -20,7 +20,8 @@ from lathe.store.undo.journal import Journal
 from lathe.store.undo.retention import DAY
 from lathe.store.undo.rollback import ChangedSince, undo
 from lathe.store.undo.snapshots import Snapshot
-from lathe.store.undo.tree import Tree
+from lathe.store.undo.tree import Tree, TreeScanner
+from lathe.system.folder_watch import FolderWatch
 from tests.agent.permissions.helpers import Person, allow, new_chat, set_rules, turn
 from tests.agent.permissions.undo_model import UndoModel, killed_at
 from tests.support.chats import of_type
@@ -392,3 +393,12 @@ def test_an_outside_edit_to_a_file_that_a_turn_made_and_deleted_is_not_dropped_i
             undo(journal, "turn")
         undo(journal, undo(journal, "turn", overwrite=[path]).rescue)
     assert path.read_text() == "the user's own"
+
+
+def test_a_tree_that_has_long_been_quiet_still_shows_the_next_change(tmp_path):
+    (tmp_path / "a").mkdir()
+    scanner, picture = TreeScanner(Tree(tmp_path), FolderWatch()), {}
+    for _ in range(3):
+        picture = scanner.scan(picture)
+    (tmp_path / "a" / "new").touch()
+    assert list(scanner.scan(picture)[str(tmp_path / "a")].leaves) == ["new"]

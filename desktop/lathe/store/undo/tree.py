@@ -73,14 +73,20 @@ class TreeScanner:
         self.tree = tree
         self._watch = watch
         self._doubted = 0.0
+        self._calm: tuple[Picture, int, int] | None = None
+        """A picture for which no folder had to be read, with its root's inode and its count of files."""
 
     def scan(self, earlier: Picture, most_files: float = float("inf"), tick: Tick = lambda: None) -> Picture:
         """``earlier`` is empty, from another scanner, or what this one last gave."""
         if self._watch:
-            self._watch.catch_up()
+            stirred = self._watch.catch_up()
             if time.monotonic() > self._doubted + TRUSTED_SECONDS:
                 self._doubted = time.monotonic()
                 self._watch.doubt_all()
+            elif self._calm and not stirred:
+                picture, inode, count = self._calm
+                if picture is earlier and inode == self.tree.root.stat().st_ino and count <= most_files:
+                    return earlier
         try:
             picture = self._scan(earlier, most_files, tick)
             if self._watch and _linked(picture) - _linked(earlier):  # its other name may be in a quiet folder
@@ -93,20 +99,22 @@ class TreeScanner:
 
     def _scan(self, earlier: Picture, most_files: float, tick: Tick) -> Picture:
         picture: Picture = {}
-        count, waiting = 0, [(str(self.tree.root), self.tree.root.stat().st_ino)]
+        self._calm, calm, root = None, True, self.tree.root.stat().st_ino
+        count, waiting = 0, [(str(self.tree.root), root)]
         while waiting:
             path, inode = waiting.pop()
             folder = earlier.get(path)
             quiet = self._watch and self._watch.is_quiet(path)
             if not (folder and quiet and folder.state.inode == inode and not folder.linked):
                 tick()
-                folder = self._read(path, folder)
+                folder, calm = self._read(path, folder), False
             if folder:
                 picture[path] = folder
                 count += len(folder.leaves) + len(folder.folders)
                 if count > most_files:
                     raise TooManyFiles
                 waiting += [(join(path, name), inode) for name, inode in folder.folders.items()]
+        self._calm = (picture, root, count) if calm else None
         return picture
 
     def _read(self, path: str, old: FolderPicture | None) -> FolderPicture | None:
