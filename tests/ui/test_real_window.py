@@ -2,9 +2,12 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
 
 from lathe.ui.chat.card import CallCard
 from lathe.ui.chat.rows import ReplyRow
+from lathe.ui.jobs.job_dialog import JobDialog
+from tests.ui.test_jobs import shown, start_table
 
 pytestmark = pytest.mark.model
 WRITE = "Write the text hello to the file note.txt."
@@ -45,3 +48,30 @@ async def test_a_write_asks_first_and_happens_only_if_it_is_approved(ui, window,
     ui.click(await request_write(), "Allow once")
     await ui.answered(window)
     assert (workspace / "note.txt").read_text().strip().lower() == "hello"
+
+
+async def test_receipts_become_a_table(ui, window, workspace):
+    (workspace / "a.txt").write_text("Alba Bakery\n12 Quay Street\n\nRye loaf  3.20\nBuns  4.10\nTOTAL  7.30")
+    (workspace / "b.txt").write_text("Bric Hardware\n\nNails  2.00\nHammer  14.50\nTOTAL  16.50\nCASH  20.00")
+    await start_table(ui, window, workspace)
+    await ui.until(lambda: "2 of 2 done" in ui.text(window), timeout=240)
+    assert [row[1:3] for row in shown(ui, window)] == [["Alba Bakery", "7.30"], ["Bric Hardware", "16.50"]]
+
+
+async def test_a_saved_job_runs_again_with_another_value(ui, window, workspace):
+    (workspace / "expenses.csv").write_text("category,amount\n" + "fuel,40\ngroceries,25\n" * 3)
+    window.view.chat.configure(workspace=str(workspace))
+    await ui.ask(window, "How much did I spend on fuel in total?")
+    assert "120" in ui.text(window)
+    ui.click(window, "Save as a job")
+    dialog = await ui.dialog(JobDialog)
+    dialog.name.setText("Spending")
+    dialog.request.setPlainText("How much did I spend on {what} in total?")
+    ui.click(dialog, "Save")
+    await ui.until(lambda: not ui.dialogs())
+    ui.choose(window, "Saved jobs")
+    ui.click(await ui.until(lambda: ui.button(window, "Run Spending")))
+    blank = (await ui.dialog()).findChild(QLineEdit)
+    ui.type(blank, "groceries")
+    ui.press(blank, Qt.Key.Key_Return)
+    await ui.until(lambda: "Total amount: 75" in ui.text(window), timeout=240)
