@@ -252,6 +252,7 @@ def test_random_changes_kills_and_undos_from_two_chats_lose_nothing(tmp_path, se
     [
         pytest.param(291050735, id="a deleted folder had taken the old name"),
         pytest.param(11548548, id="writes on both sides of a folder's move"),
+        pytest.param(697143447, id="the same, and a kill"),
         pytest.param(224073957, id="another file passed through the old name"),
     ],
 )

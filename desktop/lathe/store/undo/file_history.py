@@ -125,15 +125,17 @@ class TurnHistory:
     def __init__(self, entries: Iterable[JournalEntry]) -> None:
         self._root = FileHistory(None, "")
         self.steps: list[UndoStep] = []
-        self._in_order = [(self._add(entry), entry) for entry in entries]
-        """One step's writes may lie on both sides of a move of their folder."""
+        self._open: set[UndoStep] = set()
+        """Those that later writes may join. One step must not lie on both sides of a folder's move."""
+        for entry in entries:
+            self._add(entry)
         self.files = list(dict.fromkeys(step.file for step in self.steps))
 
     def relocated(self) -> list[JournalEntry]:
         """The entries of the steps that remain, with the paths that they need now that others have been undone."""
         remaining = {step for file in self.files for step in file.steps}
         positions, entries = {file: (file.folder, file.name) for file in self.files}, list[JournalEntry]()
-        for step, entry in (pair for pair in reversed(self._in_order) if pair[0] in remaining):
+        for step in (step for step in reversed(self.steps) if step in remaining):
             file, path, source = step.file, step.file.path, None
             if step.moved_from:
                 folder, name = step.moved_from
@@ -147,26 +149,28 @@ class TurnHistory:
                 source = folder.path / name
                 if file not in folder.and_folders():
                     file.folder, file.name = folder, name
-            entries.append(replace(entry, path=path, source=source))
+            entries += [replace(entry, path=path, source=source) for entry in step.entries]
         for file, position in positions.items():
             file.folder, file.name = position
         return entries
 
-    def _add(self, entry: JournalEntry) -> UndoStep:
+    def _add(self, entry: JournalEntry) -> None:
         file = self._at(entry.source or entry.path)
-        if file.steps and file.steps[-1].absorbs(entry):
+        if file.steps and file.steps[-1] in self._open and file.steps[-1].absorbs(entry):
             file.steps[-1].entries.append(entry)
-            return file.steps[-1]
+            return
         step = UndoStep(file, [entry])
         file.steps.append(step)
         self.steps.append(step)
+        self._open.add(step)
+        if entry.source and entry.before and entry.before.kind == "folder":
+            self._open.clear()
         if entry.source:
             step.moved_from = (self._at(entry.source.parent), entry.source.name)
             file.detach()  # after a partial undo, its old name may be that of a folder on its new path
             file.move_to((self._at(entry.path.parent), entry.path.name))
         elif entry.trashed and entry.before and entry.before.kind == "folder":
             file.detach()
-        return step
 
     def _at(self, path: Path) -> FileHistory:
         node = self._root
