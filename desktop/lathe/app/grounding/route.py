@@ -6,7 +6,7 @@ from typing import Any
 
 from lathe.app.grounding.briefing import Briefing
 from lathe.app.grounding.evidence import Evidence
-from lathe.app.grounding.intent import Reading
+from lathe.app.grounding.intent import Intent, Reading
 from lathe.app.grounding.quotation import best_sentence
 from lathe.core.passages import Passage
 
@@ -14,6 +14,7 @@ MOST_PASSAGES = 3
 LEAST_COVERAGE = 0.12
 """A passage that holds less of the request's words is taken for noise."""
 SURE_COVERAGE = 0.45
+LEAST_ODDS = 0.35
 _ASKS = re.compile(r"[?？؟]\W*$")
 _NEW_NOTE = {"type": "string", "pattern": r"^[^/\\.\n]{1,60}\.[a-z]{2,4}$"}
 
@@ -44,6 +45,11 @@ class Route:
     """By name, the files whose syntax an edit must not break."""
 
 
+UNSURE = Route(
+    verdict="I could not tell what you want changed, so I changed nothing. Please ask for one thing at a time."
+)
+
+
 @dataclass(frozen=True, slots=True)
 class Situation:
     """One request, as the files and the model see it. Planning its route also writes its briefing."""
@@ -65,6 +71,10 @@ class Situation:
             self.reading.new_name if not at and self.reading.new_name.endswith(it) else it
             for at, it in enumerate(self.evidence.new_names)
         ]
+
+    def only_guesses(self, intent: Intent) -> bool:
+        """Whether a tiny model's odds are spread too thinly to act on."""
+        return self.tiny and self.reading.odds[intent] < LEAST_ODDS and self.reading.odds["create"] < 0.5
 
     def passages(self, least_coverage: float) -> list[Passage]:
         passages = self.evidence.survey.passages

@@ -8,15 +8,12 @@ from lathe.app.grounding.edits import route_edit
 from lathe.app.grounding.evidence import Evidence
 from lathe.app.grounding.intent import EDITS, QUESTIONS, Intent, Reading
 from lathe.app.grounding.questions import route_question
-from lathe.app.grounding.route import LEAST_COVERAGE, SURE_COVERAGE, Route, Situation, Stage
+from lathe.app.grounding.route import LEAST_COVERAGE, SURE_COVERAGE, UNSURE, Route, Situation, Stage
 from lathe.app.grounding.spans import new_values, one_of
 from lathe.app.grounding.sql_grammar import TableMatch
 from lathe.app.grounding.tidying import route_tidying
 from lathe.core.words import matching_words, words
 from lathe.tables.schema import is_table
-
-LEAST_ODDS = 0.35
-_UNSURE = "I could not tell what you want changed, so I changed nothing. Please ask for one thing, in a few words."
 
 
 def plan_route(case: Situation) -> Route:
@@ -24,17 +21,10 @@ def plan_route(case: Situation) -> Route:
         routes = [_route(part, intent) for part, intent in parts]
         refusal = next((route for route in routes if route.verdict), None)
         return refusal or Route(tuple(stage for route in routes for stage in route.stages))
-    intent = _intent(case)
-    route = Route(verdict=_UNSURE) if _is_a_guess(case, intent) else _route(case, intent)
+    route = _route(case, intent := _intent(case))
     if route.verdict and intent != "find" and max(case.reading.odds.values()) < (0.8 if case.asks else 0.4):
         return route_question(case)  # it was a question after all
     return route
-
-
-def _is_a_guess(case: Situation, intent: Intent) -> bool:
-    """Whether a tiny model's odds are spread so thinly that an addition or a move would be a guess."""
-    odds = case.reading.odds
-    return case.tiny and intent in ("add", "move") and odds[intent] < LEAST_ODDS and odds["create"] < 0.5
 
 
 def _route(case: Situation, intent: Intent) -> Route:
@@ -57,6 +47,8 @@ def _route(case: Situation, intent: Intent) -> Route:
             return Route(
                 verdict=f"I could not tell what to do with {case.evidence.editable[0]}. Please say it another way."
             )
+        case "add" if case.only_guesses("add"):
+            return UNSURE
         case "add" | "change" | "remove":
             return route_edit(case, intent)
         case "move" | "rename" | "copy" | "delete":

@@ -6,7 +6,7 @@ from typing import Any
 
 from lathe.app.grounding.evidence import Evidence, same_stem
 from lathe.app.grounding.intent import FileKind, Intent
-from lathe.app.grounding.route import Route, Situation, Stage
+from lathe.app.grounding.route import UNSURE, Route, Situation, Stage
 from lathe.app.grounding.spans import spans
 from lathe.core.words import words
 from lathe.tables.schema import is_table
@@ -42,6 +42,8 @@ def route_tidying(case: Situation, intent: Intent) -> Route:
         ]
         either += [{**_paths(case, outside), "folder": {"const": target}, "to": {"const": target}}] if outside else []
     if intent == "move" and not either and case.tiny:  # a new folder, since it would pick any old one
+        if case.only_guesses("move"):
+            return UNSURE
         if here := [it for it in targets if {*words(case.reading.destination)} & {*words(it)}]:
             return Route(verdict=f"Those files are already in {here[0]}, so I changed nothing.")
         if targets and case.reading.file_kind == "any" and not any(evidence.naming(it) for it in groups[0]):
