@@ -56,6 +56,20 @@ def small(monkeypatch):
 
 
 @pytest.fixture
+def reader(small):
+    """Makes a small model that gives each opening the score that the test chooses."""
+
+    def reader(odds, *replies):
+        class Reader(small):
+            async def score(self, request, choices):
+                return [odds.get(choice.removeprefix(intent._LEAD), -20.0) for choice in choices]
+
+        return Reader("", *replies)
+
+    return reader
+
+
+@pytest.fixture
 def ask(app, folder):
     """Runs a grounded turn with the default tools, and keeps the questions in ``ask.questions``."""
 

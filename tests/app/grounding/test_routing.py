@@ -5,7 +5,6 @@ import jsonschema
 import pytest
 
 import lathe
-from lathe.app.grounding import intent
 from lathe.app.grounding.quotation import best_sentence
 from lathe.app.grounding.spans import additions, new_record, respellings, rewrites
 from lathe.core.events import Prompt
@@ -252,13 +251,9 @@ def test_a_word_is_not_respelled_as_a_part_of_itself():
     assert respellings("def in_metres(metres):", "in_metres is wrong for 3 metres", "def in_metres(metres):") == []
 
 
-async def test_a_doubted_addition_of_a_bare_value_shows_the_line_that_has_one(ask, small):
-    class Doubter(small):
-        async def score(self, request, choices):
-            odds = {"add": 0.0, "create": 0.2, "create a new file": 0.0, "450": 0.0}
-            return [odds.get(choice.removeprefix(intent._LEAD), -20.0) for choice in choices]
-
-    assert "> The mooring fee is 410 a year." in said(await ask("boat: mooring is 450 now", Doubter("")))
+async def test_a_doubted_addition_of_a_bare_value_shows_the_line_that_has_one(ask, reader):
+    model = reader({"add": 0.0, "create": 0.2, "create a new file": 0.0, "450": 0.0})
+    assert "> The mooring fee is 410 a year." in said(await ask("boat: mooring is 450 now", model))
 
 
 async def test_a_file_that_shares_only_an_article_is_not_offered_for_deletion(ask, small, folder):
@@ -288,13 +283,9 @@ async def test_an_identifier_in_a_request_picks_the_file_that_has_it(ask, small,
     ],
 )
 async def test_a_tiny_model_changes_nothing_on_a_reading_that_the_request_does_not_bear_out(
-    ask, small, prompt, odds, answer
+    ask, reader, prompt, odds, answer
 ):
-    class Reader(small):
-        async def score(self, request, choices):
-            return [odds.get(choice.removeprefix(intent._LEAD), -20.0) for choice in choices]
-
-    assert said(await ask(prompt, Reader(""))).startswith(answer)
+    assert said(await ask(prompt, reader(odds))).startswith(answer)
     assert ask.questions == []
 
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from lathe.app.grounding import intent
 from lathe.app.grounding.extraction import text_starts
 from lathe.app.grounding.spans import new_values, updated_records
 from lathe.core.model import Request
@@ -10,18 +9,6 @@ from tests.app.grounding.test_routing import allows, said
 from tests.support.scripted import call, say
 
 CREW = ["name,berth,phone,fee", "Ivo Marsh,2,0131 4960,due", "Petra Lind,5,0131 4961,paid", "Sol,6,0131 4962,due"]
-
-
-@pytest.fixture
-def reader(small):
-    def reader(odds, *replies):
-        class Reader(small):
-            async def score(self, request, choices):
-                return [odds.get(choice.removeprefix(intent._LEAD), -20.0) for choice in choices]
-
-        return Reader("", *replies)
-
-    return reader
 
 
 @pytest.mark.parametrize(

@@ -125,7 +125,8 @@ def _addition(case: Situation, name: str, lines: list[str]) -> Route:
         new = new if quoted else likeliest(new, case.reading.starts)
         if case.reading.starts and not (quoted or quotations(evidence.request, name)):
             new = [it for it in new if not leads_to_the_name(spans(it, 1)[0], evidence.request, name)]
-        new = new or [it for it in [after_colon(evidence.request, name)] if it]
+        if not new and (rest := after_colon(evidence.request, name)):
+            new = [rest]
         if not (record or new):
             return Route(verdict=f"I could not tell what to add to {name}. Please say it in the message.")
         arguments["text"] = record or {"enum": new}

@@ -149,8 +149,7 @@ class Grounding:
             reading = replace(reading, origin=origin, personal=1 if origin == "looked up" else reading.personal)
         if tiny and (reading.odds["add"] + reading.odds["change"] > 0.2 or reading.origin == "dictated"):
             reading = replace(reading, starts=await text_starts(model, self.base, request))
-        folders = await in_thread(evidence.named_folders)
-        if tiny and reading.odds["move"] > 0.2 and folders:
+        if tiny and reading.odds["move"] > 0.2 and await in_thread(lambda: bool(evidence.named_folders())):
             place, copy = await destination(model, self.base, request), await moves_a_copy(model, self.base, request)
             reading = replace(reading, destination=place, keeps_original=copy)
         if not (tiny or attached) and needs_a_source(evidence, reading):

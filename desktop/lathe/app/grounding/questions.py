@@ -41,8 +41,9 @@ def route_question(case: Situation) -> Route:
         briefing.add_file(name, evidence.survey.text(name))
         return Route(saving)
     sums = reading.odds["total"] > 0.5 and len(_NUMBER.findall(evidence.request)) > 1
-    general = len(evidence.request) > LONGEST_REQUEST or (reading.personal < PERSONAL and not _names_a_table(case))
-    unmatched = reading.personal < 0.5 and not case.passages(2 * LEAST_COVERAGE) and not _names_a_table(case)
+    may_be_general = reading.personal < 0.5 and not _names_a_table(case)
+    general = len(evidence.request) > LONGEST_REQUEST or (may_be_general and reading.personal < PERSONAL)
+    unmatched = may_be_general and not case.passages(2 * LEAST_COVERAGE)
     if sums and (general or unmatched) and not case.passages(SURE_COVERAGE):
         return Route((Stage("calculate"), *saving))
     passages = case.passages(0.75 * SURE_COVERAGE if general else LEAST_COVERAGE)

@@ -65,7 +65,8 @@ class TableMatch:
 
     def pattern(self, request: str, kind: Aggregate) -> str:
         """A regular expression for a look-up of named rows, or else for that kind of total or ranking."""
-        schema, numbers = self.schema, [it for it in self._numbers if it not in self._year_columns(request)]
+        schema, years = self.schema, self._year_columns(request)
+        numbers = [it for it in self._numbers if it not in years]
         dates = [it.name for it in schema.columns if it.type in ("date", "timestamp")]
         texts = [it.name for it in schema.columns if it.type == "text" and len(self.filters.get(it.name, "..")) > 1]
         source = f" FROM {schema.name}{self._conditions(request, numbers, dates)}"

@@ -63,10 +63,10 @@ def route_tidying(case: Situation, intent: Intent) -> Route:
 def _candidates(case: Situation, intent: Intent) -> list[list[str]]:
     """The files that the request's words fit, less those of another type than it speaks of."""
     evidence, kind = case.evidence, case.reading.file_kind
-    groups = evidence.groups(moving=intent == "move" or (intent == "copy" and bool(evidence.named_folders())))
-    places, named = evidence.named_folders(), any(evidence.naming(name) for group in groups for name in group)
+    places = evidence.named_folders() if intent in ("move", "copy") else []
+    groups = evidence.groups(moving=intent == "move" or bool(places))
     recent = [it for it in evidence.recent if len(places) == 1 and not it.startswith(f"{places[0]}/")]
-    if intent in ("move", "copy") and recent and not named and kind == "any":
+    if recent and kind == "any" and not any(evidence.naming(name) for group in groups for name in group):
         return [recent]  # a follow-up that names only where "it" should go
     if any(evidence.naming(name) == 2 for group in groups for name in group) and (case.tiny or not case.reading.keeps):
         return _just_before(evidence, groups) if intent in ("rename", "copy") and evidence.new_names else groups

@@ -34,6 +34,12 @@ class UndoStep:
         return self.entries[0].trashed
 
     @property
+    def follows_a_move(self) -> bool:
+        """Whether the turn had already moved its file."""
+        steps = self.file.steps
+        return any(it.moved_from for it in steps[: steps.index(self)])
+
+    @property
     def is_lost(self) -> bool:
         """What it replaced was neither copied nor kept."""
         before = self.before
@@ -76,9 +82,11 @@ class FileHistory:
 
         That is any folder, and a file that someone else wrote to in between.
         """
+        if first := (self.edits or self.steps)[0].before:
+            return first
         deleted = (it.before for it in self.steps if it.trashed and it.before and it.before.kind == "folder")
         others = (it.before for it in self.meddled if it.before and not self.after)
-        return (self.edits or self.steps)[0].before or next(chain(deleted, others), None)
+        return next(chain(deleted, others), None)
 
     @property
     def meddled(self) -> list[UndoStep]:
@@ -140,11 +148,7 @@ class TurnHistory:
             if step.moved_from:
                 folder, name = step.moved_from
                 occupant = folder.children.get(name)
-                if (
-                    occupant
-                    and not occupant.steps
-                    and any(it.moved_from for it in file.steps[: file.steps.index(step)])
-                ):
+                if occupant and not occupant.steps and step.follows_a_move:
                     name = stopover_name(name)  # it only passed through a name that another has taken back
                 source = folder.path / name
                 if file not in folder.and_folders():

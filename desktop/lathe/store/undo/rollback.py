@@ -187,7 +187,7 @@ class _Rollback:
         file, log = step.file, self._journal.log
         path, home = file.path, position[0].path / position[1]
         there = look_directly(path) is not None
-        only_a_stopover = file.before is None or any(it.moved_from for it in file.steps[:-1])
+        only_a_stopover = file.before is None or step.follows_a_move
         if not (there or only_a_stopover or is_back(home, step.before)):
             raise LatheError("It is no longer where the turn put it.")
         if not there:
