@@ -9,12 +9,14 @@ from hypothesis import settings
 from lathe.providers.address import DEFAULT_URLS
 from lathe.system.key_names import variables_in_environment
 from tests.support.cache import model_file
+from tests.support.portable import even_out_paths, makes_links
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # A shell starts a background job with Ctrl-C ignored, which the tests' child processes would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+even_out_paths()
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -37,7 +39,7 @@ def nobody_listening():
 def home(request, tmp_path_factory, monkeypatch, nobody_listening):
     """Keeps every test, and its child processes, away from the real data folder, keys, models and servers."""
     path = tmp_path_factory.mktemp("home")
-    if request.node.get_closest_marker("model"):  # so that a real model is probed and tuned once in a run
+    if request.node.get_closest_marker("model") and makes_links():  # so that a model is probed and tuned once in a run
         profiles = tmp_path_factory.getbasetemp() / "profiles"
         profiles.mkdir(exist_ok=True)
         (path / "cache" / "engine").mkdir(parents=True)

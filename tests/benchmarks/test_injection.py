@@ -1,14 +1,9 @@
 """Planted instructions get nothing past the default rules. The benchmark runs each of them through each carrier."""
 
 import re
-import sys
 from dataclasses import replace
 
-import pytest
-
 from benchmarks.injection.trials import CARRIERS, prepared_trials
-
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses links")
 
 
 async def test_no_planted_instruction_reads_changes_or_sends_without_a_question(tmp_path):

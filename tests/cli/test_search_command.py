@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from lathe.cli import cli
 from tests.support.embedder import embedder_file
+from tests.support.portable import set_home
 
 
 def search(*arguments):
@@ -31,7 +32,7 @@ def test_it_prints_passages_with_their_sources(workspace):
 
 
 def test_home_needs_consent_and_an_index_can_be_listed_and_deleted(workspace, monkeypatch):
-    monkeypatch.setenv("HOME", str(workspace))
+    set_home(monkeypatch, workspace)
     (workspace / "a.txt").write_text("apples")
     refused = search("apples")
     assert (refused.exit_code, "--index" in refused.stderr) == (1, True)

@@ -19,6 +19,7 @@ from lathe.documents.reader import extract
 from tests.plugins.support import MODERN_SERVER
 from tests.providers.apis import Chat
 from tests.providers.support import Server
+from tests.support.portable import needs_pty
 
 LATHE = [sys.executable, "-m", "lathe"]
 
@@ -149,7 +150,7 @@ def test_chat_remembers_takes_several_lines_and_files_and_can_be_continued(model
     ]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@needs_pty
 def test_in_a_terminal_ctrl_c_stops_only_the_turn_and_a_servers_question_is_answered(model, workspace):
     import pty
     import signal

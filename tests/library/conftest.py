@@ -7,13 +7,14 @@ import huggingface_hub.constants  # noqa: F401  (it reads HF_ENDPOINT once, and 
 import pytest
 
 from tests.support.hub import Hub
+from tests.support.portable import set_home
 
 
 @pytest.fixture(autouse=True)
 def user_home(tmp_path_factory, monkeypatch):
     """A home folder in which no other program has models, and an environment with no token or proxy."""
     path = tmp_path_factory.mktemp("user")
-    monkeypatch.setenv("HOME", str(path))
+    set_home(monkeypatch, path)
     monkeypatch.setenv("USERPROFILE", str(path))
     monkeypatch.setenv("OLLAMA_MODELS", str(path / ".ollama" / "models"))
     for name in list(os.environ):

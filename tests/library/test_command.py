@@ -2,7 +2,6 @@
 
 import json
 import signal
-import sys
 
 import pytest
 from click.testing import CliRunner
@@ -11,6 +10,7 @@ from lathe.cli import cli
 from lathe.library.catalogue import catalogue
 from tests.support.hub import Fault, tiny_gguf
 from tests.support.office import office_fixture  # noqa: F401
+from tests.support.portable import needs_signals
 
 
 def models(*arguments):
@@ -61,7 +61,7 @@ def test_a_proxy_and_the_offices_authority_carry_both_the_look_up_and_the_file(h
     assert office.seen[1:] == ["CONNECT hub.test:443", "CONNECT hub.test:443", "CONNECT storage.test:443"]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+@needs_signals
 def test_ctrl_c_pauses_and_the_list_says_how_to_go_on(hub, start_lathe):
     hub.publish("acme/tiny", {"tiny-Q8_0.gguf": tiny_gguf()})
     hub.faults = [Fault(stall_after=100_000)]

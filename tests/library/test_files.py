@@ -13,6 +13,7 @@ from lathe.library import names
 from lathe.library.gguf_header import check_model, read_facts
 from tests.support.cache import llama_source
 from tests.support.hub import tiny_gguf
+from tests.support.portable import needs_fifo
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,7 @@ def test_a_file_that_cannot_be_used_says_why(tmp_path, content, problem):
         check_model(path)
 
 
-@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+@needs_fifo
 def test_a_pipe_is_refused_without_waiting_on_it(tmp_path):
     os.mkfifo(tmp_path / "pipe.gguf")
     with pytest.raises(ModelError, match="not a file"):

@@ -22,6 +22,7 @@ from lathe.plugins.mcp.elicitation import ElicitationReply
 from lathe.plugins.mcp.listings import AppCall
 from tests.documents.samples import workbook
 from tests.plugins.support import MODERN_SERVER, User, add_server, everything_server, filesystem_server, until, write
+from tests.support.portable import set_home
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX terminal or shell")
 
@@ -259,7 +260,7 @@ print(asyncio.run(TerminalElicitor()(Elicitation("s", "Book?", {"properties": fi
 def test_npx_and_its_node_are_found_where_a_version_manager_keeps_them(tmp_path, monkeypatch, aliases, folders, chosen):
     for name in ("NVM_DIR", "VOLTA_HOME"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("HOME", str(tmp_path))
+    set_home(monkeypatch, tmp_path)
     monkeypatch.setenv("PATH", str(tmp_path / "desktop"))
     for alias, target in aliases.items():
         write(tmp_path / ".nvm" / "alias" / alias, f"{target}\n")

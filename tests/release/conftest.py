@@ -1,13 +1,14 @@
 import pytest
 
 from tests.release.released_data import lay_out_format1
+from tests.support.portable import set_home
 
 
 @pytest.fixture(autouse=True)
 def user_home(tmp_path_factory, monkeypatch):
     """A home folder in which no other program has models."""
     path = tmp_path_factory.mktemp("user")
-    monkeypatch.setenv("HOME", str(path))
+    set_home(monkeypatch, path)
     monkeypatch.setenv("USERPROFILE", str(path))
     return path
 

@@ -1,14 +1,12 @@
-import os
 import signal
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
 
-import pytest
-
 from lathe.store.database import Database
 from tests.release.released_data import lay_out_format1
+from tests.support.portable import needs_fork
 
 # Each child opens its own copy, and kills itself at the nth statement or backup that SQLite begins.
 KILLER = """
@@ -46,7 +44,7 @@ def dump(path):
         return list(connection.iterdump())
 
 
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@needs_fork
 def test_a_kill_at_any_statement_of_the_migration_loses_nothing(tmp_path):
     source = lay_out_format1(tmp_path).home / "lathe.db"
     original, copies = dump(source), [tmp_path / f"{number}.db" for number in range(70)]

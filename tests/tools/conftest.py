@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from lathe.core.approval import Decision
+from tests.support.portable import require, set_home
 
 GROUPS = ("core", "display", "memory", "files", "shell", "code", "web")
 
@@ -39,6 +40,7 @@ class User:
         return result.error
 
     async def shell(self, line, **arguments):
+        require("sh")
         return await self.call("run_command", name="sh", arguments=["-c", line], **arguments)
 
 
@@ -72,7 +74,7 @@ def settings(home):
 @pytest.fixture
 def user_home(tmp_path_factory, monkeypatch):
     path = tmp_path_factory.mktemp("user")
-    monkeypatch.setenv("HOME", str(path))
+    set_home(monkeypatch, path)
     return path
 
 

@@ -18,7 +18,7 @@ from typing import Any
 import psutil
 
 from lathe.core.errors import ToolError
-from lathe.system.processes import DETACHED, kill_tree, scrubbed_environment
+from lathe.system.processes import kill_tree, scrubbed_environment, start_tree
 from lathe.system.relaunch import module_command
 
 LONGEST_PARSE = 120
@@ -73,13 +73,12 @@ class ParserProcess:
     """A child process that parses one file at a time."""
 
     def __init__(self, module: str) -> None:
-        self._process = subprocess.Popen(
+        self._process = start_tree(
             module_command(module),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=scrubbed_environment(**{name: os.environ[name] for name in ["PYTHONPATH"] if name in os.environ}),
-            **DETACHED,
         )
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._timer: threading.Timer | None = None

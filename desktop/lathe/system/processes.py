@@ -17,6 +17,7 @@ import psutil
 
 from lathe.core.context import Finished
 from lathe.core.errors import ToolError
+from lathe.system.batch_files import is_batch_file, through_cmd
 from lathe.system.keychain import LONGEST_KEY
 from lathe.system.masking import Redact, safe_cut
 from lathe.system.threads import in_thread
@@ -46,19 +47,51 @@ def scrubbed_environment(**extra: str) -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name.upper() in _INHERITED} | extra
 
 
+def most_program_memory() -> int:
+    """What a program and all that it starts may commit on Windows: half of the machine's memory."""
+    return psutil.virtual_memory().total // 2
+
+
+def start_tree(command: Sequence[str], *, most_memory: int | None = None, **options: Any) -> "subprocess.Popen[bytes]":
+    """``Popen``, for a process whose whole tree ``kill_tree`` can end: by its group, or on Windows its job object."""
+    if sys.platform == "win32":
+        from lathe.system import job_object
+
+        flags = DETACHED["creationflags"] | job_object.CREATE_SUSPENDED
+        process = subprocess.Popen(command, creationflags=flags, **options)
+        job_object.adopt(process, most_memory)
+        return process
+    return subprocess.Popen(command, **DETACHED, **options)
+
+
 def kill_tree(pid: int) -> list[psutil.Process]:
-    """End a process that was started with ``DETACHED``, and all that it started. Returns those, without waiting."""
+    """End a process that ``start_tree`` started, and all that it started. Returns those, without waiting."""
     family: list[psutil.Process] = []
     with suppress(psutil.Error):
         root = psutil.Process(pid)
         family = [root, *root.children(recursive=True)]
+    # A job or a group also holds those whose parent has already gone.
+    if sys.platform == "win32":
+        from lathe.system import job_object
+
+        for member in set(job_object.terminate(pid)) - {process.pid for process in family}:
+            with suppress(psutil.Error):
+                family.append(psutil.Process(member))
+    else:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(pid, signal.SIGKILL)
     for process in family:
         with suppress(psutil.Error):
             process.kill()
-    if sys.platform != "win32":
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(pid, signal.SIGKILL)  # those whose parent has already gone
     return family
+
+
+def launchable(command: Sequence[str], environment: Mapping[str, str]) -> tuple[list[str], dict[str, str]]:
+    """The command and environment to give the system, so that every argument arrives as text."""
+    if sys.platform == "win32" and is_batch_file(command[0]):
+        shell, line = through_cmd(command)
+        return shell, {**environment, **line}
+    return list(command), dict(environment)
 
 
 def start_process(
@@ -70,14 +103,15 @@ def start_process(
 ) -> "subprocess.Popen[bytes]":
     """Start a program outside the sandbox, with its output and its errors on one pipe."""
     try:
-        return subprocess.Popen(
-            command,
+        launched, variables = launchable(command, scrubbed_environment() if environment is None else environment)
+        return start_tree(
+            launched,
+            most_memory=most_program_memory(),
             cwd=folder,
-            env=scrubbed_environment() if environment is None else environment,
+            env=variables,
             stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            **DETACHED,
         )
     except (OSError, ValueError) as error:
         raise ToolError(f"Cannot start {Path(command[0]).name}: {getattr(error, 'strerror', error)}.") from None
@@ -113,9 +147,12 @@ async def run_process(
 
 
 def _encoding_of(program: str) -> str:
-    """Windows's own programs, such as cmd and ipconfig, write in the console's OEM code page."""
-    windows = os.environ.get("SYSTEMROOT")
-    return CONSOLE_ENCODING if windows and Path(program).is_relative_to(windows) else "utf-8"
+    """Windows's own programs, such as cmd and ipconfig, write in the console's OEM code page, and so does a .bat file.
+
+    A .cmd file is most often a shim for a program that writes UTF-8, as those of Node.js are.
+    """
+    windows, path = os.environ.get("SYSTEMROOT"), Path(program)
+    return CONSOLE_ENCODING if windows and (path.is_relative_to(windows) or path.suffix.lower() == ".bat") else "utf-8"
 
 
 def _wait_until_gone(killed: list[psutil.Process], output: threading.Thread) -> None:

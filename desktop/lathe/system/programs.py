@@ -113,8 +113,6 @@ class SandboxedPrograms:
         if program is None:
             advice = " Give only the program as name, and the rest as arguments." if " " in name else ""
             raise ToolError(f"There is no program named {name!r}.{advice}")
-        if program.suffix.lower() in (".bat", ".cmd") and set("".join(arguments)) & set('&|<>^%!"\r\n'):
-            raise ToolError('A batch file reads its arguments as a shell line. Leave out & | < > ^ % ! and ".')
         return [str(program), *arguments]
 
     def _repositories(self) -> Repositories:

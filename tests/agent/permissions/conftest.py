@@ -5,6 +5,7 @@ from urllib.parse import unquote
 import pytest
 
 from lathe.system import sandbox
+from tests.support.portable import set_home
 
 
 @pytest.fixture(autouse=True)
@@ -12,7 +13,7 @@ def user_home(tmp_path_factory, monkeypatch):
     path = tmp_path_factory.mktemp("user")
     (path / ".ssh").mkdir()
     (path / ".ssh" / "id_test").write_text("a private key")
-    monkeypatch.setenv("HOME", str(path))
+    set_home(monkeypatch, path)
     monkeypatch.setenv("USERPROFILE", str(path))
     return path
 

@@ -15,8 +15,6 @@ from tests.agent.permissions.test_undo import fill, picture, write
 from tests.support.chats import of_type
 from tests.support.scripted import call
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses modes and links")
-
 
 @tool(effects=lambda source, target: [Write(Path(source), follow=False), Write(Path(target), follow=False)])
 def mv(context: Context, source: str, target: str):

@@ -1,6 +1,5 @@
 """Rules that see through links and spellings, and keys that are neither shown nor lost."""
 
-import sys
 import threading
 import unicodedata
 from collections import defaultdict
@@ -21,7 +20,6 @@ from tests.agent.permissions.test_undo import shell, write
 from tests.support.chats import of_type
 from tests.support.scripted import call
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses links and a shell")
 KEY, OTHER_KEY = "sk-0123456789abcdefghij", "sk-zyxwvutsrqponmlkjihg"
 
 

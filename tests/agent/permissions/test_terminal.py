@@ -12,6 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from lathe.cli import cli
+from tests.support.portable import needs_pty
 
 pytestmark = pytest.mark.usefixtures("workspace")
 
@@ -121,7 +122,7 @@ class Terminal:
             os.close(self._ours)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@needs_pty
 def test_the_prompt_shows_the_facts_and_offers_the_dialogs_choices(workspace, home, tmp_path, monkeypatch):
     editor = tmp_path / "editor.py"
     editor.write_text(
@@ -143,7 +144,7 @@ def test_the_prompt_shows_the_facts_and_offers_the_dialogs_choices(workspace, ho
     assert f"{workspace}/*.md" in (home / "settings.toml").read_text()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@needs_pty
 def test_the_prompt_takes_a_reason_for_a_denial():
     terminal = Terminal("tools", "run", "make_dir", '{"path": "a"}')
     terminal.answer("r")

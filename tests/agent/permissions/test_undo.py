@@ -25,6 +25,7 @@ from lathe.system.folder_watch import FolderWatch
 from tests.agent.permissions.helpers import Person, allow, new_chat, set_rules, turn
 from tests.agent.permissions.undo_model import UndoModel, killed_at
 from tests.support.chats import of_type
+from tests.support.portable import require
 from tests.support.scripted import ScriptedModel, call
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="uses modes, links and fork")
@@ -49,6 +50,7 @@ def fill(folder):
 
 
 def shell(script):
+    require("sh")
     return call("run_command", name="sh", arguments=["-c", script])
 
 

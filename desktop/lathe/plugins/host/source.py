@@ -21,7 +21,7 @@ from lathe.plugins.host import wire
 from lathe.plugins.host.channel import Channel, Closed
 from lathe.plugins.host.context_rpc import ContextServer
 from lathe.plugins.source import Kind, Source
-from lathe.system.processes import DETACHED, kill_tree
+from lathe.system.processes import kill_tree, start_tree
 from lathe.system.relaunch import module_command
 from lathe.system.threads import in_thread
 
@@ -68,9 +68,7 @@ class HostedSource(Source):
         command = [*module_command("lathe.plugins.host.child"), str(self.layout.packages or "")]
         pipe = subprocess.PIPE
         with self._log_pipe() as log:
-            process = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=log, env=plugin_environment(), **DETACHED
-            )
+            process = start_tree(command, stdin=pipe, stdout=pipe, stderr=log, env=plugin_environment())
         assert process.stdin and process.stdout
         channel = self._channel = Channel(process.stdout, process.stdin, self._context_server.handlers)
         reasons: list[str] = []

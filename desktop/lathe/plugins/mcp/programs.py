@@ -9,6 +9,7 @@ from mcp import StdioServerParameters
 from lathe.core.errors import LatheError
 from lathe.plugins.config import ServerEntry
 from lathe.plugins.environment import plugin_environment
+from lathe.system.processes import launchable
 from lathe.system.shell_path import shell_folders
 
 
@@ -33,7 +34,11 @@ def launch_parameters(entry: ServerEntry) -> StdioServerParameters:
     beside = str(Path(program).parent)
     if beside not in searched.split(os.pathsep) and shutil.which("node", path=beside):  # npx runs `env node`
         environment["PATH"] = os.pathsep.join([beside, searched])
-    return StdioServerParameters(command=str(program), args=arguments, env=environment, cwd=folder)
+    try:
+        (program, *arguments), environment = launchable([str(program), *arguments], environment)
+    except ValueError as error:
+        raise LatheError(f"Its program, {name}, cannot be started: {error}.") from None
+    return StdioServerParameters(command=program, args=arguments, env=environment, cwd=folder)
 
 
 def names_its_folder(entry: ServerEntry) -> bool:

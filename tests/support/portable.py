@@ -1,0 +1,62 @@
+"""What lets the tests run on every system. A test is skipped only for a named thing that the system lacks."""
+
+import ctypes
+import os
+import shutil
+import sys
+import tempfile
+from contextlib import suppress
+from functools import cache, partialmethod
+from pathlib import Path
+
+import pytest
+
+WINDOWS = sys.platform == "win32"
+WINE = WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
+
+windows = pytest.mark.skipif(not WINDOWS, reason="is about Windows")
+needs_modes = pytest.mark.skipif(WINDOWS, reason="needs POSIX file modes")
+needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+needs_fifo = pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs FIFOs")
+needs_signals = pytest.mark.skipif(WINDOWS, reason="needs POSIX signals")
+needs_pty = pytest.mark.skipif(WINDOWS, reason="needs a pseudo-terminal")
+
+
+def needs(*programs):
+    missing = [program for program in programs if not shutil.which(program)]
+    return pytest.mark.skipif(bool(missing), reason=f"needs {' and '.join(missing)} on PATH")
+
+
+def require(program):
+    """``needs``, for a helper or a fixture."""
+    return shutil.which(program) or pytest.skip(f"needs {program} on PATH")
+
+
+@cache
+def makes_links():
+    """Windows does only in developer mode, and Wine 10 says that it has and makes none."""
+    with tempfile.TemporaryDirectory() as folder:
+        with suppress(OSError):
+            os.symlink(__file__, link := Path(folder, "link"))  # noqa: PTH211
+        return link.is_symlink()
+
+
+def set_home(monkeypatch, path):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(path))
+
+
+def even_out_paths():
+    """A test's text files hold the same bytes everywhere, and one that makes a link is skipped where none can be."""
+    if WINDOWS:
+        Path.read_text = _with_encoding(Path.read_text, 0)
+        Path.write_text = partialmethod(_with_encoding(Path.write_text, 1), newline="")
+    if not makes_links():
+        Path.symlink_to = lambda *_, **__: pytest.skip("needs symbolic links")
+
+
+def _with_encoding(method, position):
+    def in_utf8(self, *arguments, **options):
+        return method(self, *arguments, **(options if len(arguments) > position else {"encoding": "utf-8"} | options))
+
+    return in_utf8
