@@ -22,7 +22,7 @@ def wine(*command: str) -> int:
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["test", *options]:
-            sys.exit(wine(PYTHON, "-m", "pytest", "-o", r"cache_dir=C:\pytest", *options))
+            sys.exit(wine(PYTHON, "-m", "pytest", "-o", r"cache_dir=C:\pytest", "--color=no", *options))
         case ["run", program, *arguments]:
             sys.exit(wine(program, *arguments))
         case _:

@@ -9,14 +9,16 @@ from hypothesis import settings
 from lathe.providers.address import DEFAULT_URLS
 from lathe.system.key_names import variables_in_environment
 from tests.support.cache import model_file
-from tests.support.portable import even_out_paths, makes_links
+from tests.support.portable import WINDOWS, even_out_text_files, makes_links
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if WINDOWS:
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%SYSTEMROOT%\Fonts"))
 # A shell starts a background job with Ctrl-C ignored, which the tests' child processes would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
-even_out_paths()
+even_out_text_files()
 
 
 @pytest.fixture(autouse=True, scope="module")

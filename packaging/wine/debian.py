@@ -27,12 +27,10 @@ def root() -> Path:
         if os.geteuid() != 0:
             sys.exit("The first run makes a Debian root with debootstrap, which only root may do.")
         subprocess.run(["debootstrap", "--variant=minbase", "trixie", path], check=True, stdout=subprocess.DEVNULL)
-        script = (
-            'dpkg --add-architecture i386 && apt-get -qq update && apt-get -qqy --no-install-recommends install "$@"'
-        )
+        install = 'apt-get -qq update && apt-get -qqy --no-install-recommends install "$@" && apt-get clean'
         enter = ["bwrap", "--bind", path, "/", "--dev", "/dev", "--proc", "/proc", "--unshare-pid"]
         variables = {"PATH": _PATH, "DEBIAN_FRONTEND": "noninteractive"}
-        command = [*enter, "sh", "-c", f"{script} && apt-get clean", "sh", *PACKAGES]
+        command = [*enter, "sh", "-c", f"dpkg --add-architecture i386 && {install}", "sh", *PACKAGES]
         subprocess.run(command, check=True, env=variables, stdout=subprocess.DEVNULL)
 
     for program in ("debootstrap", "bwrap", "micromamba"):

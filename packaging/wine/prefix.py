@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from tests.support.cache import CACHE, cached
+from tests.support.cache import CACHE, cached, llama_source
 from wine import llama_wheel, stand_ins
 from wine.debian import CHECKOUT, inside, root
 
@@ -16,7 +16,7 @@ USER = "Zoë Müller"
 """So that the home folder, and every temporary one, has a space and letters outside ASCII."""
 PROGRAMS = ("python=3.11", "pip", "nodejs=22")
 PYTHON = r"C:\venv\Scripts\python.exe"
-_PASSED_ON = ("HF_", "PIP_INDEX", "UV_", "LATHE_", "PYTEST_")
+_PASSED_ON = ("HF_", "PIP_INDEX", "UV_", "LATHE_", "PYTEST_", "QT_")
 _CERTIFICATES = "/etc/ssl/certs/ca-certificates.crt"
 _SETTINGS = r"""Windows Registry Editor Version 5.00
 
@@ -43,8 +43,9 @@ def on_screen(prefix: Path, command: Sequence[str | Path]) -> int:
         "USER": USER,
         "WINEPREFIX": str(prefix),
         "WINEDEBUG": os.environ.get("WINEDEBUG", "-all"),
-        "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",  # or Wine offers to download Mono and Gecko
-        "LATHE_TEST_CACHE": windows_path(CACHE),
+        # Wine would offer to download Mono and Gecko, and its mount manager doubles the time of each stat.
+        "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,mountmgr.sys=",
+        "LATHE_TEST_CACHE": r"C:\test-cache",
     }
     # Through a pipe, since Wine gives Python no usable stream for some kinds of file.
     script = 'set -o pipefail; "$@" 2>&1 </dev/null | cat; status=$?; wineserver --kill --wait; exit $status'
@@ -61,7 +62,16 @@ def prefix() -> Path:
     if not stamp.exists() or stamp.read_text() != digest:
         _install(path)
         stamp.write_text(digest)
+    _share_downloads(path / "drive_c" / "test-cache")
     return path
+
+
+def _share_downloads(folder: Path) -> None:
+    """Models and sources are the same on both systems. Installed packages are not."""
+    folder.mkdir(exist_ok=True)
+    for shared in (*CACHE.glob("*.gguf"), llama_source().parents[2]):
+        if not (folder / shared.name).exists():
+            subprocess.run(["cp", "--archive", "--link", shared, folder], check=True)
 
 
 def _make(path: Path) -> None:
@@ -74,6 +84,8 @@ def _make(path: Path) -> None:
     for misplaced in python.glob("lib/python*/site-packages"):  # where pure packages go on Linux
         shutil.copytree(misplaced, python / "Lib" / "site-packages", dirs_exist_ok=True)
         shutil.rmtree(python / "lib")
+    for font in root().glob("usr/share/fonts/truetype/*/*.ttf"):  # where Qt looks when it has no screen
+        shutil.copy(font, path / "drive_c" / "windows" / "Fonts")
     stand_ins.install(path)
     _wine(path, "reg", "import", windows_path(settings))
     _wine(path, r"C:\Python\python.exe", "-m", "pip", "install", "--quiet", "--constraint", "constraints.txt", "uv")

@@ -16,7 +16,7 @@ def count_letter(word: str, letter: str) -> int:
 def lathe(workspace):
     def run(*arguments, stdin=""):
         command = [sys.executable, "-m", "lathe", *map(str, arguments)]
-        done = subprocess.run(command, input=stdin, capture_output=True, text=True)
+        done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
         assert "Traceback" not in done.stderr
         return done
 

@@ -208,5 +208,7 @@ def test_the_completion_script_works_in_bash():
     script = lathe("completion", "bash").stdout
     script += '\nCOMP_WORDS=(lathe ask --sch); COMP_CWORD=2; _lathe_completion lathe; echo "${COMPREPLY[@]}"'
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(["bash", "-c", script], env=os.environ | {"PATH": path}, capture_output=True, text=True)
+    done = subprocess.run(
+        ["bash", "-c", script], env=os.environ | {"PATH": path}, capture_output=True, encoding="utf-8"
+    )
     assert done.stdout == "--schema\n"

@@ -61,7 +61,7 @@ def slow_pdf():
 
 
 def parsers():
-    children = psutil.Process().children(recursive=True)
+    children = psutil.Process().children()
     return [it for it in children if it.status() != psutil.STATUS_ZOMBIE and "lathe.documents.parsing" in it.cmdline()]
 
 

@@ -47,7 +47,11 @@ def test_a_small_table_is_given_whole_and_a_big_one_is_described(tmp_path):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(picture()[:70], "cannot be read as a picture"), (bytes(range(256)), "binary"), (None, "No such")],
+    [
+        (picture()[:70], "cannot be read as a picture"),
+        (bytes(range(256)), "binary"),
+        (None, "No such|not found|cannot find"),
+    ],
 )
 def test_what_cannot_be_attached_says_why(tmp_path, data, cause):
     if data:

@@ -24,6 +24,7 @@ from lathe.engine.local import LocalModel
 from lathe.system.settings import ModelSettings
 from tests.engine.rig import Outcome, ask, calling, words
 from tests.engine.tiny import WIDTH, write_model
+from tests.support.portable import make_link
 
 ONE_THREAD = ModelSettings(threads=1)
 
@@ -38,7 +39,7 @@ async def open_model(tmp_path, profiles, monkeypatch):
     """Models whose trial run is shared by this file's tests."""
     monkeypatch.setattr(probe, "_quiet", lambda: False)
     (tmp_path / "engine").mkdir()
-    (tmp_path / "engine" / "profiles").symlink_to(profiles)
+    make_link(tmp_path / "engine" / "profiles", profiles)
     models = []
 
     def open_model(path, settings=ONE_THREAD):
@@ -86,7 +87,7 @@ def test_making_a_model_loads_no_heavy_library():
         "local.LocalModel(pathlib.Path('x'), 'x', settings.ModelSettings(), pathlib.Path('x'));"
         "print([name for name in ('llama_cpp', 'numpy', 'llguidance') if name in sys.modules])"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+    assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8") == "[]\n"
 
 
 @pytest.mark.parametrize(("parallel", "order"), [(1, [0, 1, 2]), (None, [2, 1, 0])])

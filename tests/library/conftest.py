@@ -49,7 +49,7 @@ def start_lathe():
 
     def start(*arguments):
         command = [sys.executable, "-m", "lathe", *arguments]
-        children.append(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True))
+        children.append(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8"))
         return children[-1]
 
     yield start

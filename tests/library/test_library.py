@@ -11,6 +11,7 @@ from lathe.library.names import projector_beside
 from lathe.system.paths import Paths
 from lathe.system.settings import ModelSettings
 from tests.support.hub import tiny_gguf
+from tests.support.portable import make_link
 
 
 def write(path, content=None):
@@ -103,7 +104,7 @@ async def test_other_programs_models_are_found_used_in_place_and_never_deleted(a
     links = [cache / f"snapshots/1234/cached-0000{number}-of-00002.gguf" for number in (1, 2)]
     links[0].parent.mkdir(parents=True)
     for number, link in enumerate(links):
-        link.symlink_to(write(cache / "blobs" / str(number)))
+        make_link(link, write(cache / "blobs" / str(number)))
 
     assert (await app.models.get("qwen3:4b")).path == blob
     entries = await app.models.local()

@@ -11,6 +11,7 @@ import pytest
 from lathe.engine.llama import backends
 from lathe.engine.llama.backends import BackendChoice, best
 from tests.support.cache import llama_source
+from tests.support.portable import make_link
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in driver is linked the Linux way")
 
@@ -22,7 +23,7 @@ def bundle(tmp_path):
             folder = tmp_path / "llama" / backend
             folder.mkdir(parents=True)
             for library in Path(distribution("llama-cpp-python").locate_file("llama_cpp/lib")).glob("lib*"):
-                (folder / library.name).symlink_to(library)
+                make_link(folder / library.name, library)
             if behaviour:
                 add_driver(folder, behaviour)
         return tmp_path / "llama"

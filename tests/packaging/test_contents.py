@@ -21,7 +21,9 @@ def contents(monkeypatch):
 
 
 def uv(*arguments, **environment):
-    return subprocess.run([find_uv_bin(), *arguments], capture_output=True, text=True, env=os.environ | environment)
+    return subprocess.run(
+        [find_uv_bin(), *arguments], capture_output=True, encoding="utf-8", env=os.environ | environment
+    )
 
 
 def test_the_installers_carry_the_version_that_lathe_reports(contents):

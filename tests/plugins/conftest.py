@@ -31,7 +31,7 @@ def index(tmp_path, monkeypatch):
 def lathe(workspace):
     def run(*arguments):
         command = [sys.executable, "-m", "lathe", *map(str, arguments)]
-        done = subprocess.run(command, input="", capture_output=True, text=True)
+        done = subprocess.run(command, input="", capture_output=True, encoding="utf-8")
         assert "Traceback" not in done.stderr
         return done
 

@@ -34,7 +34,7 @@ def call(number, name, text):
 
 print("Welcome! This line is not JSON.", flush=True)
 print("starting with", os.environ.get("API_TOKEN"), file=sys.stderr, flush=True)
-for message in map(json.loads, sys.stdin):
+for message in map(json.loads, sys.stdin.buffer):
     number, method, given = message.get("id"), message["method"], message.get("params") or {}
     if method == "initialize":
         about = {"serverInfo": {"name": "sample", "version": "1"}, "capabilities": {"tools": {"listChanged": True}}}

@@ -18,6 +18,7 @@ from lathe.core.approval import Decision
 from lathe.core.events import Progress
 from lathe.plugins.mcp.importing import Listed, typed_server
 from tests.support.cache import cached
+from tests.support.portable import require
 
 PINNED = {
     "llm": "0.36",
@@ -130,9 +131,9 @@ def python_servers(release="2026.10.19"):
 
 def node_server(name, release):
     package = f"@modelcontextprotocol/{name}"
-    command = ["npm", "install", "--silent", "--no-audit", "--no-fund", f"{package}@{release}", "--prefix"]
+    command = [require("npm"), "install", "--silent", "--no-audit", "--no-fund", f"{package}@{release}", "--prefix"]
     folder = cached(f"{name}-{release}", lambda path: subprocess.run([*command, path], check=True))
-    return ["node", str(folder / "node_modules" / package / "dist" / "index.js")]
+    return [require("node"), str(folder / "node_modules" / package / "dist" / "index.js")]
 
 
 def everything_server():

@@ -255,7 +255,8 @@ def test_a_functions_file_gives_its_own_public_functions_however_it_was_saved(ap
 
 
 @pytest.mark.parametrize(
-    ("code", "cause"), [("def f(:", "SyntaxError"), ("x = 1", "no public function"), ("gone.py", "No such file")]
+    ("code", "cause"),
+    [("def f(:", "SyntaxError"), ("x = 1", "no public function"), ("gone.py", "No such file|not found|cannot find")],
 )
 def test_unusable_functions_say_why(app, code, cause):
     with pytest.raises(lathe.LatheError, match=cause):

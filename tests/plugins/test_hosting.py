@@ -22,7 +22,7 @@ def huge(): return "x" * 33_000_000
 
 def noisy():
     print("from print")
-    subprocess.run(["echo", "from a child"])
+    subprocess.run([sys.executable, "-c", "print('from a child')"])
     return sys.stdin.read()
 
 def stuck(context: lathe.Context):
@@ -128,7 +128,7 @@ async def test_the_context_reaches_across_and_its_writes_can_be_undone(app, tool
             context.files.write(context.workspace.root / "undeclared", b"")
 
         async def shout(context: lathe.Context):
-            run = lathe.Run(("echo", "hi"), context.workspace.current)
+            run = lathe.Run((__import__("sys").executable, "-c", "print('hi')"), context.workspace.current)
             await context.scope.require(run)
             return (await context.programs.run(run)).output
         """
@@ -157,9 +157,8 @@ async def test_a_denied_call_never_runs(app, tools_file, workspace):
 
 @pytest.mark.parametrize("ending", ["await app.close()", "os.kill(os.getpid(), 9)"])
 async def test_a_plugin_ends_with_lathe(tools_file, workspace, ending):
-    tools_file(
-        "mine", "import os, subprocess\nprint(os.getpid(), subprocess.Popen(['sleep', '600']).pid)\ndef f(): ..."
-    )
+    nap = [sys.executable, "-c", "import time; time.sleep(600)"]
+    tools_file("mine", f"import os, subprocess\nprint(os.getpid(), subprocess.Popen({nap}).pid)\ndef f(): ...")
     script = f"""
 import asyncio, os
 from lathe.app import App
@@ -172,7 +171,7 @@ async def main():
     print(source.log, flush=True)
     {ending}
 asyncio.run(main())"""
-    pids = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
+    pids = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8").stdout.split()
     assert len(pids) == 2
     await until(lambda: all(is_gone(int(pid)) for pid in pids))
 

@@ -1,6 +1,7 @@
 """Installing, updating and removing plugins."""
 
 import json
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -10,6 +11,7 @@ import pytest
 from lathe import LatheError
 from lathe.plugins.origin import Origin, read_origin
 from tests.plugins.support import User, install, write
+from tests.support.portable import require
 
 GREETER = """
 from .words import WORD
@@ -30,7 +32,7 @@ def plugin(workspace):
 
 def git(folder, *arguments):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
-    subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True)
+    subprocess.run([require("git"), *identity, *arguments], cwd=folder, check=True, capture_output=True)
 
 
 def wheel(folder, name, version):
@@ -73,7 +75,7 @@ def test_anything_else_is_refused(typed, workspace):
 def test_the_command_line_from_new_to_remove(lathe, home, workspace):
     assert lathe("plugins", "new", "my plugin").returncode == 0
     assert "already exists" in lathe("plugins", "new", "my plugin").stderr
-    tested = subprocess.run([sys.executable, "-m", "pytest", "my plugin"], capture_output=True, text=True)
+    tested = subprocess.run([sys.executable, "-m", "pytest", "my plugin"], capture_output=True, encoding="utf-8")
     assert "2 passed" in tested.stdout
 
     refused = lathe("plugins", "install", "my plugin")
@@ -170,7 +172,8 @@ async def test_a_package_that_must_be_built_is_not_built_before_the_user_agrees(
 async def test_what_cannot_be_installed_says_why_and_leaves_nothing(app, plugin, workspace, home, index):
     write(plugin / "requirements.txt", "no-such-package")
     write(workspace / "photos" / "cat.txt", "")
-    causes = {plugin: "no-such-package", "photos": "is not a plugin", (workspace / "gone").as_uri(): "git failed"}
+    no_clone = "git failed" if shutil.which("git") else "needs git"
+    causes = {plugin: "no-such-package", "photos": "is not a plugin", (workspace / "gone").as_uri(): no_clone}
     for source, cause in causes.items():
         with pytest.raises(LatheError, match=cause):
             await install(app, source)

@@ -11,6 +11,7 @@ import pytest
 from lathe import Image, LatheError
 from lathe.core.effects import Foreign
 from tests.plugins.support import SAMPLE_SERVER, User, add_server, everything_server, is_gone, python_servers, until
+from tests.support.portable import needs
 
 
 @pytest.fixture
@@ -29,6 +30,7 @@ def test_the_time_server_from_the_command_line(lathe):
     assert lathe("mcp", "list", "--json").stdout == "[]\n"
 
 
+@needs("git")
 async def test_the_git_server(app, workspace):
     subprocess.run(["git", "init", "--quiet"], check=True)
     (workspace / "new.txt").touch()

@@ -182,7 +182,7 @@ async def main():
         assert await app.chats.new(saved=False).tools()
         print(psutil.Process().children(), sorted({"mcp", "httpx", "yaml", "lathe_tools.web"} & set(sys.modules)))
 asyncio.run(main())"""
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[] []\n"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8").stdout == "[] []\n"
 
 
 async def test_a_damaged_record_is_reported_and_kept_and_built_in_tools_still_work(app, home):

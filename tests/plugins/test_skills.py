@@ -3,6 +3,7 @@
 import pytest
 
 from tests.plugins.support import User, install, write
+from tests.support.portable import make_link
 
 SKILL = "---\nname: menus\ndescription: {}\nmetadata:\n  version: 1\n---\n\n# Menus\nStart with soup.\n"
 
@@ -24,7 +25,7 @@ async def test_the_model_sees_the_description_and_loads_the_rest(app, home):
 
 async def test_only_the_skills_own_files_can_be_read(app, home):
     folder = write(home / "skills" / "menus" / "SKILL.md", SKILL.format("Plan.")).parent
-    (folder / "link").symlink_to(outside := write(home / "private.txt", "private"))
+    make_link(folder / "link", outside := write(home / "private.txt", "private"))
     for file in ("../../private.txt", str(outside), "link"):
         assert (
             "not one of this skill's files" in (await User(app, "skills").call("skill", name="menus", file=file)).error

@@ -77,7 +77,7 @@ def test_a_key_lasts_in_a_real_secret_service_and_in_no_file(home, tmp_path):
     """
     environment = {"PATH": os.environ["PATH"], "HOME": tmp_path, "XDG_RUNTIME_DIR": tmp_path, "LATHE_HOME": home}
     command = ["dbus-run-session", "--", "sh", "-ec", script, sys.executable, KEY]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=200)
+    done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", timeout=200)
     assert done.stdout.splitlines() == [
         "Saved the key for openai in the keychain.",
         json.dumps([{"name": "openai", "source": "keychain", "variable": "OPENAI_API_KEY"}]),
@@ -93,7 +93,7 @@ def test_without_a_keychain_the_command_fails_and_names_the_variable(home, tmp_p
     if sys.platform != "linux":
         environment = os.environ
     command = [sys.executable, "-m", "lathe", "keys", "set", "anthropic"]
-    done = subprocess.run(command, input=KEY, env=environment, capture_output=True, text=True)
+    done = subprocess.run(command, input=KEY, env=environment, capture_output=True, encoding="utf-8")
     assert done.returncode == 1 and "no keychain" in done.stderr and "ANTHROPIC_API_KEY" in done.stderr
     assert KEY not in done.stdout + done.stderr and not files_holding(home, KEY)
 

@@ -18,6 +18,7 @@ from pathlib import Path
 from lathe.app import App
 from lathe.server.service import ApiServer
 from tests.support.cache import cached, model_file
+from tests.support.portable import require
 from tests.support.scripted import ScriptedModel, call, say
 
 CODEX = "0.177.3"
@@ -80,7 +81,7 @@ class Relayer(ScriptedModel):
 
 
 def commands():
-    npm = ["npm", "install", "--silent", "--no-audit", "--no-fund", f"@openai/codex@{CODEX}", "--prefix"]
+    npm = [require("npm"), "install", "--silent", "--no-audit", "--no-fund", f"@openai/codex@{CODEX}", "--prefix"]
     pip = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--python", sys.executable, *LANGCHAIN, "--target"]
     codex = cached(f"codex-{CODEX}", lambda path: subprocess.run([*npm, path], check=True))
     langchain = cached("-".join(LANGCHAIN), lambda path: subprocess.run([*pip, path], check=True))

@@ -17,7 +17,7 @@ SUM = [{"role": "user", "content": "What is 1234 * 4346?"}]
 def url(granite, workspace, monkeypatch):
     monkeypatch.setenv("LATHE_API_KEY", "a-token-for-tests")
     command = [sys.executable, "-m", "lathe", "serve", "--port", "0", "-m", granite]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
         try:
             yield server.stdout.readline().split()[-1]
         finally:
@@ -49,7 +49,7 @@ def test_the_llm_command_runs_its_own_tool_through_the_server(url, tmp_path):
     ask = ["-m", "lathe", "-o", "temperature", "0", "--td", "--functions", code, SUM[0]["content"]]
     environment = os.environ | {"PYTHONPATH": str(folder), "LLM_USER_PATH": str(tmp_path)}
     done = subprocess.run(
-        [sys.executable, "-m", "llm", *ask], env=environment, input="", capture_output=True, text=True
+        [sys.executable, "-m", "llm", *ask], env=environment, input="", capture_output=True, encoding="utf-8"
     )
     assert "multiply" in done.stderr
     assert "5362964" in done.stdout.replace(",", "")

@@ -23,7 +23,7 @@ def files_holding(text, folder):
 
 def logs(*arguments, answer=""):
     command = [sys.executable, "-m", "lathe", "logs", *arguments]
-    return subprocess.run(command, input=answer, capture_output=True, text=True)
+    return subprocess.run(command, input=answer, capture_output=True, encoding="utf-8")
 
 
 async def asked(app, word):

@@ -41,18 +41,22 @@ def makes_links():
         return link.is_symlink()
 
 
+def make_link(path, target):
+    if not makes_links():
+        pytest.skip("needs symbolic links")
+    path.symlink_to(target)
+
+
 def set_home(monkeypatch, path):
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(path))
 
 
-def even_out_paths():
-    """A test's text files hold the same bytes everywhere, and one that makes a link is skipped where none can be."""
+def even_out_text_files():
+    """So that a test's files hold the same bytes everywhere. Lathe itself always names its encoding."""
     if WINDOWS:
         Path.read_text = _with_encoding(Path.read_text, 0)
         Path.write_text = partialmethod(_with_encoding(Path.write_text, 1), newline="")
-    if not makes_links():
-        Path.symlink_to = lambda *_, **__: pytest.skip("needs symbolic links")
 
 
 def _with_encoding(method, position):

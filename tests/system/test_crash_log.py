@@ -18,7 +18,7 @@ def lathe(*arguments, patch="", doctor=None):
         patch = f"import lathe.app.doctor as it\nasync def faulty(app):\n{body}    return []\nit.examine = faulty"
     code = f"import ctypes, logging, sys, threading\nsecret = sys.stdin.read()\n{patch}\n"
     code += "from lathe.__main__ import main\nmain()"
-    return subprocess.run([sys.executable, "-c", code, *arguments], input=SECRET, capture_output=True, text=True)
+    return subprocess.run([sys.executable, "-c", code, *arguments], input=SECRET, capture_output=True, encoding="utf-8")
 
 
 @pytest.fixture

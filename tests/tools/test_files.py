@@ -5,6 +5,7 @@ import pytest
 
 import lathe
 from lathe.core.context import is_special
+from tests.support.portable import make_link
 
 SAVED_AS = [
     ("utf-8", b""),
@@ -76,7 +77,7 @@ async def test_the_current_folder_belongs_to_the_chat(new_user, workspace):
 
 async def test_leaving_the_workspace_by_any_route_asks(user, workspace, user_home):
     (user_home / "diary").write_text("private")
-    (workspace / "link").symlink_to(user_home / "diary")
+    make_link(workspace / "link", user_home / "diary")
     await user.output("change_dir", path="~")
     user.refuses = lambda question: True
     for path in ("diary", "~/diary", str(workspace / "link"), f"{workspace}/../{user_home.name}/diary"):

@@ -2,6 +2,8 @@ import subprocess
 
 import pytest
 
+from tests.support.portable import make_link, require
+
 pytestmark = pytest.mark.usefixtures("identity")
 
 
@@ -12,7 +14,7 @@ def identity(user_home):
 
 def git(*arguments):
     """As the user would run it, outside the sandbox."""
-    return subprocess.run(["git", *arguments], capture_output=True, text=True, check=True).stdout
+    return subprocess.run([require("git"), *arguments], capture_output=True, encoding="utf-8", check=True).stdout
 
 
 def script(path, body):
@@ -77,7 +79,7 @@ async def test_git_runs_none_of_a_repositorys_programs(user, repository):
 
 async def test_a_program_cannot_change_a_repositorys_hooks_or_configuration(user, repository):
     script(repository / "scripts/check", "true")
-    (repository / ".git/hooks/pre-push").symlink_to("../../scripts/check")
+    make_link(repository / ".git/hooks/pre-push", "../../scripts/check")
     script(repository / ".hooks/pre-commit", "true")
     (repository / "shared.config").write_text("")
     git("config", "core.hooksPath", ".hooks")

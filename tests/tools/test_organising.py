@@ -1,6 +1,7 @@
 import pytest
 
 import lathe
+from tests.support.portable import make_link
 
 
 @pytest.fixture
@@ -50,7 +51,7 @@ async def test_a_mistake_is_named_before_anything_is_asked_or_changed(user, file
 
 
 async def test_a_link_is_deleted_and_not_what_it_leads_to(user, files, workspace):
-    (workspace / "link").symlink_to("a.txt")
+    make_link(workspace / "link", "a.txt")
     assert (await user.call("delete_files", paths=["link"])).ok
     assert "a.txt" in files() and "link" not in files()
 

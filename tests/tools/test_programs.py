@@ -12,6 +12,7 @@ from lathe.app.chats.run_spec import TurnOptions
 from lathe.core.events import Progress
 from lathe.system import processes, sandbox
 from lathe.system.processes import LONGEST_OUTPUT
+from tests.support.portable import make_link
 from tests.support.scripted import ScriptedModel, call
 
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -60,7 +61,7 @@ async def test_only_windows_own_programs_are_read_in_the_console_code_page(tmp_p
     monkeypatch.setenv("SYSTEMROOT", str(tmp_path / "Windows"))
     for folder, encoding in (("Windows", "cp866"), ("Windows Tools", "utf-8")):
         (program := tmp_path / folder / "cat").parent.mkdir()
-        program.symlink_to(shutil.which("cat"))
+        make_link(program, shutil.which("cat"))
         (tmp_path / "text").write_text("Отчёт", encoding)
         assert (await processes.run_process([str(program), str(tmp_path / "text")])).output == "Отчёт"
 

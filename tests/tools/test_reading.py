@@ -6,6 +6,7 @@ import pytest
 import lathe
 from lathe_tools.files import _search
 from tests.documents.samples import parsers, pdf, picture, slow_pdf, workbook
+from tests.support.portable import make_link
 
 
 async def test_read_file_reads_line_ranges(user, workspace):
@@ -76,8 +77,8 @@ async def test_search_and_listing_do_not_reveal_what_a_read_would_refuse(user, w
     (user_home / ".ssh").mkdir()
     (user_home / ".ssh/id").write_text("token 3")
     (user_home / "plain").write_text("token 4")
-    (workspace / "keys").symlink_to(user_home / ".ssh")
-    (workspace / "loop").symlink_to("loop")
+    make_link(workspace / "keys", user_home / ".ssh")
+    make_link(workspace / "loop", "loop")
     assert await user.output("search_files", patterns=["token"]) == "open:1: token 2"
     assert await user.output("list_dir") == "open"
     assert "Did you mean" not in await user.error("read_file", path="secrets")

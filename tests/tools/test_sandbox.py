@@ -12,6 +12,7 @@ import pytest
 from lathe.system import sandbox
 from lathe.system.sandbox import bubblewrap, seatbelt
 from lathe.system.sandbox.policy import SandboxPolicy
+from tests.support.portable import make_link
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is for Linux")
 
@@ -52,7 +53,7 @@ async def test_only_the_workspace_can_be_changed_and_the_rest_is_hidden(new_user
     project.mkdir()
     (user_home / "diary").write_text("private")
     (tmp_path / "elsewhere").write_text("private")
-    (project / "link").symlink_to(user_home / "diary")
+    make_link(project / "link", user_home / "diary")
     user = new_user(folder=project)
     result = await user.shell(
         f"echo made > here; cat ~/diary link {tmp_path}/elsewhere; echo x > ~/diary; echo x > ../new; ls -A ~"

@@ -11,6 +11,7 @@ from lathe.app.search import document_search
 from lathe.core.errors import ToolError
 from lathe.search import indexer
 from lathe.search.index import FILE_NAME
+from tests.support.portable import make_link
 
 
 @pytest.fixture
@@ -91,7 +92,7 @@ async def test_a_table_is_found_by_its_values_and_swamps_nothing(user, found, wo
 async def test_what_is_skipped_is_said(user, workspace, tmp_path):
     write(tmp_path, {"outside.txt": "apples"})
     write(workspace, {".env": "apples", "broken.pdf": "%PDF-1.4 apples"})
-    (workspace / "link.txt").symlink_to(tmp_path / "outside.txt")
+    make_link(workspace / "link.txt", tmp_path / "outside.txt")
     output = await user.output("search_documents", query="apples")
     assert output.startswith("No passage matches.")
     assert all(name in output for name in (".env", "link.txt", "broken.pdf"))

@@ -1,6 +1,7 @@
 import pytest
 
 from lathe import Result, Table, xlsx_bytes
+from tests.support.portable import make_link
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ async def test_a_file_named_after_its_table_is_found_and_judged_as_itself(analys
     (workspace / "2024 Club fees.csv").write_text("n\n4\n")
     assert await analyst.output("query_table", path="table_2024_club_fees", sql="SELECT n FROM t") == "n: 4"
     (tmp_path / "far.csv").write_text("n\n5\n")
-    (workspace / "My link.csv").symlink_to(tmp_path / "far.csv")
+    make_link(workspace / "My link.csv", tmp_path / "far.csv")
     analyst.refuses = lambda question: True
     await analyst.error("query_table", path="my_link.csv", sql="SELECT n FROM t")
     assert len(analyst.questions) == 1

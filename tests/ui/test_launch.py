@@ -43,13 +43,15 @@ def lathe(**environment):
     kept = {name: value for name, value in os.environ.items() if name not in environment}
     changed = {name: value for name, value in environment.items() if value}
     return subprocess.run(
-        [sys.executable, "-m", "lathe"], env=kept | changed, capture_output=True, text=True, timeout=99
+        [sys.executable, "-m", "lathe"], env=kept | changed, capture_output=True, encoding="utf-8", timeout=99
     )
 
 
 @contextmanager
 def window_in_mid_turn():
-    with subprocess.Popen([sys.executable, "-c", ASK_AND_WAIT], cwd=ROOT, stdout=subprocess.PIPE, text=True) as child:
+    with subprocess.Popen(
+        [sys.executable, "-c", ASK_AND_WAIT], cwd=ROOT, stdout=subprocess.PIPE, encoding="utf-8"
+    ) as child:
         try:
             assert child.stdout.readline() == "on screen\n"
             yield child

@@ -15,6 +15,7 @@ from typing import Literal
 
 import lathe
 from lathe.app import App
+from lathe.core import windows_paths
 from lathe.core.errors import LatheError, describe
 from lathe.system.crash_log import CrashLog
 from lathe.system.threads import in_thread
@@ -123,6 +124,9 @@ def _sandbox(app: App) -> Iterator[Finding]:
 def _folders(app: App) -> Iterator[Finding]:
     for subject, folder in (("Config", app.paths.config), ("Data", app.paths.data), ("Cache", app.paths.cache)):
         yield _folder(subject, folder)
+    if not windows_paths.allows_long_paths():
+        detail = f"Files whose path has {windows_paths.MAX_PATH} characters or more cannot be used."
+        yield Finding("Long paths", detail, "note", windows_paths.LONG_PATHS_ADVICE)
 
 
 def _folder(subject: str, folder: Path) -> Finding:

@@ -7,12 +7,13 @@ import unicodedata
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path, PurePath, PureWindowsPath
+from pathlib import Path
 from typing import Any, NoReturn, Protocol, TypeVar, cast
 
 from lathe.core.effects import Effect, Run
 from lathe.core.errors import ToolError
 from lathe.core.services import service
+from lathe.core.windows_paths import LONG_PATHS_ADVICE, is_special, is_too_long
 
 T = TypeVar("T")
 
@@ -47,6 +48,8 @@ class Workspace:
         joined = self.current / expanded(path)
         if is_special(joined, self.root):
             raise ToolError(f"{path} is a network, device or stream path. Give an ordinary one.")
+        if is_too_long(os.path.normpath(joined)):
+            raise ToolError(f"{path} is too long a path for Windows. {LONG_PATHS_ADVICE}")
         return _as_saved(joined)
 
 
@@ -75,15 +78,6 @@ def expanded(path: str | Path) -> Path:
     """With a leading ``~`` as the home folder. A name such as ``~notes.txt`` is only a name."""
     path = Path(path)
     return path.expanduser() if path.parts[:1] == ("~",) else path
-
-
-def is_special(path: PurePath, workspace: PurePath) -> bool:
-    """On Windows, merely resolving a share signs in to its host, and the other forms are names that no rule matches."""
-    if not isinstance(path, PureWindowsPath):
-        return False
-    elsewhere = path.drive.startswith("\\\\") and path.drive.lower() != workspace.drive.lower()
-    device = path.name.partition(".")[0].rstrip().upper()
-    return elsewhere or ":" in "".join(path.parts[1:]) or bool(re.fullmatch(r"CON|PRN|AUX|NUL|(COM|LPT)\d", device))
 
 
 @service

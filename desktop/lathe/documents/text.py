@@ -12,6 +12,7 @@ from typing import BinaryIO
 from lathe.core.errors import ToolError
 from lathe.documents.kinds import HEAD, MAIL, format_of, looks_like_picture
 from lathe.documents.model import Extract, Section
+from lathe.system import file_errors
 
 LARGEST_TEXT = 10_000_000
 """In bytes. A larger file is read by range."""
@@ -135,7 +136,7 @@ def open_file(path: Path) -> Iterator[BinaryIO]:
         with path.open("rb") as file:
             yield file
     except OSError as error:
-        raise ToolError(f"Cannot read {path.name}: {error.strerror}.") from None
+        raise ToolError(f"Cannot read {path.name}: {file_errors.reason(error)}.") from None
 
 
 def read_head(path: Path) -> bytes:

@@ -16,6 +16,7 @@ from lathe.library.download_plan import DownloadPlan, HubFile, unfinished
 from lathe.library.hub_errors import refusal, unreachable
 from lathe.library.reference import endpoint
 from lathe.library.units import size_text
+from lathe.system import file_errors
 from lathe.system.network import http_client
 from lathe.system.retry import RetryableError, retry
 
@@ -58,7 +59,9 @@ class Transfer:
                     if not target.is_file():
                         await self._fetch(client, file, target)
         except OSError as error:
-            raise ModelError(f"{self._plan.name} cannot be saved in {self._models}: {error.strerror}.") from None
+            raise ModelError(
+                f"{self._plan.name} cannot be saved in {self._models}: {file_errors.reason(error)}."
+            ) from None
 
     def _client(self) -> httpx.AsyncClient:
         headers = {"user-agent": f"lathe/{lathe.__version__}", "accept-encoding": "identity"}

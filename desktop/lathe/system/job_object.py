@@ -1,4 +1,4 @@
-"""Windows job objects, which hold a process and all that it starts. They bound its life and memory, and nothing else."""
+"""Windows job objects, which hold a process and all that it starts. They bound only its life and its memory."""
 
 import ctypes
 import subprocess

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Protocol
 
 from lathe.core.errors import LatheError
+from lathe.system import file_errors
 from lathe.system.threads import in_thread
 from lathe.ui.chat.view import ChatView
 from lathe.ui.sidebar import Sidebar
@@ -140,7 +141,7 @@ class ChatCommands:
             try:
                 await in_thread(lambda: write_atomically(path, export(chat).encode(errors="backslashreplace")))
             except OSError as error:
-                raise LatheError(f"Cannot write {path}: {error.strerror}.") from None
+                raise LatheError(f"Cannot write {path}: {file_errors.reason(error)}.") from None
             self._toast.show_message(f"Exported to {path}")
 
     async def import_file(self) -> None:

@@ -13,6 +13,7 @@ from lathe.store.undo import ChangedSince
 from tests.agent.permissions.helpers import Person, allow, deny, new_chat, set_rules, turn
 from tests.agent.permissions.test_undo import fill, picture, write
 from tests.support.chats import of_type
+from tests.support.portable import WINDOWS
 from tests.support.scripted import call
 
 
@@ -88,6 +89,7 @@ async def test_changes_show_as_what_they_are_and_undo_with_their_dates(app, work
     assert not app.control.changed_files(turn_id) and not await app.control.undoable_turns(5)
 
 
+@pytest.mark.skipif(WINDOWS, reason="needs sparse files, and truncate fills them on Windows")
 async def test_a_tidy_up_of_huge_files_copies_nothing(app, workspace):
     for name in ("film", "backup"):
         with (workspace / name).open("wb") as file:

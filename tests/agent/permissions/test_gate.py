@@ -14,6 +14,7 @@ from lathe.core.events import Approval, ToolResult
 from lathe.system import sandbox
 from tests.agent.permissions.helpers import Person, allow, ask, deny, fake_tool, new_chat, saved_rules, set_rules, turn
 from tests.support.chats import of_type
+from tests.support.portable import make_link
 from tests.support.scripted import call
 
 
@@ -99,8 +100,8 @@ async def test_settings_edited_during_a_turn_apply_to_the_next_call(app, workspa
 
 async def test_paths_are_judged_after_resolving_home_dots_and_links(app, workspace, user_home):
     (user_home / "diary").write_text("dear diary")
-    (workspace / "innocent").symlink_to(user_home / ".ssh")
-    (workspace / "shortcut").symlink_to(user_home / "diary")
+    make_link(workspace / "innocent", user_home / ".ssh")
+    make_link(workspace / "shortcut", user_home / "diary")
     chat, person = new_chat(app), Person("deny")
     for path in ("~/.ssh/id_test", "innocent/id_test", "shortcut", f"../{user_home.name}/diary"):
         result = await chat.run_tool("read_file", {"path": path}, person)
@@ -198,7 +199,7 @@ async def test_a_link_swapped_in_while_the_dialog_waits_does_not_redirect_the_wr
 
     def swap(question):
         (workspace / swapped).parent.mkdir(exist_ok=True)
-        (workspace / swapped).symlink_to(user_home / swapped)
+        make_link(workspace / swapped, user_home / swapped)
         return "once"
 
     result = await new_chat(app).run_tool("write_file", {"path": "out/a", "content": "x"}, Person(swap))

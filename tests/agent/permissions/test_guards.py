@@ -18,6 +18,7 @@ from lathe.system.paths import Paths
 from tests.agent.permissions.helpers import Person, allow, ask, deny, new_chat, set_rules, turn
 from tests.agent.permissions.test_undo import shell, write
 from tests.support.chats import of_type
+from tests.support.portable import make_link
 from tests.support.scripted import call
 
 KEY, OTHER_KEY = "sk-0123456789abcdefghij", "sk-zyxwvutsrqponmlkjihg"
@@ -38,9 +39,9 @@ async def result_of(app, reply, person=None):
 async def test_a_denied_file_is_denied_by_each_of_its_names(app, workspace, sandboxed, name):
     (workspace / "app").mkdir()
     (workspace / "real").write_text("private")
-    (workspace / "app" / ".env").symlink_to("../real")
+    make_link(workspace / "app" / ".env", "../real")
     (workspace / "hard").hardlink_to(workspace / "real")
-    (workspace / "soft").symlink_to("hard")
+    make_link(workspace / "soft", "hard")
     set_rules(app, allow(), deny(path=".env"))
     assert "denied" in (await result_of(app, call("read_file", path=name))).error
     assert "private" not in (await result_of(app, shell(f"cat {name}"))).text
@@ -48,7 +49,7 @@ async def test_a_denied_file_is_denied_by_each_of_its_names(app, workspace, sand
 
 async def test_links_outside_the_workspace_and_to_credentials_count_too(app, workspace, user_home):
     (user_home / "real").write_text("private")
-    (user_home / ".env").symlink_to("real")
+    make_link(user_home / ".env", "real")
     (workspace / "key").hardlink_to(user_home / ".ssh" / "id_test")
     (workspace / "plain").write_text("public")
     (workspace / "twin").hardlink_to(workspace / "plain")

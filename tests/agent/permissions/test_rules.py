@@ -15,6 +15,7 @@ from lathe.system.addresses import reach
 from lathe.system.paths import Paths
 from tests.agent.permissions.helpers import allow, ask, deny, fake_tool
 from tests.agent.permissions.properties import check_rules
+from tests.support.portable import make_link
 
 
 @pytest.fixture
@@ -102,8 +103,8 @@ def test_a_denied_path_is_read_widely(judge, workspace, pattern):
 
 def test_a_rule_follows_the_users_links_but_not_one_planted_in_the_workspace(judge, workspace, user_home):
     (user_home / "real").mkdir()
-    (user_home / "notes").symlink_to(user_home / "real")
-    (workspace / "out").symlink_to(user_home / "real")
+    make_link(user_home / "notes", user_home / "real")
+    make_link(workspace / "out", user_home / "real")
     target = Write(user_home / "real" / "a")
     assert judge(target, allow(path="~/notes/**")) == "allow"
     assert judge(target, allow(path="out/**")) == "ask"

@@ -25,7 +25,7 @@ from lathe.system.folder_watch import FolderWatch
 from tests.agent.permissions.helpers import Person, allow, new_chat, set_rules, turn
 from tests.agent.permissions.undo_model import UndoModel, killed_at
 from tests.support.chats import of_type
-from tests.support.portable import require
+from tests.support.portable import make_link, require
 from tests.support.scripted import ScriptedModel, call
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="uses modes, links and fork")
@@ -45,7 +45,7 @@ def fill(folder):
     (folder / "run.sh").write_text("echo hi\n")
     (folder / "run.sh").chmod(0o751)
     (folder / "picture").write_bytes(bytes(range(256)) * 50)
-    (folder / "link").symlink_to("docs/a.txt")
+    make_link(folder / "link", "docs/a.txt")
     return picture(folder)
 
 
@@ -164,7 +164,7 @@ async def test_undo_never_writes_through_a_link_that_replaced_a_folder(app, work
     fill(workspace)
     turn_id = await changing(app, write("docs/a.txt"))
     (workspace / "docs").rename(user_home / "docs")
-    (workspace / "docs").symlink_to(user_home / "docs")
+    make_link(workspace / "docs", user_home / "docs")
     outcome = await app.control.undo(turn_id, overwrite=[workspace / "docs/a.txt"])
     assert outcome.failed and (user_home / "docs/a.txt").read_text() == "new"
 

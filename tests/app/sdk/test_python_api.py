@@ -123,7 +123,9 @@ def test_mistakes_are_named():
 
 @pytest.mark.parametrize("code", ["import lathe", "from lathe.cli import cli; cli(['--help'], standalone_mode=False)"])
 def test_importing_lathe_and_asking_for_help_load_nothing_heavy(code):
-    output = subprocess.check_output([sys.executable, "-c", f"{code}\nimport sys; print(*sys.modules)"], text=True)
+    output = subprocess.check_output(
+        [sys.executable, "-c", f"{code}\nimport sys; print(*sys.modules)"], encoding="utf-8"
+    )
     assert not {"PySide6", "llama_cpp", "numpy", "pydantic", "httpx", "mcp", "keyring"} & set(
         output.splitlines()[-1].split()
     )

@@ -30,6 +30,11 @@ CHANGED = "This tool's definition has changed since it was last allowed."
 Rank = tuple[int, ...]
 """Greater is more specific."""
 
+UNCONFINED = (
+    "There is no sandbox here, so the program can read, change and send any of your files, and reach the network. "
+    "Your rules do not bind it, and undo covers only the workspace."
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
@@ -204,8 +209,7 @@ class Policy:
         if isinstance(effect, Write) and ".git" in (part.lower().rstrip(". ") for part in effect.path.parts):
             return Verdict("ask", why="A write inside .git always asks, since git runs what it finds there.")
         if isinstance(effect, Run) and not self.sandboxed():
-            why = "There is no sandbox here, so the program can reach the network and everything that you can."
-            return Verdict("ask", why=why)
+            return Verdict("ask", why=UNCONFINED)
         return None
 
     def _weigh(self, effect: Effect | None, matching: list[_RuleMatcher]) -> Verdict:

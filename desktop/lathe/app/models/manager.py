@@ -24,7 +24,7 @@ from lathe.library.discovery import find_models, sole_model
 from lathe.library.gguf_header import check_model, read_facts
 from lathe.library.index import Index, LibraryEntry
 from lathe.library.model_fit import Machine
-from lathe.system import hardware
+from lathe.system import file_errors, hardware
 from lathe.system.memory_estimate import MIB, USUAL_CONTEXT
 from lathe.system.settings import ModelSettings
 from lathe.system.threads import in_thread
@@ -196,7 +196,7 @@ class ModelManager:
             try:
                 entry.plan.delete(self.index.folder)
             except OSError as error:
-                raise ModelError(f"{error.filename} cannot be deleted: {error.strerror}.") from None
+                raise ModelError(f"{error.filename} cannot be deleted: {file_errors.reason(error)}.") from None
         default = self._app.settings.load().default_model
         if default and self._known(default) == entry:
             with self._app.settings.edit() as document:

@@ -20,6 +20,7 @@ from lathe.store.undo.journal import Journal
 from lathe.store.undo.rollback import undo
 from lathe.store.undo.snapshots import Snapshot
 from lathe.store.undo.tree import UNWATCHED, TooManyFiles, Tree, TreeScanner, over_budget
+from lathe.system import file_errors
 from lathe.system.file_transfer import Tick
 from lathe.system.settings import Limits
 from lathe.system.threads import in_thread
@@ -173,4 +174,4 @@ def _explained(failure: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise ToolError(f"{failure}: {error.strerror or error}.") from error
+        raise ToolError(f"{failure}: {file_errors.reason(error)}.") from error

@@ -27,7 +27,7 @@ from lathe.store.undo.review import (
     occupant_of,
     settled_entries,
 )
-from lathe.system import file_transfer
+from lathe.system import file_errors, file_transfer
 from lathe.system.atomic import (
     remove_abandoned_temporaries,
     set_details,
@@ -124,7 +124,8 @@ class _Rollback:
                     self._take_back(step)
                 except (OSError, LatheError) as error:
                     in_use = getattr(error, "errno", None) == errno.ENOTEMPTY and step.before is None
-                    self._give_up(step.file, None if in_use else getattr(error, "strerror", None) or str(error))
+                    why = file_errors.reason(error) if isinstance(error, OSError) else str(error)
+                    self._give_up(step.file, None if in_use else why)
         for file, state in reversed(self._folders):
             with suppress(OSError):
                 if file in self._chosen and same(look_directly(file.path), state):

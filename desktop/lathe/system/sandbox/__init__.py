@@ -29,7 +29,8 @@ def state() -> SandboxStatus:
     """Found by trying it, once."""
     name = {"linux": "bubblewrap", "darwin": "Seatbelt"}.get(sys.platform)
     if name is None:
-        return SandboxStatus(False, "none", f"Lathe has no sandbox for this system. {_UNCONFINED}")
+        bounded = " Only their time and memory are limited." * (sys.platform == "win32")
+        return SandboxStatus(False, "none", f"Lathe has no sandbox for this system. {_UNCONFINED}{bounded}")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch).resolve()
         command = confined(["/bin/sh", "-c", ":"], SandboxPolicy(folder, folder, folder))

@@ -14,6 +14,7 @@ from lathe.core.approval import one_line
 from lathe.core.errors import LatheError
 from lathe.core.escaping import revealed
 from lathe.store.log import PAGE, UNSAVED_DAYS, Filter, LogEntry, Outcome, to_csv, to_json_list
+from lathe.system import file_errors
 from lathe.system.atomic import write_atomically
 from lathe.system.threads import in_thread
 from lathe.ui.control.rule_dialog import choice_box
@@ -163,7 +164,7 @@ class LogPage(Page):
         try:
             await in_thread(write)
         except OSError as error:
-            raise LatheError(f"Cannot write {path}: {error.strerror}.") from error
+            raise LatheError(f"Cannot write {path}: {file_errors.reason(error)}.") from error
 
 
 class _Entries(QAbstractTableModel):

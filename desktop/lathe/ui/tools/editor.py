@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from lathe.app import App
 from lathe.core.errors import LatheError
 from lathe.documents.reader import read_document
+from lathe.system import file_errors
 from lathe.ui.theme import font
 from lathe.ui.widgets import Banner, Dialog, Label, confirm, perform, spawn
 
@@ -74,7 +75,7 @@ class FileEditor(Dialog):
         try:
             source = self._app.tools.plugins.save_file(self._path, code)
         except OSError as error:
-            raise LatheError(f"Cannot save {self._path.name}: {error.strerror}.") from None
+            raise LatheError(f"Cannot save {self._path.name}: {file_errors.reason(error)}.") from None
         self._saved = code
         self.code.document().setModified(False)
         self._banner.show_message("Saved. Loading…", "muted")

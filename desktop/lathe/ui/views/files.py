@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from lathe.core.errors import LatheError
 from lathe.core.results import File, Image
+from lathe.system import file_errors
 from lathe.system.atomic import write_atomically
 from lathe.ui.widgets import STRETCH, CopyButton, ElidedLabel, IconButton, IconLabel, Label, column, pick_save_path, row
 
@@ -20,7 +21,7 @@ async def save_as(parent: QWidget, name: str, data: bytes) -> None:
         try:
             write_atomically(path, data)
         except OSError as error:
-            raise LatheError(f"Cannot save {path}: {error.strerror}.") from None
+            raise LatheError(f"Cannot save {path}: {file_errors.reason(error)}.") from None
 
 
 class FittedPicture(QWidget):
