@@ -45,6 +45,8 @@ def on_screen(prefix: Path, command: Sequence[str | Path]) -> int:
         "WINEDEBUG": os.environ.get("WINEDEBUG", "-all"),
         # Wine would offer to download Mono and Gecko, and its mount manager doubles the time of each stat.
         "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,mountmgr.sys=",
+        "QT_QPA_FONTDIR": windows_path(Path("/usr/share/fonts/truetype/dejavu")),  # for tests with no screen
+        "QTWEBENGINE_CHROMIUM_FLAGS": "--disable-gpu --no-sandbox",  # Wine has neither
         "LATHE_TEST_CACHE": r"C:\test-cache",
     }
     # Through a pipe, since Wine gives Python no usable stream for some kinds of file.
@@ -84,8 +86,6 @@ def _make(path: Path) -> None:
     for misplaced in python.glob("lib/python*/site-packages"):  # where pure packages go on Linux
         shutil.copytree(misplaced, python / "Lib" / "site-packages", dirs_exist_ok=True)
         shutil.rmtree(python / "lib")
-    for font in root().glob("usr/share/fonts/truetype/*/*.ttf"):  # where Qt looks when it has no screen
-        shutil.copy(font, path / "drive_c" / "windows" / "Fonts")
     stand_ins.install(path)
     _wine(path, "reg", "import", windows_path(settings))
     _wine(path, r"C:\Python\python.exe", "-m", "pip", "install", "--quiet", "--constraint", "constraints.txt", "uv")

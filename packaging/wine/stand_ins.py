@@ -18,14 +18,38 @@ EMPTY_LIBRARIES = {
 """Qt links to these for old text encodings and for colour profiles, and does without when they return nothing."""
 
 # Wine's C runtime has no crealf, which NumPy calls, so Python's own copy of Microsoft's comes first.
+# Chromium's search for a font never ends if it finds none of Windows's own.
 OVERRIDES = r"""
 [HKEY_CURRENT_USER\Software\Wine\DllOverrides]
 "mscms"="native"
 "ucrtbase"="native,builtin"
+
+[HKEY_CURRENT_USER\Software\Wine\Fonts\Replacements]
+"Arial"="DejaVu Sans"
+"Segoe UI"="DejaVu Sans"
+"Tahoma"="DejaVu Sans"
+"Times New Roman"="DejaVu Serif"
+"Courier New"="DejaVu Sans Mono"
+"Consolas"="DejaVu Sans Mono"
+"""
+# GetFinalPathNameByHandle fails with ERROR_MORE_DATA for a long path. With no links, the path itself is the answer.
+SITE_CUSTOMIZE = """
+import ntpath
+
+def final_path(path, real=ntpath._getfinalpathname):
+    try:
+        return real(path)
+    except OSError as error:
+        if error.winerror != 234:
+            raise
+        return ntpath.abspath(path)
+
+ntpath._getfinalpathname = final_path
 """
 
 
 def install(prefix: Path) -> None:
+    (prefix / "drive_c/Python/Lib/sitecustomize.py").write_text(SITE_CUSTOMIZE)
     for library, functions in EMPTY_LIBRARIES.items():
         source = prefix / f"{library}.c"
         source.write_text("".join(f"__declspec(dllexport) void *{name}(void) {{ return 0; }}\n" for name in functions))

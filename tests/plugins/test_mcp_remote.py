@@ -140,8 +140,7 @@ async def test_signing_in_lasts_across_runs_is_refreshed_and_goes_with_the_serve
 
 async def test_a_server_is_reached_through_the_proxy_and_the_offices_own_certificate(app, tmp_path, monkeypatch):
     with Office(tmp_path, monkeypatch) as office:
-        office.authority.issue_cert("mcp.test").private_key_and_cert_chain_pem.write_to_path(tmp_path / "site.pem")
-        office.callback((site := Site(ssl_certfile=tmp_path / "site.pem")).close)
+        office.callback((site := Site(ssl_certfile=office.issue("mcp.test"))).close)
         office.ports["mcp.test"] = site.socket.getsockname()[1]
         monkeypatch.setenv("HTTPS_PROXY", office.proxy)
         source = await add_server(app, "site", "https://mcp.test/mcp", token="token-of-the-site")

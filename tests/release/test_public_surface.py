@@ -1,6 +1,7 @@
 """Everything that release 0.1.0 made public is still there, and programs written for it still run."""
 
 import json
+import shutil
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +18,8 @@ RELEASED = json.loads(Path(__file__).with_name("surface-0.1.0.json").read_bytes(
 @pytest.mark.parametrize("section", RELEASED)
 def test_everything_released_is_still_there(format1, section):
     broken = breaks(RELEASED[section], describe(section))
+    if not shutil.which("ruby"):  # its tool has always been offered only where it is installed
+        broken = [line for line in broken if "run_ruby" not in line]
     assert not broken, "\n  ".join(["This would break users of 0.1.0:", *broken])
 
 

@@ -14,6 +14,7 @@ import pytest
 import trustme
 
 from lathe.system.network import CERTIFICATE_VARIABLES
+from tests.support.portable import WINE
 
 
 class Quiet(BaseHTTPRequestHandler):
@@ -48,12 +49,20 @@ class Office(ExitStack):
         self.ports[name] = self._serve(handler, name if secure else None, **attributes)
         return f"{'https' if secure else 'http'}://{name}"
 
+    def issue(self, name):
+        """A file with a site's key and certificate."""
+        path = self.certificate.with_name(f"{name}.pem")
+        self.authority.issue_cert(name).private_key_and_cert_chain_pem.write_to_path(path)
+        if WINE:  # whose check lets through a chain that stops short of its root, as Windows's does not
+            self.authority.cert_pem.write_to_path(path, append=True)
+        return path
+
     def _serve(self, handler, certified=None, **attributes):
         server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
         vars(server).update(attributes)
         if certified:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-            self.authority.issue_cert(certified).configure_cert(context)
+            context.load_cert_chain(self.issue(certified))
             server.socket = context.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         self.callback(server.server_close)

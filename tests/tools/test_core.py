@@ -1,4 +1,5 @@
 import json
+import shutil
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
@@ -44,6 +45,8 @@ async def test_the_built_in_tools_have_their_documented_names_and_arguments(user
         "web_search": ["query", "max_results", "page"],
         "show_html": ["html"],
     }
+    if not shutil.which("ruby"):
+        del expected["run_ruby"]
     assert found == expected
 
 

@@ -4,7 +4,7 @@ from pathlib import PureWindowsPath
 import pytest
 
 import lathe
-from lathe.core.context import is_special
+from lathe.core.windows_paths import is_special
 from tests.support.portable import make_link
 
 SAVED_AS = [
@@ -25,12 +25,13 @@ async def test_reading_editing_and_writing_keep_encoding_mark_line_ends_and_mode
     path = workspace / "menu.txt"
     path.write_bytes(saved("Café “Noir”\ntea: 3 €\ncake: 4 €\n"))
     path.chmod(0o750)
+    mode = path.stat().st_mode
     assert await user.output("read_file", path="menu.txt") == "Café “Noir”\ntea: 3 €\ncake: 4 €\n"
     await user.output("edit_file", path="menu.txt", before="3 €\ncake", after="2 €\nsoup: 5 €\ncrêpe")
     assert path.read_bytes() == saved("Café “Noir”\ntea: 2 €\nsoup: 5 €\ncrêpe: 4 €\n")
     await user.output("write_file", path="menu.txt", content="Fermé\n")
     assert path.read_bytes() == saved("Fermé\n")
-    assert path.stat().st_mode & 0o777 == 0o750
+    assert path.stat().st_mode == mode
 
 
 async def test_an_edit_leaves_mixed_line_ends_alone(user, workspace):

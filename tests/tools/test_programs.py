@@ -12,7 +12,7 @@ from lathe.app.chats.run_spec import TurnOptions
 from lathe.core.events import Progress
 from lathe.system import processes, sandbox
 from lathe.system.processes import LONGEST_OUTPUT
-from tests.support.portable import make_link
+from tests.support.portable import WINDOWS, make_link, needs
 from tests.support.scripted import ScriptedModel, call
 
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -44,6 +44,7 @@ def streamed(user):
     return "".join(event.text for event in user.events if isinstance(event, Progress))
 
 
+@needs("echo")
 async def test_arguments_never_reach_a_shell(user, workspace):
     words = ["$HOME", "*", "; touch x", "`id`"]
     assert await user.output("run_command", name="echo", arguments=words) == " ".join(words)
@@ -56,6 +57,7 @@ async def test_a_failure_gives_the_exit_code_and_both_streams(user):
     assert (await user.shell("echo out; printf 'bad \\377' >&2; exit 3")).error == "Exit code 3.\nout\nbad \ufffd"
 
 
+@needs("cat")
 async def test_only_windows_own_programs_are_read_in_the_console_code_page(tmp_path, monkeypatch):
     monkeypatch.setattr(processes, "CONSOLE_ENCODING", "cp866")
     monkeypatch.setenv("SYSTEMROOT", str(tmp_path / "Windows"))
@@ -66,6 +68,7 @@ async def test_only_windows_own_programs_are_read_in_the_console_code_page(tmp_p
         assert (await processes.run_process([str(program), str(tmp_path / "text")])).output == "Отчёт"
 
 
+@pytest.mark.skipif(WINDOWS, reason="needs scripts that start with #!")
 async def test_a_version_managers_program_runs_when_lathe_starts_from_the_desktop(user, user_home, monkeypatch):
     monkeypatch.delenv("NVM_DIR", raising=False)
     (folder := user_home / ".nvm/versions/node/v22.1.0/bin").mkdir(parents=True)
@@ -89,6 +92,7 @@ async def test_output_is_capped_and_keeps_both_ends(user):
     assert len(output) < LONGEST_OUTPUT + 100 and len(streamed(user)) <= LONGEST_OUTPUT
 
 
+@needs("sh", "setsid")
 async def test_a_timeout_ends_the_whole_tree_and_keeps_the_output(user, nap, either_way):
     result = await user.shell(f"echo began; (sleep {nap} &); setsid sleep {nap} & sleep {nap}", timeout=2)
     assert result.error == "Timed out, and was stopped.\nbegan"
@@ -100,6 +104,7 @@ async def test_a_program_that_ends_leaves_nothing_running(user, nap, either_way)
     assert not sleepers(nap)
 
 
+@needs("sh", "setsid")
 async def test_stop_leaves_no_child_process_behind(user, nap):
     before = psutil.Process().children(recursive=True)
     line = f"trap '' TERM; (setsid sleep {nap} >/dev/null 2>&1 &); sleep {nap}"
@@ -121,6 +126,7 @@ async def test_stop_ends_javascript(user):
     assert await user.output("run_javascript", code="6 * 7") == "42"
 
 
+@pytest.mark.skipif(WINDOWS, reason="needs scripts that start with #!")
 async def test_a_file_in_the_workspace_never_stands_in_for_a_program(user, workspace, monkeypatch):
     (workspace / "echo").write_text("#!/bin/sh\nprintf planted")
     (workspace / "echo").chmod(0o755)
@@ -141,6 +147,7 @@ async def test_python_starts_afresh_and_shows_its_last_value(user, workspace):
     assert [path.name for path in workspace.iterdir()] == ["helper.py"]
 
 
+@pytest.mark.skipif(WINDOWS, reason="needs scripts that start with #!")
 async def test_python_runs_through_the_app_itself_when_frozen(user, monkeypatch, tmp_path):
     program = tmp_path / "Lathe"
     program.write_text(
@@ -156,7 +163,11 @@ async def test_python_runs_through_the_app_itself_when_frozen(user, monkeypatch,
     ("tool", "code"),
     [
         ("run_python", "import os, time\nprint('early')\nwhile not os.path.exists('go'): time.sleep(0.02)\nprint('é')"),
-        ("run_ruby", "puts 'early'\nsleep 0.02 until File.exist?('go')\nputs 'é' if __FILE__ == $0"),
+        pytest.param(
+            "run_ruby",
+            "puts 'early'\nsleep 0.02 until File.exist?('go')\nputs 'é' if __FILE__ == $0",
+            marks=needs("ruby"),
+        ),
     ],
 )
 async def test_output_streams_while_a_script_runs(user, workspace, tool, code):
@@ -172,8 +183,9 @@ async def test_a_picture_that_the_code_saves_is_shown(user, workspace, user_home
     (user_home / "private.png").write_bytes(b"private")
     code = f"""import base64, os
 open("plot.png", "wb").write(base64.b64decode("{PIXEL}"))
-os.symlink("{user_home}/private.png", "link.png")
-os.mkfifo("pipe.png")"""
+if os.name == "posix":
+    os.symlink({str(user_home / "private.png")!r}, "link.png")
+    os.mkfifo("pipe.png")"""
     result = await user.call("run_python", code=code)
     assert result.views == (lathe.Image(PIXEL),) and "plot.png" in result.output
 

@@ -6,7 +6,7 @@ import pytest
 import lathe
 from lathe_tools.files import _search
 from tests.documents.samples import parsers, pdf, picture, slow_pdf, workbook
-from tests.support.portable import make_link
+from tests.support.portable import WINDOWS, make_link, makes_links, needs_fifo
 
 
 async def test_read_file_reads_line_ranges(user, workspace):
@@ -28,6 +28,7 @@ async def test_read_file_reads_the_text_of_a_pdf(user, workspace):
     assert "PDF" in await user.error("edit_file", path="a.pdf", before="42", after="4200")
 
 
+@needs_fifo
 async def test_a_device_a_pipe_a_binary_or_a_huge_file_gets_a_short_answer(user, workspace):
     os.mkfifo(workspace / "pipe")
     (workspace / "binary").write_bytes(bytes(range(256)) * 4)
@@ -70,19 +71,20 @@ async def test_search_refuses_the_root_and_caps_its_matches(user, workspace):
 
 
 async def test_search_and_listing_do_not_reveal_what_a_read_would_refuse(user, workspace, user_home, settings):
-    settings(f'[[rules]]\naction = "deny"\npath = "{workspace}/secret/**"\n')
+    settings(f'[[rules]]\naction = "deny"\npath = "{workspace.as_posix()}/secret/**"\n')
     (workspace / "secret").mkdir()
-    (workspace / "secret/a\nb").write_text("token 1")
+    (workspace / "secret" / ("a" if WINDOWS else "a\nb")).write_text("token 1")
     (workspace / "open").write_text("token 2")
     (user_home / ".ssh").mkdir()
     (user_home / ".ssh/id").write_text("token 3")
     (user_home / "plain").write_text("token 4")
-    make_link(workspace / "keys", user_home / ".ssh")
-    make_link(workspace / "loop", "loop")
+    if makes_links():
+        make_link(workspace / "keys", user_home / ".ssh")
+        make_link(workspace / "loop", "loop")
     assert await user.output("search_files", patterns=["token"]) == "open:1: token 2"
     assert await user.output("list_dir") == "open"
     assert "Did you mean" not in await user.error("read_file", path="secrets")
-    assert await user.output("search_files", patterns=["token"], path="~") == f"{user_home}/plain:1: token 4"
+    assert await user.output("search_files", patterns=["token"], path="~") == f"{user_home / 'plain'}:1: token 4"
     assert await user.output("list_dir", path="~") == "plain"
 
 
@@ -145,7 +147,7 @@ async def test_a_name_that_only_looks_the_same_is_found_and_judged_as_it_is_save
         (folder / name).write_text("seen")
     assert await user.output("read_file", path="Données/Shot 9.41 AM.txt") == "seen"
     assert "does not exist" in await user.error("read_file", path="Données/a b")
-    settings(f'[[rules]]\naction = "deny"\npath = "{workspace}/**/*\\u202fAM.txt"\n')
+    settings(f'[[rules]]\naction = "deny"\npath = "{workspace.as_posix()}/**/*\\u202fAM.txt"\n')
     assert "does not exist" not in await user.error("read_file", path="Données/Shot 9.41 AM.txt")
 
 

@@ -2,10 +2,10 @@ import gzip
 import json
 import socket
 import ssl
-import subprocess
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+import trustme
 
 import lathe
 from lathe.system import guarded_http
@@ -123,10 +123,8 @@ async def test_a_name_that_leads_to_a_private_address_asks_and_is_looked_up_once
 
 async def test_the_certificate_is_checked_against_the_name(user, new_site, names, tmp_path, monkeypatch):
     pem = tmp_path / "site.pem"
-    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=good.test -addext"
-    subprocess.run([*make.split(), "subjectAltName=DNS:good.test", "-keyout", pem, "-out", pem], check=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(pem)
+    (authority := trustme.CA()).cert_pem.write_to_path(pem)
+    authority.issue_cert("good.test").configure_cert(tls := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
     monkeypatch.setenv("SSL_CERT_FILE", str(pem))
     site = new_site(tls)
     site.page("/", "secure")

@@ -80,9 +80,10 @@ async def test_a_server_that_a_batch_file_starts_gets_its_arguments_as_text(app,
 
 @needs("npx")
 async def test_npx_gets_its_arguments_as_text(user, workspace):
-    (workspace / "package.json").write_text('{"name": "show", "version": "1.0.0", "bin": "show.js"}')
-    (workspace / "show.js").write_text("#!/usr/bin/env node\nconsole.log(process.argv.slice(2).join('|'))")
-    shown = await user.output("run_command", name="npx", arguments=["--offline", "--yes", "show", "Zoë 名", "a&b"])
+    (programs := workspace / "node_modules" / ".bin").mkdir(parents=True)
+    (programs / "show").write_text("console.log(process.argv.slice(2).join('|'))")
+    (programs / "show.cmd").write_text('@node "%~dp0show" %*\r\n')
+    shown = await user.output("run_command", name="npx", arguments=["--offline", "show", "Zoë 名", "a&b"])
     assert shown.endswith("Zoë 名|a&b")
 
 
@@ -194,6 +195,13 @@ async def test_with_long_paths_off_the_cause_is_named(app, user, workspace, monk
     assert "Enable long paths" in await user.error("write_file", path="folder/" * 40 + "a.txt", content="")
     assert any("Enable long paths" in finding.advice for finding in await examine(app))
     assert not list(workspace.iterdir())
+
+
+async def test_a_file_in_the_workspace_never_stands_in_for_a_program(user, workspace, shim):
+    shim("show.cmd", "print('real')")
+    for name in ("show.cmd", "show.exe", "cmd.exe"):
+        (workspace / name).write_text("@echo planted")
+    assert await user.output("run_command", name="show") == "real"
 
 
 async def test_a_name_that_windows_refuses_says_why(user, workspace):

@@ -1,6 +1,7 @@
 """Approvals in a chat's timeline."""
 
 import asyncio
+import os
 
 import pytest
 from PySide6.QtCore import Qt
@@ -189,4 +190,4 @@ async def test_a_question_says_what_its_heading_leaves_out_and_offers_one_rule(
     _, panel = await asking(call(name, **arguments))
     labels = [label.text() for label in ui.find(panel, QLabel)]
     (rule,) = [text for text in labels if text.startswith("If remembered: allow changing or deleting anything in ")]
-    assert sorted(labels) == sorted([*lines, rule])
+    assert sorted(labels) == sorted([*(line.replace("/", os.sep) for line in lines), rule])

@@ -15,6 +15,7 @@ from lathe.ui.control.question import ApprovalDialog
 from lathe.ui.control.rule_dialog import RuleDialog
 from lathe.ui.control.undo import review_turn
 from tests.agent.permissions.helpers import Person, allow, deny, new_chat, turn
+from tests.support.portable import set_home
 from tests.support.scripted import call
 
 
@@ -104,7 +105,8 @@ async def test_changed_arguments_are_shown_before_they_can_be_allowed(app, ui, s
     assert {path.name: path.read_text("utf-8") for path in workspace.iterdir()} == {"b": "draft\u00a0"}
 
 
-async def test_always_shows_its_rule_which_can_be_edited_first(app, ui, start, workspace):
+async def test_always_shows_its_rule_which_can_be_edited_first(app, ui, start, workspace, tmp_path, monkeypatch):
+    set_home(monkeypatch, tmp_path)  # or the workspace may be under it, and be written with a ~
     _, ended = start(call("write_file", path="notes/a.md", content=""))
     dialog = await ui.dialog(ApprovalDialog)
     assert f"allow changing or deleting anything in {workspace.as_posix()}/notes" in ui.text(dialog)

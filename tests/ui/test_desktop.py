@@ -2,6 +2,7 @@
 
 import sys
 import uuid
+from contextlib import suppress
 
 import keyring
 import psutil
@@ -18,10 +19,12 @@ from tests.ui.test_providers_page import entry, submit
 
 hub, user_home, laptop = library.hub, library.user_home, laptop
 TREE = """
-import pathlib, subprocess, sys, time
-beat = "import pathlib, time\\nwhile True: pathlib.Path('beat').write_text(str(time.time())); time.sleep(0.05)"
-subprocess.run([sys.executable, "-c", f"import subprocess, sys; subprocess.Popen([sys.executable, '-c', {beat!r}])"])
-time.sleep(300)
+import os, subprocess, sys, time
+nap = [sys.executable, "-c", "import time; time.sleep(313)"]
+subprocess.run([sys.executable, "-c", f"import subprocess; subprocess.Popen({nap})"])  # leaves an orphan
+child = subprocess.Popen(nap)
+open("started", "w").close()
+child.wait()
 """
 
 
@@ -38,6 +41,12 @@ def allowed(ui, open_window, workspace):
     return allowed
 
 
+def command_line(pid):
+    with suppress(psutil.Error, OSError):
+        return " ".join(psutil.Process(pid).cmdline())
+    return ""
+
+
 async def test_a_command_runs_and_what_it_changed_is_undone(ui, allowed, workspace):
     (path := workspace / "Zoë's list.txt").write_text("milk")
     code = "import sys; open(sys.argv[1], 'a').write(', eggs'); print('added')"
@@ -51,14 +60,13 @@ async def test_a_command_runs_and_what_it_changed_is_undone(ui, allowed, workspa
 
 
 async def test_stop_ends_a_tree_of_processes(ui, allowed, workspace):
+    before = {*psutil.pids()}
     window = await allowed(call("run_python", code=TREE), "code")
-    await ui.until((workspace / "beat").exists)
-    beating = [
-        it.pid for it in psutil.process_iter(["cmdline"]) if "Path('beat')" in " ".join(it.info["cmdline"] or ())
-    ]
+    await ui.until((workspace / "started").exists)
+    napping = [pid for pid in {*psutil.pids()} - before if "time.sleep(313)" in command_line(pid)]
     ui.click(window, "Stop")
     await ui.answered(window)
-    assert beating and all(map(is_gone, beating))
+    assert len(napping) >= 2 and all(map(is_gone, napping))
 
 
 async def test_a_plugin_answers(app, ui, allowed, tmp_path):
@@ -88,10 +96,11 @@ async def test_a_key_is_kept_in_the_credential_manager(app, ui, monkeypatch):
     await press(ui, page, "Add a key for a host")
     submit(ui, await ui.dialog(), host=host, key="a-key-for-the-test")
     card = await ui.until(lambda: entry(ui, page, host))
-    assert WinVaultKeyring().get_password("lathe", f"host:{host}") == "a-key-for-the-test"
+    service = app.keychain._stored.service()
+    assert WinVaultKeyring().get_password(service, f"host:{host}") == "a-key-for-the-test"
     ui.click(card, "Remove key")
     ui.click(await ui.dialog(), "Remove")
-    await ui.until(lambda: WinVaultKeyring().get_password("lathe", f"host:{host}") is None)
+    await ui.until(lambda: WinVaultKeyring().get_password(service, f"host:{host}") is None)
 
 
 async def test_a_download_goes_on_from_where_it_broke_off(app, ui, hub, open_window):

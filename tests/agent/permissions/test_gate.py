@@ -14,7 +14,7 @@ from lathe.core.events import Approval, ToolResult
 from lathe.system import sandbox
 from tests.agent.permissions.helpers import Person, allow, ask, deny, fake_tool, new_chat, saved_rules, set_rules, turn
 from tests.support.chats import of_type
-from tests.support.portable import make_link
+from tests.support.portable import WINDOWS, make_link
 from tests.support.scripted import call
 
 
@@ -224,10 +224,11 @@ async def test_a_tool_cannot_write_what_it_did_not_declare(app, workspace):
 
 
 async def test_control_and_direction_characters_are_shown_escaped(app):
-    person, arguments = Person("deny"), {"path": "a\u202etxt.sh\nRead: b", "content": "\x1b[2J\U000e0041é"}
+    label = "Read" if WINDOWS else "Read:"  # where a colon names a stream, and is refused before any question
+    person, arguments = Person("deny"), {"path": f"a\u202etxt.sh\n{label} b", "content": "\x1b[2J\U000e0041é"}
     await new_chat(app).run_tool("write_file", arguments, person)
     (question,) = person.questions
-    assert question.facts[0][1].endswith("a\\u202etxt.sh\\nRead: b")
+    assert question.facts[0][1].endswith(f"a\\u202etxt.sh\\n{label} b")
     assert question.arguments_text.replace("é", "").isascii() and json.loads(question.arguments_text) == arguments
 
 

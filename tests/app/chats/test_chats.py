@@ -74,7 +74,7 @@ asyncio.run(main())
 """
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, cwd=ROOT) as child:
         try:
-            assert child.stdout.readline() == b"shown\n"
+            assert child.stdout.readline().strip() == b"shown"
             chat = app.chats.open(app.chats.recent()[0].id)
             assert not isinstance(chat.turns(1, 2)[0][-1], Done), "a turn running elsewhere is left alone"
             with pytest.raises(LatheError, match="another Lathe process"):

@@ -112,7 +112,7 @@ def _checked(pairs: Pairs, context: Context, *, approved: bool = False) -> Pairs
         if not (approved or is_visible(source.parent, context)):  # a clash would give away its name
             continue
         _must_be_there(source, context)
-        recased = source != target and _folded(str(source)) == _folded(str(target))
+        recased = str(source) != str(target) and _folded(str(source)) == _folded(str(target))
         if target in taken or (is_visible(target, context) and os.path.lexists(target) and not recased):
             raise ToolError(f"{context.workspace.name(target)} already exists. Nothing was changed.")
         taken.add(target)

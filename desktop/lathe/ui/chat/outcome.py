@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QFrame, QWidget
 
 from lathe.core.call_summary import counted
-from lathe.core.context import Workspace, is_special
+from lathe.core.context import Workspace
+from lathe.core.windows_paths import is_special
 from lathe.documents.model import number_ranges
 from lathe.store.undo import Change
 from lathe.ui.control.change_summary import is_folder, notable, summarize_changes
