@@ -1,6 +1,7 @@
 """Installs a tarball, setup program or disk image, and uses it: ``python packaging/check_installer.py FILE``.
 
-It runs the tools and a tool turn on a real model, and opens the window. Linux needs xdotool and Xvfb.
+It runs the tools and a tool turn on a real model, and opens the window. On Windows it upgrades and uninstalls too.
+Linux needs xdotool and Xvfb.
 """
 
 import os
@@ -13,12 +14,16 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from contents import ROOT
-from journey import Installation, display, expect, find_window, passed, use_command_line, wait
+from journey import ANSWER, SUM, Installation, display, expect, find_window, passed, screen, use_command_line, wait
 
 sys.path.append(str(ROOT))
 
 from tests.support.cache import model_file
 
+if sys.platform == "win32":
+    import windows_setup
+
+KEPT = (("models", "list"), ("plugins", "list"), ("logs",))
 WINDOWS_OF_A_MAC_APP = """
 ObjC.import("CoreGraphics");
 ObjC.deepUnwrap(ObjC.castRefToObject($.CGWindowListCopyWindowInfo($.kCGWindowListOptionOnScreenOnly, 0)))
@@ -30,11 +35,8 @@ ObjC.deepUnwrap(ObjC.castRefToObject($.CGWindowListCopyWindowInfo($.kCGWindowLis
 def install(file: Path, folder: Path) -> Iterator[Path]:
     """Gives the folder that holds the ``lathe`` command."""
     if file.suffix == ".exe":
-        quietly = ["/VERYSILENT", "/SUPPRESSMSGBOXES"]
-        _run(file, *quietly, "/CURRENTUSER", "/TASKS=", f"/DIR={folder / 'Lathe'}")
-        yield folder / "Lathe"
-        _run(folder / "Lathe" / "unins000.exe", *quietly)
-        wait("the uninstaller", lambda: not (folder / "Lathe" / "lathe.exe").exists())
+        with windows_setup.installed(file, folder / "Lathe"):
+            yield folder / "Lathe"
     elif file.suffix == ".dmg":
         _run("hdiutil", "attach", "-nobrowse", "-mountpoint", folder / "image", file)
         _run("ditto", folder / "image" / "Lathe.app", folder / "Lathe.app")
@@ -45,21 +47,40 @@ def install(file: Path, folder: Path) -> Iterator[Path]:
         yield folder / "lathe"
 
 
-def open_window(programs: Path) -> None:
+@contextmanager
+def window(programs: Path) -> Iterator[int]:
+    """Gives the id of its process."""
     with subprocess.Popen([programs / ("lathe-window.exe" if sys.platform == "win32" else "lathe")]) as process:
         try:
             wait("the window", lambda: process.poll() is not None or _has_window(process.pid))
             time.sleep(5)  # the chat loads after the window shows
             passed("the window opens, and stays open", process.poll() is None)
+            yield process.pid
         finally:
             process.terminate()
+
+
+def use_and_upgrade_on_windows(setup: Path, programs: Path, installed: Installation) -> None:
+    with window(programs) as pid:
+        before = len(installed.calls("calculate"))
+        try:
+            windows_setup.send(windows_setup.window_of(pid), SUM)
+            wait("a call to calculate", lambda: len(installed.calls("calculate")) > before)
+            passed("the sum, in the window", ANSWER in str(installed.calls("calculate")[-1]))
+            windows_setup.refuses_while_running(setup, programs)
+        finally:
+            screen().save(str(ROOT / "build" / "setup.png"))
+    wait("Lathe to end", lambda: not any(it.info["name"] == "lathe.exe" for it in psutil.process_iter(["name"])))
+    kept = [installed.lathe(*command, "--json") for command in KEPT]
+    windows_setup.upgrade(setup, programs)
+    passed("models, plugins and the log are kept", kept == [installed.lathe(*command, "--json") for command in KEPT])
 
 
 def _has_window(pid: int) -> bool:
     if sys.platform == "linux":
         return bool(find_window())
-    if sys.platform == "win32":  # by its title, since the box that reports a crash is a window too
-        return "Lathe" in _run("powershell", "-NoProfile", "-Command", f"(Get-Process -Id {pid}).MainWindowTitle")
+    if sys.platform == "win32":
+        return bool(windows_setup.window_of(pid))
     return bool(_run("osascript", "-l", "JavaScript", "-e", WINDOWS_OF_A_MAC_APP % pid).strip())
 
 
@@ -77,5 +98,9 @@ if __name__ == "__main__":
         model, work = model_file(), Path(scratch, "work")
         work.mkdir()
         os.environ["LATHE_HOME"] = str(Path(scratch, "home"))
-        use_command_line(Installation([], work, str(programs / "lathe")), model)
-        open_window(programs)
+        use_command_line(installed := Installation([], work, str(programs / "lathe")), model)
+        if sys.platform == "win32":
+            use_and_upgrade_on_windows(Path(sys.argv[1]).resolve(), programs, installed)
+        else:
+            with window(programs):
+                pass

@@ -91,6 +91,7 @@ def use_command_line(installed: Installation, model: Path) -> None:
     _use_documents(installed)
     _use_tools(installed)
     _ask(installed)
+    _do_jobs(installed)
 
 
 def _use_documents(installed: Installation) -> None:
@@ -116,9 +117,23 @@ def _use_tools(installed: Installation) -> None:
 
 
 def _ask(installed: Installation) -> None:
-    events = [json.loads(line) for line in installed.lathe("ask", "-o", "temperature", "0", "--json", SUM).splitlines()]
-    reply = "".join(event["text"] for event in events if event["type"] == "text")
+    reply = _reply(installed, SUM)
     passed(f"lathe ask: {reply}", ANSWER in reply.replace(",", "") and ANSWER in str(installed.calls("calculate")))
+
+
+def _do_jobs(installed: Installation) -> None:
+    """In everyday words, about the files that are there by now."""
+    reply = _reply(installed, "When does the lease end?")
+    passed(f"a question about a Word file: {reply}", "March" in reply)
+    installed.tool("write_file", path="shopping.txt", content="milk\nbread\n")
+    reply = _reply(installed, "Add eggs to my shopping list", "--yes")
+    lines = installed.tool("read_file", path="shopping.txt").lower().split()
+    passed(f"a line added to a list: {reply}", lines == ["milk", "bread", "eggs"])
+
+
+def _reply(installed: Installation, request: str, *options: str) -> str:
+    output = installed.lathe("ask", "-o", "temperature", "0", "--json", *options, request)
+    return "".join(event["text"] for event in map(json.loads, output.splitlines()) if event["type"] == "text")
 
 
 def _use_window(installed: Installation, screenshot: Path) -> None:
@@ -135,7 +150,7 @@ def _use_window(installed: Installation, screenshot: Path) -> None:
         wait("the page's script to paint it", lambda: _share_of("orange") > 0.01)
         passed("HTML, in the window", True)
     finally:
-        _screen().save(str(screenshot))
+        screen().save(str(screenshot))
 
 
 @contextmanager
@@ -180,13 +195,13 @@ def _xdotool(*arguments: str) -> str:
 
 @cache
 def _application() -> QGuiApplication:
-    return QGuiApplication(["journey", "-platform", "xcb"])
+    return QGuiApplication(["journey", "-platform", "windows" if sys.platform == "win32" else "xcb"])
 
 
-def _screen() -> QImage:
+def screen() -> QImage:
     return _application().primaryScreen().grabWindow(0).toImage()
 
 
 def _share_of(colour: str) -> float:
-    small = _screen().scaled(100, 100)
+    small = screen().scaled(100, 100)
     return sum(small.pixelColor(x, y) == QColor(colour) for x in range(100) for y in range(100)) / 100**2

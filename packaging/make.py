@@ -60,10 +60,15 @@ def _lay_out_deb(root: Path) -> None:
 
 
 def windows() -> None:
-    compiler = shutil.which("iscc") or Path(os.environ["PROGRAMFILES(X86)"], "Inno Setup 6", "ISCC.exe")
+    compiler = shutil.which("makensis") or Path(os.environ["PROGRAMFILES(X86)"], "NSIS", "makensis.exe")
     sign_for_windows(FOLDER.glob("*.exe"))
-    _run(compiler, f"/DVersion={VERSION}", f"/O{DIST}", f"/F{NAME}-setup", HERE / "lathe.iss")
-    sign_for_windows([DIST / f"{NAME}-setup.exe"])
+    _run(compiler, *makensis_arguments(setup := DIST / f"{NAME}-setup.exe"))
+    sign_for_windows([setup])
+
+
+def makensis_arguments(setup: Path, compressor: str = "lzma") -> list[str | Path]:
+    """zlib is many times quicker, and makes a larger file."""
+    return ["-V2", "-WX", f"-DVERSION={VERSION}", f"-DOUTPUT={setup}", f"-DCOMPRESSOR={compressor}", HERE / "lathe.nsi"]
 
 
 def macos() -> None:

@@ -53,6 +53,8 @@ jobs:
           echo CUDA_PATH=/usr/local/cuda-12.8 >> "$GITHUB_ENV"
           echo /usr/local/cuda-12.8/bin >> "$GITHUB_PATH"
       - if: runner.os == 'Windows'
+        run: choco install nsis --no-progress
+      - if: runner.os == 'Windows'
         uses: ilammy/msvc-dev-cmd@v1
       - if: runner.os == 'Windows'
         uses: Jimver/cuda-toolkit@v0.2.23

@@ -39,19 +39,19 @@ def root() -> Path:
     return cached("wine-debian-13", make)
 
 
-def inside(command: Sequence[str | Path], variables: Mapping[str, str] = {}, folder: Path = CHECKOUT) -> int:
+def inside(command: Sequence[str | Path], variables: Mapping[str, str] = {}, mounts: Sequence[str | Path] = ()) -> int:
     """Runs as an ordinary user, who sees the checkout and the cache. All that it starts ends with it."""
     shared = (CHECKOUT, CACHE, CHECKOUT.with_name("shared"))
-    mounts = [
+    view = [
         *("--bind", root(), "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp", "--ro-bind", "/sys", "/sys"),
         *(part for path in shared for part in ("--bind-try", path, path)),
         *(part for path in _SHARED for part in ("--ro-bind-try", path, path)),
     ]
     user = ["--unshare-user", "--uid", "1000", "--gid", "1000", "--unshare-pid", "--die-with-parent"]
     environment = {"PATH": _PATH, "HOME": "/tmp", "LANG": "C.UTF-8", **variables}
-    return subprocess.run(["bwrap", *mounts, *user, "--chdir", folder, *command], env=environment).returncode
+    return subprocess.run(["bwrap", *view, *mounts, *user, "--chdir", CHECKOUT, *command], env=environment).returncode
 
 
-def check_inside(command: Sequence[str | Path], variables: Mapping[str, str] = {}) -> None:
-    if status := inside(command, variables):
+def check_inside(command: Sequence[str | Path]) -> None:
+    if status := inside(command):
         sys.exit(f"{' '.join(map(str, command))} failed with status {status}.")

@@ -16,7 +16,7 @@ USER = "Zoë Müller"
 """So that the home folder, and every temporary one, has a space and letters outside ASCII."""
 PROGRAMS = ("python=3.11", "pip", "nodejs=22")
 PYTHON = r"C:\venv\Scripts\python.exe"
-_PASSED_ON = ("HF_", "PIP_INDEX", "UV_", "LATHE_", "PYTEST_", "QT_")
+_PASSED_ON = ("HF_", "PIP_INDEX", "UV_", "LATHE_", "PYTEST_")
 _CERTIFICATES = "/etc/ssl/certs/ca-certificates.crt"
 _SETTINGS = r"""Windows Registry Editor Version 5.00
 
@@ -35,7 +35,7 @@ def windows_path(path: Path) -> str:
     return "Z:" + str(path).replace("/", "\\")
 
 
-def on_screen(prefix: Path, command: Sequence[str | Path]) -> int:
+def on_screen(prefix: Path, command: Sequence[str | Path], mounts: Sequence[str | Path] = ()) -> int:
     """Runs a Linux command, which may start Wine, on a virtual screen. Wine then saves its registry and ends."""
     variables = {
         **{name: value for name, value in os.environ.items() if name.startswith(_PASSED_ON)},
@@ -45,14 +45,13 @@ def on_screen(prefix: Path, command: Sequence[str | Path]) -> int:
         "WINEDEBUG": os.environ.get("WINEDEBUG", "-all"),
         # Wine would offer to download Mono and Gecko, and its mount manager doubles the time of each stat.
         "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,mountmgr.sys=",
-        "QT_QPA_FONTDIR": windows_path(Path("/usr/share/fonts/truetype/dejavu")),  # for tests with no screen
-        "QTWEBENGINE_CHROMIUM_FLAGS": "--disable-gpu --no-sandbox",  # Wine has neither
+        "QTWEBENGINE_CHROMIUM_FLAGS": "--disable-gpu",
         "LATHE_TEST_CACHE": r"C:\test-cache",
     }
     # Through a pipe, since Wine gives Python no usable stream for some kinds of file.
     script = 'set -o pipefail; "$@" 2>&1 </dev/null | cat; status=$?; wineserver --kill --wait; exit $status'
     screen = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1280x900x24 -noreset"]
-    return inside([*screen, "bash", "-c", script, "bash", *command], variables)
+    return inside([*screen, "bash", "-c", script, "bash", *command], variables, mounts)
 
 
 @cache

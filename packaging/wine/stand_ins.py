@@ -32,11 +32,11 @@ OVERRIDES = r"""
 "Courier New"="DejaVu Sans Mono"
 "Consolas"="DejaVu Sans Mono"
 """
-# GetFinalPathNameByHandle fails with ERROR_MORE_DATA for a long path. With no links, the path itself is the answer.
-SITE_CUSTOMIZE = """
-import ntpath
+SITE_CUSTOMIZE = '''
+import ntpath, os
 
 def final_path(path, real=ntpath._getfinalpathname):
+    """Wine's fails for a long path, with ERROR_MORE_DATA. It makes no links, so the path itself is the answer."""
     try:
         return real(path)
     except OSError as error:
@@ -44,8 +44,14 @@ def final_path(path, real=ntpath._getfinalpathname):
             raise
         return ntpath.abspath(path)
 
-ntpath._getfinalpathname = final_path
-"""
+def rename(old, new, real=os.rename, **options):
+    """Wine's does nothing when the names differ only by case."""
+    if str(old) != str(new) and str(old).lower() == str(new).lower():
+        real(old, old := f"{old}.respelt")
+    real(old, new, **options)
+
+ntpath._getfinalpathname, os.rename = final_path, rename
+'''
 
 
 def install(prefix: Path) -> None:

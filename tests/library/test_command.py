@@ -10,7 +10,7 @@ from lathe.cli import cli
 from lathe.library.catalogue import catalogue
 from tests.support.hub import Fault, tiny_gguf
 from tests.support.office import office_fixture  # noqa: F401
-from tests.support.portable import needs_signals
+from tests.support.portable import needs_added_authority, needs_signals
 
 
 def models(*arguments):
@@ -50,6 +50,7 @@ def test_pull_alone_fetches_what_the_catalogue_recommends(hub):
     assert "limits commercial use" in models("pull", "LiquidAI/LFM2.5-2.6B-GGUF").stderr
 
 
+@needs_added_authority
 def test_a_proxy_and_the_offices_authority_carry_both_the_look_up_and_the_file(hub, office, monkeypatch):
     hub.publish("acme/tiny", {"tiny.gguf": tiny_gguf()})
     monkeypatch.setenv("HF_ENDPOINT", hub.move_into(office))

@@ -16,6 +16,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from tests.plugins.support import User, add_server, everything_saved, until
 from tests.support.office import Office
+from tests.support.portable import needs_added_authority
 
 
 class Site:
@@ -138,6 +139,7 @@ async def test_signing_in_lasts_across_runs_is_refreshed_and_goes_with_the_serve
     assert vault.items == {}
 
 
+@needs_added_authority
 async def test_a_server_is_reached_through_the_proxy_and_the_offices_own_certificate(app, tmp_path, monkeypatch):
     with Office(tmp_path, monkeypatch) as office:
         office.callback((site := Site(ssl_certfile=office.issue("mcp.test"))).close)

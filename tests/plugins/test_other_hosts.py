@@ -8,6 +8,7 @@ from contextlib import closing
 from lathe import Image
 from tests.plugins.support import PINNED, User, install, json_site, write
 from tests.support.cache import unpacked_package
+from tests.support.portable import WINDOWS
 
 
 def extension(name):
@@ -90,7 +91,8 @@ async def test_the_computer_extension_of_llms_py_works_in_the_chats_folder(
     await user.output("computer_write_file", path="note.txt", content="hello")
     assert (workspace / "note.txt").read_text() == "hello"
     assert "Access denied" in (await user.call("read_text_file", path=str(tmp_path / "uv.toml"))).error
-    assert await user.output("run_bash", command="cat note.txt") == "hello\n"
+    if not WINDOWS:  # where the extension's shell is cmd
+        assert await user.output("run_bash", command="cat note.txt") == "hello\n"
     (workspace / "dot.png").write_bytes(b"png")
     assert (await user.call("read_media_file", path="dot.png")).views[0].base64 == base64.b64encode(b"png").decode()
 

@@ -1,5 +1,6 @@
 """Tools that ask for services by type, in Lathe's process and in a plugin's."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -107,16 +108,17 @@ async def test_a_plugin_can_call_only_what_the_protocol_declares(app, tools_file
 
 async def test_a_plugin_follows_a_programs_output(app, tools_file):
     code = """
-        import lathe
+        import sys, lathe
 
         async def shout(context: lathe.Context, programs: lathe.Programs):
-            run, heard = lathe.Run(("echo", "hi"), context.workspace.current), []
+            run, heard = lathe.Run((sys.executable, "-c", "print('hi')"), context.workspace.current), []
             await context.scope.require(run)
             finished = await programs.run(run, readable=iter(["."]), on_output=heard.append)
-            return ["".join(heard), finished.exit_code, programs.find("echo").stem, context.scope.allowed(run)]
+            name = programs.find(sys.executable).stem
+            return ["".join(heard).strip(), finished.exit_code, name, context.scope.allowed(run)]
         """
     tools_file("mine", code)
-    assert await User(app, "mine").output("shout") == ["hi\n", 0, "echo", True]
+    assert await User(app, "mine").output("shout") == ["hi", 0, Path(sys.executable).stem, True]
 
 
 async def test_a_service_is_hidden_from_the_model_and_known_to_effects_and_preview(app, tmp_path):

@@ -18,6 +18,7 @@ from tests.providers.apis import SIGNATURE
 from tests.providers.support import KEY, WEATHER, Response, Server, as_json, error, text_of
 from tests.support.chats import of_type
 from tests.support.office import Quiet, office_fixture  # noqa: F401
+from tests.support.portable import needs_added_authority
 
 
 @pytest.fixture
@@ -161,6 +162,7 @@ async def test_a_local_chat_goes_through_no_proxy(chat, monkeypatch):
         assert chat.server.requests and not proxy.requests and not proxy.lookups
 
 
+@needs_added_authority
 async def test_a_provider_is_reached_through_an_offices_proxy_and_certificate(app, chat, office, monkeypatch):
     class Site(Quiet):
         def do_POST(self):

@@ -39,7 +39,7 @@ def lay_out_format1(root: Path) -> ReleasedData:
         target.write_bytes(source.read_bytes().replace(PLACEHOLDER.encode(), here.encode()))
     script = (FORMAT1 / "lathe.sql").read_text(encoding="utf-8")
     with closing(sqlite3.connect(data.home / "lathe.db", isolation_level=None)) as database:
-        database.execute("PRAGMA synchronous = OFF")
+        database.executescript("PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF")  # SQLite's own default
         database.executescript(script.replace(PLACEHOLDER, here.replace("'", "''")))
         (age,) = database.execute("SELECT ? - max(at) FROM calls", (time.time() - 60,)).fetchone()
         for table, columns in _TIMES.items():

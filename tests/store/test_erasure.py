@@ -49,7 +49,7 @@ async def test_erasing_reaches_the_backup_of_a_migration_and_leaves_the_rest_of_
     async with App(Paths.under(home)) as app:
         (trip,) = app.chats.search("Plan my trip")
         await app.chats.delete(trip.id)
-        ChatStore(app.database).purge(time.time() + 1)  # Windows's clock may not have ticked
+        ChatStore(app.database).purge(time.time())
         assert "lathe.v1.backup" in files_holding("3 * 24", home)
     async with App(Paths.under(home)) as app:
         assert app.log.erase(Filter(tool="greet")) == 1

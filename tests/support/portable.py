@@ -20,6 +20,9 @@ needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 needs_fifo = pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs FIFOs")
 needs_signals = pytest.mark.skipif(WINDOWS, reason="needs POSIX signals")
 needs_pty = pytest.mark.skipif(WINDOWS, reason="needs a pseudo-terminal")
+needs_added_authority = pytest.mark.skipif(
+    WINE, reason="Wine 10 refuses the chain engine that trusts an added authority"
+)
 
 
 def needs(*programs):

@@ -12,6 +12,7 @@ from lathe.system import guarded_http
 from lathe.system.addresses import is_private
 from tests.documents.samples import pdf
 from tests.support.office import Quiet, office_fixture  # noqa: F401
+from tests.support.portable import needs_added_authority
 
 KEY = "s3cret-key-0123456789"
 PROSE = "The lathe turns the work against a fixed tool, which is why it makes round things so well. "
@@ -121,6 +122,7 @@ async def test_a_name_that_leads_to_a_private_address_asks_and_is_looked_up_once
     assert site.requests[0].headers["Host"] == f"app.example.test:{site.server_port}"
 
 
+@needs_added_authority
 async def test_the_certificate_is_checked_against_the_name(user, new_site, names, tmp_path, monkeypatch):
     pem = tmp_path / "site.pem"
     (authority := trustme.CA()).cert_pem.write_to_path(pem)
@@ -137,6 +139,7 @@ class Echo(Quiet):
         self.answer(200, f"key: {'Authorization' in self.headers}".encode(), content_type="text/plain")
 
 
+@needs_added_authority
 async def test_a_proxy_is_used_only_when_named_and_rules_still_hold(app, user, settings, office, monkeypatch):
     def no_such_name(host, *arguments, real=socket.getaddrinfo, **options):
         if host not in ("127.0.0.1", b"127.0.0.1"):

@@ -8,8 +8,8 @@ import time
 
 import pytest
 import qasync
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction, QFont, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -28,6 +28,7 @@ from lathe.ui.chat.summary import Spinner
 from lathe.ui.control import approval
 from lathe.ui.control.question import QuestionPanel
 from lathe.ui.widgets.tasks import cancel_all
+from tests.support.portable import WINDOWS
 
 
 class Loop(qasync.QEventLoop):
@@ -50,6 +51,8 @@ def application():
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
         application.kept = QApplication(["lathe"])
         application.kept.setQuitOnLastWindowClosed(False)
+        if WINDOWS and QApplication.platformName() == "offscreen":  # which would take whatever font comes first
+            QApplication.setFont(QFont(["Segoe UI", "DejaVu Sans"], 9))
         theme.apply("light")
     return QApplication.instance()
 
@@ -113,7 +116,11 @@ class Driver:
         QTest.mouseClick(target, Qt.MouseButton.LeftButton)
 
     def type(self, widget, text):
-        QTest.keyClicks(widget, text)
+        for letter in text:
+            if letter.isascii():
+                QTest.keyClicks(widget, letter)
+            else:  # for which QTest has no key, and aborts
+                QApplication.sendEvent(widget, QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier(0), letter))
 
     def press(self, widget, key, modifier=Qt.KeyboardModifier.NoModifier):
         QTest.keyClick(widget, key, modifier)

@@ -101,6 +101,8 @@ class Database:
                 "It has not been changed. Update Lathe to open it."
             )
         connection.execute("PRAGMA journal_mode = WAL")
+        if version == 1:  # which left old copies of its rows in free space, beyond the reach of erasing
+            connection.execute("VACUUM")
         if 0 < version < latest:
             self._back_up(connection, self.path.with_suffix(f".v{version}.backup"))
         for target in range(version + 1, latest + 1):

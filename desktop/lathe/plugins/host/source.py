@@ -68,7 +68,8 @@ class HostedSource(Source):
         command = [*module_command("lathe.plugins.host.child"), str(self.layout.packages or "")]
         pipe = subprocess.PIPE
         with self._log_pipe() as log:
-            process = start_tree(command, stdin=pipe, stdout=pipe, stderr=log, env=plugin_environment())
+            environment = plugin_environment(PYTHONUTF8="1")  # as in an installer's Python, and as most plugins assume
+            process = start_tree(command, stdin=pipe, stdout=pipe, stderr=log, env=environment)
         assert process.stdin and process.stdout
         channel = self._channel = Channel(process.stdout, process.stdin, self._context_server.handlers)
         reasons: list[str] = []

@@ -111,7 +111,7 @@ class Journal:
         state = _existing(source)
         if file_transfer.is_taken(target, source):
             raise ToolError(f"{target} already exists. Choose another name, or delete it first.")
-        if target.is_relative_to(source):
+        if source in target.parents:
             raise ToolError(f"{source} cannot go inside itself.")
         self.make_dir(author, target.parent)
         return state
