@@ -13,6 +13,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
+import psutil
+
 from contents import ROOT
 from journey import ANSWER, SUM, Installation, display, expect, find_window, passed, screen, use_command_line, wait
 

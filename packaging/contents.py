@@ -7,7 +7,7 @@ import sysconfig
 import tomllib
 from collections.abc import Iterable, Iterator
 from importlib import metadata
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -88,20 +88,25 @@ def standard_library() -> list[str]:
 
 def package_modules() -> list[str]:
     """All of each dependency, since many import their own parts by name. Listing them runs none of them."""
-    files = (file for file in _package_files() if _MODULE.search(file.name))
+    files = (file for file, _ in _package_files() if _MODULE.search(file.name))
     names = ((*file.parts[:-1], file.name.partition(".")[0]) for file in files)
     return [".".join(parts).removesuffix(".__init__") for parts in names if _NOT_RUN.isdisjoint(parts)]
 
 
 def package_data() -> Iterator[tuple[str, str]]:
     """Each dependency's fonts, templates, scripts and tables, which no analysis of imports would find."""
-    for file in _package_files():
+    for file, source in _package_files():
         if _NOT_RUN.isdisjoint(file.parts) and not _NOT_DATA.search(file.as_posix()):
-            yield str(file.locate()), str(file.parent)
+            yield str(source), str(file.parent)
 
 
-def _package_files() -> Iterator[metadata.PackagePath]:
-    return (file for each in distributions() for file in each.files or () if file.parts[0] not in _LEFT_TO_ANALYSIS)
+def _package_files() -> Iterator[tuple[PurePosixPath, Path]]:
+    """Each one's name, and where it is."""
+    for each in distributions():
+        for file in each.files or ():
+            name = PurePosixPath(str(file).replace("\\", "/"))  # some wheels for Windows list theirs with backslashes
+            if name.parts[0] not in _LEFT_TO_ANALYSIS:
+                yield name, Path(file.locate())
 
 
 def excluded_modules() -> list[str]:

@@ -48,9 +48,8 @@ class Installation:
     program: str = "lathe"
 
     def run(self, *command: str) -> str:
-        done = subprocess.run(
-            [*self.prefix, *command], cwd=self.folder, capture_output=True, encoding="utf-8", stdin=subprocess.DEVNULL
-        )
+        streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "encoding": "utf-8", "errors": "replace"}
+        done = subprocess.run([*self.prefix, *command], cwd=self.folder, capture_output=True, **streams)
         expect(done.returncode == 0, f"{command} failed with {done.returncode}:\n{done.stdout}{done.stderr}")
         return done.stdout
 

@@ -29,7 +29,7 @@ def gather(folder: Path, system_libraries: Iterable[Path]) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     packages = [*distributions(), metadata.distribution("pyinstaller")]  # its launcher is in the program
     lines = [_package(package, folder / package.name) for package in packages]
-    python = [Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), Path(sys.base_prefix, "LICENSE.txt")]
+    python = [Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), *Path(sys.base_prefix).glob("LICENSE*.txt")]
     _copy(next(filter(Path.exists, python)), folder / "Python" / "LICENSE.txt")
     _copy(LLAMA / "LICENSE", folder / "llama.cpp" / "LICENSE")
     _copy(ROOT / "LICENSE", folder / "LICENSE")
@@ -45,7 +45,7 @@ def gather(folder: Path, system_libraries: Iterable[Path]) -> None:
 def _package(package: metadata.Distribution, folder: Path) -> str:
     notices = [file for file in package.files or () if _NOTICE.search(file.as_posix()) and ".." not in file.parts]
     for file in notices:
-        _copy(Path(file.locate()), folder.joinpath(*file.parts[1:]))
+        _copy(Path(file.locate()), folder.joinpath(*Path(file).parts[1:]))
     terms = package.metadata.get("License-Expression") or (package.metadata.get("License") or "").partition("\n")[0]
     if all(file.suffix == ".json" for file in notices):  # it only names its licence, so the standard text stands in
         names = [word.removesuffix("-only") for word in re.findall(r"[\w.-]+", terms)]

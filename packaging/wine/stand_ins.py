@@ -1,5 +1,6 @@
 """What Windows has and Wine 10 lacks. These belong to the rig: Lathe itself knows nothing of Wine."""
 
+import shutil
 from pathlib import Path
 
 from wine.debian import check_inside
@@ -56,6 +57,7 @@ ntpath._getfinalpathname, os.rename = final_path, rename
 
 def install(prefix: Path) -> None:
     (prefix / "drive_c/Python/Lib/sitecustomize.py").write_text(SITE_CUSTOMIZE)
+    shutil.copy(prefix / "drive_c/Python/ucrtbase.dll", prefix / "drive_c/windows/system32")
     for library, functions in EMPTY_LIBRARIES.items():
         source = prefix / f"{library}.c"
         source.write_text("".join(f"__declspec(dllexport) void *{name}(void) {{ return 0; }}\n" for name in functions))

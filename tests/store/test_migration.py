@@ -41,7 +41,8 @@ for point, path in enumerate(sys.argv[1:], 1):
 
 def dump(path):
     with closing(sqlite3.connect(path)) as connection:
-        return list(connection.iterdump())
+        # Rows stay in their order. Only the definitions are sorted, since VACUUM lists them anew.
+        return sorted(connection.iterdump(), key=lambda line: line if line.startswith("CREATE") else "")
 
 
 @needs_fork
