@@ -1,6 +1,8 @@
-"""Uses the .deb as an ordinary user, on a bare Debian with no Python: ``sudo python packaging/check_deb.py FILE``.
+"""Uses the .deb, and then the tarball, as an ordinary user on a bare Debian with no Python.
 
-It needs debootstrap, qemu-user-static, xdotool and Xvfb, and leaves a screenshot in ``build``.
+    sudo python packaging/check_deb.py DEB [TARBALL]
+
+It needs debootstrap, qemu-user-static, xdotool and Xvfb, and leaves screenshots in ``build``.
 """
 
 import os
@@ -43,8 +45,23 @@ def install(package: Path, root: Path) -> None:
     shutil.copy(model_file(SMOLLM2), root / "small.gguf")
 
 
+def replace_with_tarball(tarball: Path, root: Path) -> None:
+    """The system packages that the .deb brought stay, since the tarball needs them too."""
+    _run(*inside(root, "env", "-i", PATH, "dpkg", "--remove", "lathe"))
+    kept = (root / "home/user/.lathe/lathe.db").exists()
+    passed("removing the package leaves the user's data", kept and not (root / "opt/lathe").exists())
+    _run(*inside(root, "env", "-i", PATH, "sh", "-c", "rm -r /home/user/.lathe /home/user/work"))
+    _run("tar", "--extract", "--file", tarball, "-C", root / "home/user")
+
+
 def as_user(root: Path, screen: str) -> Installation:
-    variables = [PATH, "HOME=/home/user", "LATHE_HOME=/home/user/.lathe", "LANG=C.UTF-8", f"DISPLAY={screen}"]
+    variables = [
+        f"{PATH}:/home/user/lathe",
+        "HOME=/home/user",
+        "LATHE_HOME=/home/user/.lathe",
+        "LANG=C.UTF-8",
+        f"DISPLAY={screen}",
+    ]
     user = ["setpriv", "--reuid=user", "--regid=user", "--clear-groups"]
     in_folder = ["sh", "-c", 'mkdir -p ~/work && cd ~/work && exec "$@"', "sh"]
     return Installation(inside(root, *user, "env", "-i", *variables, *in_folder))
@@ -103,7 +120,7 @@ def _run(*command: str | Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2 or os.geteuid() != 0:
+    if len(sys.argv) not in (2, 3) or os.geteuid() != 0:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch, display() as screen:
         root = Path(scratch)
@@ -113,3 +130,6 @@ if __name__ == "__main__":
         travel(installed, Path("/granite.gguf"), ROOT / "build" / "deb.png")
         report_start(installed)
         check_old_processor(installed, root)
+        for tarball in sys.argv[2:]:
+            replace_with_tarball(Path(tarball), root)
+            travel(installed, Path("/granite.gguf"), ROOT / "build" / "tarball.png")

@@ -9,7 +9,7 @@ from hypothesis import settings
 from lathe.providers.address import DEFAULT_URLS
 from lathe.system.key_names import variables_in_environment
 from tests.support.cache import model_file
-from tests.support.portable import WINDOWS, even_out_text_files, makes_links
+from tests.support.portable import WINDOWS, even_out_text_files, makes_links, missing_for_qt
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if WINDOWS:
@@ -19,6 +19,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 even_out_text_files()
+os.environ["PYTEST_QT_API"] = "pyside6"
+pytest_plugins = [] if missing_for_qt() else ["pytestqt.plugin"]
 
 
 @pytest.fixture(autouse=True, scope="module")

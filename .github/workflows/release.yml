@@ -79,8 +79,8 @@ jobs:
         shell: bash
         run: $PYTHON packaging/check_installer.py dist/${{ matrix.installer }}
       - if: runner.os == 'Linux'
-        name: Use the package on a bare Debian
-        run: $PYTHON packaging/check_deb.py dist/lathe_*.deb
+        name: Use the package and the tarball on a bare Debian
+        run: $PYTHON packaging/check_deb.py dist/lathe_*.deb dist/*.tar.gz
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}

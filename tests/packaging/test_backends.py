@@ -11,7 +11,7 @@ import pytest
 from lathe.engine.llama import backends
 from lathe.engine.llama.backends import BackendChoice, best
 from tests.support.cache import llama_source
-from tests.support.portable import make_link
+from tests.support.portable import make_link, require
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in driver is linked the Linux way")
 
@@ -37,7 +37,9 @@ def add_driver(folder, behaviour):
     headers = [f"-I{llama_source() / 'ggml' / part}" for part in ("include", "src")]
     real = ["-Wl,--no-as-needed", *folder.glob("libggml.so.?")]
     source = Path(__file__).with_name("driver.c")
-    subprocess.run(["cc", "-shared", "-fPIC", f"-D{behaviour}", *headers, source, *real, "-o", front], check=True)
+    subprocess.run(
+        [require("cc"), "-shared", "-fPIC", f"-D{behaviour}", *headers, source, *real, "-o", front], check=True
+    )
 
 
 def test_without_a_gpu_the_cpu_is_used_and_nothing_is_said(bundle):

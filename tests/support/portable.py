@@ -1,6 +1,7 @@
 """What lets the tests run on every system. A test is skipped only for a named thing that the system lacks."""
 
 import ctypes
+import importlib
 import os
 import shutil
 import sys
@@ -48,6 +49,16 @@ def make_link(path, target):
     if not makes_links():
         pytest.skip("needs symbolic links")
     path.symlink_to(target)
+
+
+@cache
+def missing_for_qt():
+    """Why Qt cannot load, if it cannot: on Linux it takes libraries from the system."""
+    try:
+        importlib.import_module("PySide6.QtWebEngineWidgets")
+    except ImportError as error:
+        return f"needs Qt's system packages, which docs/install.md lists ({error})"
+    return ""
 
 
 def set_home(monkeypatch, path):

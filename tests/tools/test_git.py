@@ -2,9 +2,13 @@ import subprocess
 
 import pytest
 
-from tests.support.portable import make_link, require
+from lathe.system import sandbox
+from tests.support.portable import make_link, needs
 
 pytestmark = pytest.mark.usefixtures("identity")
+
+pytestmark = needs("git", "sh")
+sandboxed = pytest.mark.skipif(not sandbox.state().available, reason="needs the sandbox")
 
 
 @pytest.fixture
@@ -14,7 +18,7 @@ def identity(user_home):
 
 def git(*arguments):
     """As the user would run it, outside the sandbox."""
-    return subprocess.run([require("git"), *arguments], capture_output=True, encoding="utf-8", check=True).stdout
+    return subprocess.run(["git", *arguments], capture_output=True, encoding="utf-8", check=True).stdout
 
 
 def script(path, body):
@@ -77,6 +81,7 @@ async def test_git_runs_none_of_a_repositorys_programs(user, repository):
     assert not (repository / "ran").exists()
 
 
+@sandboxed
 async def test_a_program_cannot_change_a_repositorys_hooks_or_configuration(user, repository):
     script(repository / "scripts/check", "true")
     make_link(repository / ".git/hooks/pre-push", "../../scripts/check")
@@ -95,6 +100,7 @@ async def test_a_program_cannot_change_a_repositorys_hooks_or_configuration(user
 
 
 @pytest.mark.parametrize("start", ["git init -q", "git init -q --separate-git-dir=store", "mkdir a; cd a; git init -q"])
+@sandboxed
 async def test_hooks_and_configuration_in_a_new_repository_are_disabled(user, workspace, start):
     plant = f"""git config core.fsmonitor 'touch {workspace}/ran'; hook=$(git rev-parse --git-dir)/hooks/pre-commit
         printf '#!/bin/sh\\ntouch {workspace}/ran' > $hook; chmod +x $hook"""
@@ -105,6 +111,7 @@ async def test_hooks_and_configuration_in_a_new_repository_are_disabled(user, wo
     assert not (workspace / "ran").exists()
 
 
+@sandboxed
 async def test_a_hooks_folder_that_a_program_creates_is_disabled(user, repository):
     git("config", "core.hooksPath", ".hooks")
     await user.shell("mkdir .hooks; touch .hooks/pre-commit")
@@ -119,6 +126,7 @@ async def test_an_ordinary_new_repository_is_left_alone(user, workspace):
 
 @pytest.mark.parametrize("arguments", [["."], ["-A"], ["--", "."]])
 @pytest.mark.parametrize("ignored", ["", ".env\nprivate\n"])
+@sandboxed
 async def test_add_leaves_out_what_the_rules_deny_and_says_so(user, repository, settings, arguments, ignored):
     (repository / "private").mkdir()
     (repository / "private" / "tracked").touch()

@@ -104,7 +104,7 @@ async def test_a_program_that_ends_leaves_nothing_running(user, nap, either_way)
     assert not sleepers(nap)
 
 
-@needs("sh", "setsid")
+@needs("bwrap")  # without which a process that detaches itself is missed
 async def test_stop_leaves_no_child_process_behind(user, nap):
     before = psutil.Process().children(recursive=True)
     line = f"trap '' TERM; (setsid sleep {nap} >/dev/null 2>&1 &); sleep {nap}"

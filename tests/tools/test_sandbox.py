@@ -3,7 +3,6 @@
 import os
 import socket
 import subprocess
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -12,9 +11,9 @@ import pytest
 from lathe.system import sandbox
 from lathe.system.sandbox import bubblewrap, seatbelt
 from lathe.system.sandbox.policy import SandboxPolicy
-from tests.support.portable import make_link
+from tests.support.portable import make_link, needs
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is for Linux")
+pytestmark = needs("bwrap")
 
 
 def test_the_sandbox_is_found():
@@ -82,6 +81,7 @@ async def test_programs_installed_under_home_still_run(user, user_home, monkeypa
     assert (await user.shell("ls ~")).output == "bin"
 
 
+@needs("ruby")
 async def test_there_is_no_network_unless_it_is_granted(user, site):
     fetch = ["-rnet/http", "-e", f"puts Net::HTTP.get(URI('{site.page('/', 'reached')}'))"]
     await user.error("run_command", name="ruby", arguments=fetch)

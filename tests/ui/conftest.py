@@ -7,6 +7,12 @@ import asyncio
 import time
 
 import pytest
+
+from tests.support.portable import WINDOWS, missing_for_qt
+
+if missing_for_qt():
+    pytest.skip(missing_for_qt(), allow_module_level=True)
+
 import qasync
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QFont, QKeyEvent
@@ -28,7 +34,6 @@ from lathe.ui.chat.summary import Spinner
 from lathe.ui.control import approval
 from lathe.ui.control.question import QuestionPanel
 from lathe.ui.widgets.tasks import cancel_all
-from tests.support.portable import WINDOWS
 
 
 class Loop(qasync.QEventLoop):

@@ -135,7 +135,7 @@ def _restyle() -> None:
 
 @cache
 def _sheet() -> Template:
-    names = ["lathe", "window", *(["fusion"] if QApplication.style().name() == "fusion" else [])]
+    names = ["lathe", "window", *(["fusion"] if QApplication.style().name() in ("fusion", "windowsvista") else [])]
     return Template("".join((RESOURCES / "styles" / f"{name}.qss").read_text(encoding="utf-8") for name in names))
 
 

@@ -25,10 +25,8 @@ from lathe.system.folder_watch import FolderWatch
 from tests.agent.permissions.helpers import Person, allow, new_chat, set_rules, turn
 from tests.agent.permissions.undo_model import UndoModel, killed_at
 from tests.support.chats import of_type
-from tests.support.portable import make_link, require
+from tests.support.portable import make_link, needs_modes, require
 from tests.support.scripted import ScriptedModel, call
-
-posix = pytest.mark.skipif(sys.platform == "win32", reason="uses modes, links and fork")
 
 
 def picture(folder):
@@ -63,7 +61,7 @@ async def changing(app, *replies):
     return (await turn(new_chat(app), *replies, person=Person()))[0].id
 
 
-@posix
+@needs_modes
 async def test_undo_restores_every_byte_and_mode_after_a_restart(app, workspace):
     before = fill(workspace)
     edit = call("edit_file", path="link", before="café", after="thé")
@@ -159,7 +157,7 @@ async def test_undo_leaves_a_new_folder_that_the_user_has_put_files_in(app, work
     assert list(picture(workspace)) == ["new", "new/mine"]
 
 
-@posix
+@needs_modes
 async def test_undo_never_writes_through_a_link_that_replaced_a_folder(app, workspace, user_home):
     fill(workspace)
     turn_id = await changing(app, write("docs/a.txt"))
