@@ -218,7 +218,8 @@ class Chat(EventLog):
         base = _with_instructions(base, self._app.tools.instructions(tools))
         if run.options.grounded and _reads_files(tools):
             logging_gate = self._app.control.gate(self, "", run.options.approver, partial(self._app.log.note, self.id))
-            guide = await Grounding(self._app, logging_gate, self.record, window, base).run()
+            names = [tool.name for tool in tools]
+            guide = await Grounding(self._app, logging_gate, self.record, window, base, names).run()
         return await Turn(self, window, base, tools, gate, max_steps, run.options.hooks, guide).run()
 
     def _fit_tools_to(self, model: str | None) -> None:

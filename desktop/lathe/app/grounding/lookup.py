@@ -1,7 +1,8 @@
 """The lookup before a turn's first step: one read of the workspace that passes the gate, is logged, and is shown."""
 
 import math
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -57,6 +58,8 @@ class Grounding:
     record: Callable[[Event], None]
     window: ContextWindow
     base: Request
+    tool_names: Collection[str] = ()
+    """Of the tools that are switched on."""
     _briefing: Briefing | None = None
     _route: Route | None = None
     _parameters: float = math.inf
@@ -121,7 +124,8 @@ class Grounding:
         survey = await Survey.of(context, request, earlier)
         briefing = Briefing(survey, min(PART_BYTES, (self.window.limit or PART_BYTES) // 2))
         await in_thread(briefing.add_notes)
-        if self._parameters < SMALL_MODEL and isinstance(model := self.window.model, ChoiceScorer):
+        led = self._parameters < SMALL_MODEL and not self._names_a_tool(request)
+        if led and isinstance(model := self.window.model, ChoiceScorer):
             context.scope.extend(READING_SECONDS)
             self._route = await self._plan(model, briefing, request, earlier)
         else:
@@ -130,6 +134,10 @@ class Grounding:
             briefing.add_place()
         self._briefing = briefing
         return Result(briefing.text)
+
+    def _names_a_tool(self, request: str) -> bool:
+        """Whoever writes a name such as ``show_html`` has chosen the route. One with no ``_`` may be a plain word."""
+        return any(word in self.tool_names for word in re.findall(r"\w+_\w+(?!\w|\.\w)", request, re.ASCII))
 
     async def _plan(self, model: ChoiceScorer, briefing: Briefing, request: str, earlier: str) -> Route:
         survey, tiny = briefing.survey, self._parameters < TINY_MODEL
