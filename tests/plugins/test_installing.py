@@ -75,7 +75,9 @@ def test_anything_else_is_refused(typed, workspace):
 def test_the_command_line_from_new_to_remove(lathe, home, workspace):
     assert lathe("plugins", "new", "my plugin").returncode == 0
     assert "already exists" in lathe("plugins", "new", "my plugin").stderr
-    tested = subprocess.run([sys.executable, "-m", "pytest", "my plugin"], capture_output=True, encoding="utf-8")
+    tested = subprocess.run(
+        [sys.executable, "-m", "pytest", "-p", "no:pytest-qt", "my plugin"], capture_output=True, encoding="utf-8"
+    )
     assert "2 passed" in tested.stdout
 
     refused = lathe("plugins", "install", "my plugin")
