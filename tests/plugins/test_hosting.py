@@ -11,6 +11,7 @@ from lathe.core.effects import Foreign, Write
 from lathe.core.results import Code, Table
 from lathe.plugins.host.source import HostedSource
 from tests.plugins.support import User, is_gone, until
+from tests.support.portable import ECHO_HI
 
 UNRULY = """
 import asyncio, os, subprocess, sys, time, lathe
@@ -128,11 +129,11 @@ async def test_the_context_reaches_across_and_its_writes_can_be_undone(app, tool
             context.files.write(context.workspace.root / "undeclared", b"")
 
         async def shout(context: lathe.Context):
-            run = lathe.Run((__import__("sys").executable, "-c", "print('hi')"), context.workspace.current)
+            run = lathe.Run(ECHO_HI, context.workspace.current)
             await context.scope.require(run)
             return (await context.programs.run(run)).output
         """
-    tools_file("mine", code)
+    tools_file("mine", code.replace("ECHO_HI", repr(ECHO_HI)))
     user = User(app, "mine")
     await user.output("save", path="a.txt", text="hello")
     assert (workspace / "a.txt").read_text() == "hello"

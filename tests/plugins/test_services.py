@@ -1,6 +1,5 @@
 """Tools that ask for services by type, in Lathe's process and in a plugin's."""
 
-import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +10,7 @@ from lathe.core.context import CallScope, Workspace
 from lathe.core.services import SERVICES
 from lathe.plugins.functions import as_tool
 from tests.plugins.support import User
+from tests.support.portable import ECHO_HI
 
 PROTOCOL = """
 from collections.abc import Callable
@@ -108,17 +108,17 @@ async def test_a_plugin_can_call_only_what_the_protocol_declares(app, tools_file
 
 async def test_a_plugin_follows_a_programs_output(app, tools_file):
     code = """
-        import sys, lathe
+        import lathe
 
         async def shout(context: lathe.Context, programs: lathe.Programs):
-            run, heard = lathe.Run((sys.executable, "-c", "print('hi')"), context.workspace.current), []
+            run, heard = lathe.Run(ECHO_HI, context.workspace.current), []
             await context.scope.require(run)
             finished = await programs.run(run, readable=iter(["."]), on_output=heard.append)
-            name = programs.find(sys.executable).stem
+            name = programs.find(run.command[0]).stem
             return ["".join(heard).strip(), finished.exit_code, name, context.scope.allowed(run)]
         """
-    tools_file("mine", code)
-    assert await User(app, "mine").output("shout") == ["hi", 0, Path(sys.executable).stem, True]
+    tools_file("mine", code.replace("ECHO_HI", repr(ECHO_HI)))
+    assert await User(app, "mine").output("shout") == ["hi", 0, ECHO_HI[0], True]
 
 
 async def test_a_service_is_hidden_from_the_model_and_known_to_effects_and_preview(app, tmp_path):

@@ -15,6 +15,8 @@ import pytest
 WINDOWS = sys.platform == "win32"
 WINE = WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
+ECHO_HI = ("cmd", "/c", "echo", "hi") if WINDOWS else ("echo", "hi")
+
 windows = pytest.mark.skipif(not WINDOWS, reason="is about Windows")
 needs_modes = pytest.mark.skipif(WINDOWS, reason="needs POSIX file modes")
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

@@ -12,7 +12,7 @@ from lathe.ui.providers import ProvidersPage
 from tests.library import conftest as library
 from tests.plugins.support import SAMPLE_SERVER, add_server, install, is_gone, write
 from tests.support.hub import Fault, tiny_gguf
-from tests.support.portable import windows
+from tests.support.portable import WINDOWS, windows
 from tests.support.scripted import ScriptedModel, call, say
 from tests.ui.test_models import FIRST, laptop, press
 from tests.ui.test_providers_page import entry, submit
@@ -49,8 +49,9 @@ def command_line(pid):
 
 async def test_a_command_runs_and_what_it_changed_is_undone(ui, allowed, workspace):
     (path := workspace / "Zoë's list.txt").write_text("milk")
-    code = "import sys; open(sys.argv[1], 'a').write(', eggs'); print('added')"
-    window = await allowed(call("run_command", name=sys.executable, arguments=["-c", code, path.name]), "shell")
+    append = "import sys; open(sys.argv[1], 'a').write(', eggs')" if WINDOWS else 'printf ", eggs" >> "$0"'
+    program = sys.executable if WINDOWS else "sh"  # which the sandbox can see
+    window = await allowed(call("run_command", name=program, arguments=["-c", append, path.name]), "shell")
     await ui.answered(window)
     assert path.read_text() == "milk, eggs"
     await press(ui, window, "Review or undo")
