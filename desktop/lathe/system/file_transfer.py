@@ -4,7 +4,6 @@ import errno
 import os
 import shutil
 import stat
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,7 +14,7 @@ Tick = Callable[[], None]
 """Called now and then during long work, which it may end by raising."""
 
 CHUNK = 8 << 20
-TRASH_NAME = f".lathe-trash-{0 if sys.platform == 'win32' else os.getuid()}"
+TRASH_NAME = f".lathe-trash-{getattr(os, 'getuid', lambda: 0)()}"
 """The folder in which the undo journal keeps what was deleted on a disk other than its own."""
 
 

@@ -20,6 +20,8 @@ _LOCAL = {0xEF53, 0x9123683E, 0x58465342, 0xF2F52010, 0x2FC12FC1, 0x01021994, 0x
 class FolderWatch:
     """Where it cannot watch, it vouches for nothing."""
 
+    _libc: ctypes.CDLL
+
     def __init__(self) -> None:
         self._descriptor = -1
         self._watches: dict[str, int] = {}

@@ -22,7 +22,7 @@ _lock = threading.Lock()
 def adopt(process: "subprocess.Popen[bytes]", most_memory: int | None) -> None:
     """Put a process that was started suspended into a new job, and only then let it run."""
     try:
-        job = win32job.CreateJobObject(None, "")
+        job: Any = win32job.CreateJobObject(None, "")  # type: ignore[func-returns-value]  # its stub is wrong
         limits = win32job.QueryInformationJobObject(job, win32job.JobObjectExtendedLimitInformation)
         flags = win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | win32job.JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
         if most_memory:
