@@ -4,7 +4,6 @@ import ntpath
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 _SECONDS_FOR_EACH_WINDOW = 2
 
@@ -31,5 +30,11 @@ if sys.platform == "win32" and __name__ == "__main__":
             old, kind = winreg.QueryValueEx(key, "Path")
         if (new := edited(old, str(Path(sys.executable).parent), wanted=sys.argv[1] == "add")) != old:
             winreg.SetValueEx(key, "Path", 0, kind, new)
-    news: Any = (win32con.HWND_BROADCAST, win32con.WM_SETTINGCHANGE, 0, "Environment")  # so that new terminals get it
-    win32gui.SendMessageTimeout(*news, win32con.SMTO_ABORTIFHUNG, 1000 * _SECONDS_FOR_EACH_WINDOW)
+    win32gui.SendMessageTimeout(  # so that new terminals get it
+        win32con.HWND_BROADCAST,
+        win32con.WM_SETTINGCHANGE,
+        0,
+        "Environment",  # type: ignore[arg-type]  # its stub leaves out text
+        win32con.SMTO_ABORTIFHUNG,
+        1000 * _SECONDS_FOR_EACH_WINDOW,
+    )
