@@ -115,10 +115,10 @@ async def test_a_plugin_follows_a_programs_output(app, tools_file):
             await context.scope.require(run)
             finished = await programs.run(run, readable=iter(["."]), on_output=heard.append)
             name = programs.find(run.command[0]).stem
-            return ["".join(heard).strip(), finished.exit_code, name, context.scope.allowed(run)]
+            return ["".join(heard).replace(chr(13), ""), finished.exit_code, name, context.scope.allowed(run)]
         """
     tools_file("mine", code.replace("ECHO_HI", repr(ECHO_HI)))
-    assert await User(app, "mine").output("shout") == ["hi", 0, ECHO_HI[0], True]
+    assert await User(app, "mine").output("shout") == ["hi\n", 0, ECHO_HI[0], True]
 
 
 async def test_a_service_is_hidden_from_the_model_and_known_to_effects_and_preview(app, tmp_path):

@@ -21,7 +21,7 @@ def is_special(path: PurePath, workspace: PurePath) -> bool:
 
 def is_too_long(path: object, room: int = 0) -> bool:
     """Windows would say only that it is not there. ``room`` is for what must still fit after it."""
-    return len(str(path).encode("utf-16-le", "surrogatepass")) // 2 + room >= MAX_PATH and not allows_long_paths()
+    return not allows_long_paths() and len(str(path).encode("utf-16-le", "surrogatepass")) // 2 + room >= MAX_PATH
 
 
 @cache

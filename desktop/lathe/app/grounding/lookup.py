@@ -137,7 +137,7 @@ class Grounding:
 
     def _names_a_tool(self, request: str) -> bool:
         """Whoever writes a name such as ``show_html`` has chosen the route. One with no ``_`` may be a plain word."""
-        return any(word in self.tool_names for word in re.findall(r"\w+_\w+(?!\w|\.\w)", request, re.ASCII))
+        return any("_" in it[1:-1] and it in self.tool_names for it in re.findall(r"\b\w++(?!\.\w)", request, re.ASCII))
 
     async def _plan(self, model: ChoiceScorer, briefing: Briefing, request: str, earlier: str) -> Route:
         survey, tiny = briefing.survey, self._parameters < TINY_MODEL
