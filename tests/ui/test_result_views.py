@@ -1,6 +1,7 @@
 import asyncio
 
 import httpx
+import keyring
 import pytest
 from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage
@@ -119,6 +120,24 @@ async def test_the_local_apis_token_is_kept_and_forgotten(ui, app, unused_tcp_po
     await ui.until(lambda: app.keychain.get("lathe") == server.token)
     page.keep.click()
     await ui.until(lambda: not app.keychain.source("lathe"))
+
+
+@pytest.mark.usefixtures("vault")
+async def test_a_second_click_while_the_keychain_is_slow_has_the_last_word(ui, app, unused_tcp_port):
+    answering = keyring.get_keyring().open
+    page = ui.show(ApiPage(app, ApiServer, nobody))
+    page.port.setValue(unused_tcp_port)
+    page.switch.click()
+    await ui.until(lambda: page.server)
+    answering.clear()
+    page.keep.click()
+    await asyncio.sleep(0)
+    page.keep.click()
+    await asyncio.sleep(0)
+    answering.set()
+    await asyncio.gather(*(it for it in asyncio.all_tasks() if "_keep_token" in repr(it)))
+    assert not page.keep.isChecked()
+    assert not app.keychain.source("lathe")
 
 
 async def test_the_doctor_reports_in_the_window(ui, app):

@@ -1,5 +1,6 @@
 """The settings page that starts and stops the local HTTP API server."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -37,7 +38,8 @@ class ApiPage(Page):
         self.port.setAccessibleName("Port")
         self.port.setValue(8080)
         self.keep = QCheckBox("Keep this token in the keychain, so that programs go on working after a restart")
-        self.keep.clicked.connect(lambda: perform(self._keep_token, self))
+        self.keep.clicked.connect(lambda wanted: perform(partial(self._keep_token, wanted), self))
+        self._keeping = asyncio.Lock()
         self._address = ElidedLabel(fixed=True)
         self._example = CodeView(language="python")
         self._details = Card(
@@ -78,14 +80,15 @@ class ApiPage(Page):
         self._details.setVisible(bool(self.server))
         self._show_kept()
 
-    async def _keep_token(self) -> None:
-        try:
-            await (
-                self.server.keep_token() if self.keep.isChecked() else in_thread(lambda: self._keychain.remove(SERVER))
-            )
-        except LatheError as error:
-            self.banner.show_message(str(error))
-        self._show_kept()
+    async def _keep_token(self, wanted: bool) -> None:
+        """Clicks take effect in order, since a keychain can be slower than the next one."""
+        async with self._keeping:
+            self.keep.setChecked(wanted)
+            try:
+                await (self.server.keep_token() if wanted else in_thread(lambda: self._keychain.remove(SERVER)))
+            except LatheError as error:
+                self.banner.show_message(str(error))
+            self._show_kept()
 
     def _show_kept(self) -> None:
         source = self._keychain.source(SERVER)
