@@ -18,6 +18,7 @@ SETS = (
     "reporting_6",
     "reporting_7",
     "reporting_8",
+    "reporting_9",
 )
 
 

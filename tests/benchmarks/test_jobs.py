@@ -39,6 +39,7 @@ FROZEN = {
     "reporting_6": "b4855378a8745d53",
     "reporting_7": "0bfe5e2584d8284e",
     "reporting_8": "5e0522b717a53144",
+    "reporting_9": "8c7c02b0aba72df3",
 }
 JOBS = {job.id: job for job in load("development")}
 every_set = pytest.mark.parametrize("name", SETS)
