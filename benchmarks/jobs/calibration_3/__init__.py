@@ -1,0 +1,3 @@
+"""Model-written jobs that change files, for fitting weights."""
+
+FOLDERS = tuple("abcdefgh")
