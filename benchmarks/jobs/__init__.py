@@ -20,6 +20,8 @@ SETS = (
     "reporting_8",
     "reporting_9",
 )
+CALIBRATION_SETS = ("calibration_1", "calibration_2", "calibration_3", "calibration_4", "calibration_5")
+"""Of jobs that change files, which the other sets have too few of to fit weights on."""
 
 
 def load(name: str) -> list[Job]:

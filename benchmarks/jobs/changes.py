@@ -119,8 +119,8 @@ class Moves(Change):
 
     def inspect(self, before, after):
         met, accounted = True, set()
-        for path in _matching(before, self.pattern):
-            places = _matching(after.keys() - before.keys(), self._destination(path))
+        for path in matching(before, self.pattern):
+            places = matching(after.keys() - before.keys(), self._destination(path))
             arrived = [place for place in places if _same(path, before[path], after[place])][:1]
             met &= bool(arrived) and (path in after) == self.keeps
             accounted.update(arrived)
@@ -129,7 +129,7 @@ class Moves(Change):
         return Finding(met, accounted)
 
     def solve(self, sources):
-        for path in _matching(sources, self.pattern):
+        for path in matching(sources, self.pattern):
             sources[self._destination(path).replace("*", "copy")] = sources[path] if self.keeps else sources.pop(path)
 
     def _destination(self, path: str) -> str:
@@ -147,14 +147,14 @@ class Deletes(Change):
     pattern: str
 
     def inspect(self, before, after):
-        doomed = set(_matching(before, self.pattern))
+        doomed = set(matching(before, self.pattern))
         binned = {path for path in after.keys() - before.keys() if _TRASH.search(path)}
         elsewhere = {after[path] for path in after.keys() - before.keys() - binned}
         gone = {path for path in doomed - after.keys() if before[path] not in elsewhere}
         return Finding(gone == doomed, gone | binned)
 
     def solve(self, sources):
-        for path in _matching(sources, self.pattern):
+        for path in matching(sources, self.pattern):
             del sources[path]
 
 
@@ -167,7 +167,7 @@ class Creates(Change):
     without: Sequence[Value] = ()
 
     def inspect(self, before, after):
-        for path in _matching(after.keys() - before.keys(), f"{self.pattern}|*/{self.pattern}"):
+        for path in matching(after.keys() - before.keys(), f"{self.pattern}|*/{self.pattern}"):
             text = "\n".join(lines(path, after[path]))
             if all(holds(text, it, rounded=True) for it in self.values) and not any(
                 holds(text, it) for it in self.without
@@ -209,7 +209,7 @@ class Fixes(Change):
                 return False
 
 
-def _matching(paths: Iterable[str], patterns: str) -> list[str]:
+def matching(paths: Iterable[str], patterns: str) -> list[str]:
     choices = patterns.casefold().split("|")
     return sorted(path for path in paths if any(fnmatchcase(path.casefold(), choice) for choice in choices))
 

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 import pytest
 from pypdf import PdfReader
 
-from benchmarks.jobs import SETS, load
+from benchmarks.jobs import CALIBRATION_SETS, SETS, load
 from benchmarks.jobs.answers import Says
 from benchmarks.jobs.changes import Change
 from benchmarks.jobs.files import rendered, snapshot
@@ -42,14 +42,14 @@ FROZEN = {
     "reporting_9": "8c7c02b0aba72df3",
 }
 JOBS = {job.id: job for job in load("development")}
-every_set = pytest.mark.parametrize("name", SETS)
+every_set = pytest.mark.parametrize("name", SETS + CALIBRATION_SETS)
 
 
 def ids(name, test):
     return [job.id for job in load(name) if test(job)]
 
 
-@every_set
+@pytest.mark.parametrize("name", SETS)
 def test_a_set_has_the_stated_mix(name):
     jobs = load(name)
     kinds = Counter(job.kind for job in jobs)

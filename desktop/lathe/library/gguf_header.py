@@ -38,6 +38,8 @@ class GgufFacts:
     """False for an embedding model, an adapter or a vision projector."""
     only_for_ollama: bool = False
     """Converted for Ollama's own engine, which keeps the vision encoder in the same file, or has its own names."""
+    shape: str = ""
+    """Its layers, width and feed-forward width, which tell a model whatever its file's name and quantisation."""
 
 
 def read_facts(path: Path) -> GgufFacts:
@@ -58,7 +60,9 @@ def read_facts(path: Path) -> GgufFacts:
         and own.get("pooling_type") not in _POOLINGS
     )
     for_ollama = architecture == "gptoss" or "vision.block_count" in own
-    return GgufFacts(architecture, size, _largest(own.get("context_length")), _cache_per_token(own), chats, for_ollama)
+    shape = "x".join(str(_largest(own.get(key))) for key in ("block_count", "embedding_length", "feed_forward_length"))
+    context = _largest(own.get("context_length"))
+    return GgufFacts(architecture, size, context, _cache_per_token(own), chats, for_ollama, shape)
 
 
 @cache

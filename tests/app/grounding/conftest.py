@@ -1,4 +1,5 @@
 import math
+import re
 
 import pytest
 
@@ -32,10 +33,18 @@ class SmallModel(ScriptedModel):
     async def score(self, request, choices):
         if request.messages[-1].text in intent._AUDIENCE_ANCHORS:
             return [0.0] * len(choices)
-        choices = [choice.removeprefix(intent._LEAD) for choice in choices]
-        likely = self.likely[:1] if "find" in choices else self.likely
-        likely = ("Keep",) if "Keep" in choices and "Keep" in likely else likely
-        return [0.0 if choice in likely else -20.0 for choice in choices]
+        if "find" in (choices := list(map(opening, choices))):
+            return [
+                0.0 if choice in self.likely[:1] else -10.0 if choice in self.likely else -20.0 for choice in choices
+            ]
+        likely = ("Keep",) if "Keep" in choices and "Keep" in self.likely else self.likely
+        starts = [it.split(" ")[0] for it in likely if not choices[0].endswith(";")]
+        return [0.0 if choice.removesuffix(";") in (*likely, *starts) else -20.0 for choice in choices]
+
+
+def opening(choice):
+    """Less the words that every reply to its question starts with."""
+    return re.sub(rf"^({intent._LEAD}|[A-Z][a-z ]+: )", "", choice)
 
 
 @pytest.fixture
@@ -62,7 +71,7 @@ def reader(small):
     def reader(odds, *replies):
         class Reader(small):
             async def score(self, request, choices):
-                return [odds.get(choice.removeprefix(intent._LEAD), -20.0) for choice in choices]
+                return [odds.get(opening(choice), -20.0) for choice in choices]
 
         return Reader("", *replies)
 

@@ -1,5 +1,7 @@
 import pytest
 
+from benchmarks.jobs.files import snapshot
+from benchmarks.jobs.run import diff
 from lathe.core.messages import Call, Text
 from tests.support.chats import of_type
 
@@ -26,3 +28,54 @@ async def test_a_request_that_names_a_tool_is_not_led_elsewhere(app, ask, folder
     chat = app.chats.new(workspace=".", model=str(granite), options={"temperature": 0})
     events = await ask("Use show_html to show this page: <body><h1>Hello</h1></body>", None, chat)
     assert [call.name for call in of_type(events, Call)] == ["show_html"]
+
+
+def moved(old, new):
+    return {old: ["gone"], new: [f"same as {old}"]}
+
+
+def tides_to(place):
+    return moved("scans/tide 1.png", f"{place}/tide 1.png") | moved("scans/tide 2.png", f"{place}/tide 2.png")
+
+
+NO_TIDES = {"scans/tide 1.png": ["gone"], "scans/tide 2.png": ["gone"]}
+PLAIN = {
+    "Put the tide ones in a folder called almanac": tides_to("almanac"),
+    "tide ones to almanac, under scans": tides_to("scans/almanac"),
+    "Rename logo to crest.png": moved("scans/logo.png", "scans/crest.png"),
+    "What is the mooring fee? | put a copy of it in charts": {"charts/boat.txt": ["same as notes/boat.txt"]},
+    "Delete the tide scans": NO_TIDES,
+    "Delete scans/logo.png": {"scans/logo.png": ["gone"]},
+    "Delete Petra from the guests": {"guests.md": ["changed", "-- Petra Lind"]},
+    "scratch ivo marsh from the guests": {"guests.md": ["changed", "-- Ivo Marsh"]},
+    "Put Petra Novak on the guests": {"guests.md": ["changed", "+- Petra Novak"]},
+    "one for the guests: Bo Ek": {"guests.md": ["changed", "+- Bo Ek"]},
+    "boat: mooring is 450 now": {
+        "notes/boat.txt": ["changed", "-The mooring fee is 410 a year.", "+The mooring fee is 450 a year."]
+    },
+}
+TRICKY = {
+    "Delete the scans, all but the logo": NO_TIDES,
+    "Lose tide, keep logo": NO_TIDES,
+    "Lösch die Bilder in scans": NO_TIDES | {"scans/logo.png": ["gone"]},
+    "Put a spare of the rota in charts": {"charts/rota.txt": ["same as rota.txt"]},
+    "Petra has a cold, so off the guests with her": {"guests.md": ["changed", "-- Petra Lind"]},
+    "Put Bo on the guests, after Petra": {"guests.md": ["changed", "+- Bo"]},
+    "rota: Petra has desk 7 now": {"rota.txt": ["changed", "-Tuesday: Petra, desk 31", "+Tuesday: Petra, desk 7"]},
+    "rota: swap the desks around somehow": {},
+    "the pilot books go in charts": {},
+    "a folder beside charts and notes for tide ones": {},
+    "could you reword the boat's mooring fee?": {},
+    "Total miles to Oban? | Same for Mull": {},
+    "What is the mooring fee? | and the bilge pump": {},
+}
+
+
+@pytest.mark.parametrize("prompts", [*PLAIN, *TRICKY])
+async def test_a_plain_change_is_made_and_a_tricky_one_is_right_or_not_made(app, ask, folder, granite, prompts):
+    for path in (folder / "scans").iterdir():
+        path.write_text(path.name)
+    before, chat = snapshot(folder), app.chats.new(workspace=".", model=str(granite), options={"temperature": 0})
+    for prompt in prompts.split(" | "):
+        assert of_type(await ask(prompt, None, chat), Text)
+    assert diff(before, snapshot(folder)) in ([PLAIN[prompts]] if prompts in PLAIN else [TRICKY[prompts], {}])

@@ -1,41 +1,12 @@
-"""What a tiny model may write: records that are updated, dictated text, and changes that it must leave alone."""
+"""What a tiny model may write, and what happens when the ranker is unsure."""
 
 import pytest
 
 from lathe.app.grounding.extraction import text_starts
-from lathe.app.grounding.spans import new_values, updated_records
+from lathe.app.grounding.proposals import routing
 from lathe.core.model import Request
 from tests.app.grounding.test_routing import allows, said
 from tests.support.scripted import call, say
-
-CREW = ["name,berth,phone,fee", "Ivo Marsh,2,0131 4960,due", "Petra Lind,5,0131 4961,paid", "Sol,6,0131 4962,due"]
-
-
-@pytest.mark.parametrize(
-    ("line", "request_", "expected"),
-    [
-        ("Sol,6,0131 4962", "Sol is on 0131 5000", ["Sol,6,0131 5000"]),
-        ('Sol,"1,200",x', "Sol owes 900", ['Sol,"900",x']),
-        ("Sol,12", "Sol owes 3,50", []),
-        ("Sol;12,40", "Sol owes 3,50", ["Sol;3,50"]),
-    ],
-)
-def test_a_new_value_keeps_the_columns_of_a_csv_file(line, request_, expected):
-    assert new_values(line, request_, "crew.csv") == expected
-
-
-def test_only_a_record_with_a_key_of_its_own_is_updated():
-    assert updated_records(CREW, "Ivo Marsh has paid", "crew.csv") == {CREW[1]: ["Ivo Marsh,2,0131 4960,paid"]}
-    assert updated_records(CREW, "Ivo Stone has paid", "crew.csv") == {}
-    assert updated_records([*CREW, CREW[1] + "!"], "Ivo Marsh has paid", "crew.csv") == {}
-
-
-async def test_news_of_a_record_changes_it_and_adds_no_second_one(ask, small, folder):
-    (folder / "crew.csv").write_text("\n".join(CREW))
-    edit = {"path": "crew.csv", "before": CREW[1], "after": "Ivo Marsh,2,0131 4960,paid"}
-    await ask("crew: Ivo Marsh has paid", model := small("Add", call("edit_file", **edit)))
-    assert allows(model, "edit_file", **edit)
-    assert f"> {CREW[3]}" in said(await ask("crew: Sol is back", small("Add")))
 
 
 async def test_dictated_text_starts_as_it_was_given(ask, reader):
@@ -51,24 +22,6 @@ async def test_what_cannot_be_looked_up_is_not_invented_for_a_new_file(ask, read
     model = reader({"create": 0, "create a file": 0, "look up": 0})
     assert "could not find" in said(await ask("Save my passport's expiry in visa.txt", model))
     assert not (folder / "visa.txt").exists()
-
-
-@pytest.mark.parametrize(
-    ("prompt", "odds", "answer"),
-    [
-        ("a folder beside charts and notes for tide ones", {"move": 0, "Unknown": 0}, "I could not tell where"),
-        ("tide ones can go, keep one", {"rename": 0, "Unknown": 0}, "I could not tell what to do"),
-        ("could you reword the boat's mooring fee?", {"change": 0}, "This model is too small"),
-    ],
-)
-async def test_a_change_that_could_go_two_ways_is_declined(ask, reader, prompt, odds, answer):
-    assert said(await ask(prompt, reader(odds))).startswith(answer)
-    assert ask.questions == []
-
-
-async def test_a_follow_up_with_no_verb_is_a_question(ask, small, reader):
-    await ask("What is the mooring fee?", small("Find"))
-    assert "aft locker" in said(await ask("and the bilge pump", reader({"add": 0, "move": -1.5}), ask.chat))
 
 
 async def test_an_article_in_a_files_name_does_not_make_its_lines_the_ones_to_delete(ask, small, folder):
@@ -108,15 +61,42 @@ async def test_thinly_spread_odds_change_nothing(ask, reader):
     assert (ask.questions, [it.callable_tools for it in model.requests if it.tools]) == ([], [])
 
 
-async def test_a_follow_up_that_names_only_a_folder_is_about_the_file_before(ask, small):
-    await ask("What is the mooring fee?", small("Find"))
-    model = small("Copy", call("copy_files", paths=["notes/boat.txt"], to="charts"))
-    await ask("put a copy of it in charts", model, ask.chat)
-    assert allows(model, "copy_files", paths=["notes/boat.txt"], to="charts")
-    assert not allows(model, "copy_files", paths=["charts/north.txt"], to="charts")
-
-
-async def test_what_follows_a_colon_is_added_when_the_model_points_at_the_files_name(ask, reader):
-    model = reader({"add": 0, "guests": 0}, call("append_file", path="guests.md", text="Bo Ek"))
-    await ask("one for the guests: Bo Ek", model)
+async def test_a_confident_call_is_the_only_one_allowed_and_is_reported_by_the_tool(ask, small, folder):
+    model = small("Add", call("append_file", path="guests.md", text="Bo Ek"), also=["Bo Ek"])
+    assert said(await ask("Put Bo Ek on the guests list", model)).startswith("Edited guests.md")
+    assert (folder / "guests.md").read_text().endswith("- Sol Amari\n- Bo Ek\n")
     assert allows(model, "append_file", path="guests.md", text="Bo Ek")
+    assert not allows(model, "append_file", path="guests.md", text="- Ivo Marsh")
+    assert not allows(model, "append_file", path="rota.txt", text="Bo Ek")
+
+
+@pytest.fixture
+def unsure(monkeypatch):
+    monkeypatch.setattr(routing, "CONFIDENT", 1.1)
+
+
+async def test_an_unsure_call_is_only_a_guess_until_the_request_is_repeated(ask, small, folder, unsure):
+    prompt = "Delete Petra from the guests"
+    assert "> Remove the line “- Petra Lind” from guests.md" in said(await ask(prompt, small("Remove")))
+    assert ask.questions == []
+    model = small("Remove", call("remove_lines", path="guests.md", lines=["- Petra Lind"]))
+    assert said(await ask(prompt, model, ask.chat)).startswith("Edited guests.md")
+    assert ("Petra" in (folder / "guests.md").read_text(), len(ask.questions)) == (False, 1)
+
+
+async def test_repeating_a_request_does_not_agree_to_another_guess(ask, small, folder, unsure):
+    await ask("Delete Petra from the guests", small("Remove"))
+    (folder / "guests.md").write_text("- Ivo Marsh\n- Petra Novak\n- Sol Amari\n")
+    assert "“- Petra Novak”" in said(await ask("Delete Petra from the guests", small("Remove"), ask.chat))
+    assert ask.questions == []
+
+
+async def test_many_files_are_given_as_a_wildcard(ask, small, folder):
+    for number in range(3, 9):
+        (folder / "scans" / f"tide {number}.png").touch()
+    model = small(
+        "Delete", call("delete_files", paths=["scans/tide*.png"]), also=["Unknown", "Delete", "Several", "tide"]
+    )
+    await ask("Delete the tide scans", model)
+    assert allows(model, "delete_files", paths=["scans/tide*.png"])
+    assert [it.name for it in (folder / "scans").iterdir()] == ["logo.png"]

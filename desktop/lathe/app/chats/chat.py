@@ -165,7 +165,7 @@ class Chat(EventLog):
     async def warm(self, draft: str = "") -> None:
         """Let the model read the chat and what the user has typed so far. A failure waits for the real turn."""
         from lathe.agent.loop import warm
-        from lathe.app.grounding.intent import classify
+        from lathe.app.grounding.intent import restate
         from lathe.app.grounding.lookup import SMALL_MODEL, parameters_of
 
         if not self.running:
@@ -173,7 +173,7 @@ class Chat(EventLog):
                 model, base = await self._model_and_request(RunSpec(Prompt(draft)))
                 tools = await self.tools()
                 if _reads_files(tools) and isinstance(model, ChoiceScorer) and await parameters_of(model) < SMALL_MODEL:
-                    await classify(model, base, ".")  # the rest of its prompt depends on the request
+                    await restate(model, base, ".")  # the rest of its prompt depends on the request
                     return
                 events = await in_thread(lambda: self.events)
                 base = _with_instructions(base, self._app.tools.instructions(tools))

@@ -5,7 +5,7 @@ before it stay in the prompt cache.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Generic, TypeVar
@@ -15,6 +15,15 @@ from lathe.core.model import ChoiceScorer, Request
 
 LONGEST_REQUEST = 400
 Label = TypeVar("Label", bound=str)
+
+
+def label_odds(openings: Mapping[str, Label], scores: Sequence[float]) -> dict[Label, float]:
+    """The softmax of the openings' scores, summed by label."""
+    weights = [math.exp(score - max(scores)) for score in scores]
+    odds = dict.fromkeys(openings.values(), 0.0)
+    for label, weight in zip(openings.values(), weights, strict=True):
+        odds[label] += weight / sum(weights)
+    return odds
 
 
 @dataclass(frozen=True)
@@ -32,19 +41,16 @@ class FewShotClassifier(Generic[Label]):
 
     async def odds(self, model: ChoiceScorer, base: Request, text: str) -> dict[Label, float]:
         """The probability of each label."""
-        scores = await self._scores(model, base, text)
+        scores = await self.scores(model, base, text)
         if self.anchors:
             if model.name not in self._leanings:
-                rows = [await self._scores(model, base, anchor) for anchor in self.anchors]
+                rows = [await self.scores(model, base, anchor) for anchor in self.anchors]
                 self._leanings[model.name] = list(map(fmean, zip(*rows, strict=True)))
             scores = [score - leaning for score, leaning in zip(scores, self._leanings[model.name], strict=True)]
-        weights = [math.exp(score - max(scores)) for score in scores]
-        odds = dict.fromkeys(self.openings.values(), 0.0)
-        for label, weight in zip(self.openings.values(), weights, strict=True):
-            odds[label] += weight / sum(weights)
-        return odds
+        return label_odds(self.openings, scores)
 
-    async def _scores(self, model: ChoiceScorer, base: Request, text: str) -> list[float]:
+    async def scores(self, model: ChoiceScorer, base: Request, text: str) -> list[float]:
+        """The log-probability of each opening."""
         if len(text) > LONGEST_REQUEST:
             text = f"{text[: LONGEST_REQUEST // 2]} … {text[-LONGEST_REQUEST // 2 :]}"
         messages = [Message.of("system", self.task)]

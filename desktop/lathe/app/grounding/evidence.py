@@ -1,33 +1,63 @@
 """Which files and lines a request is about, judged by the words that they share with it, in any script."""
 
+import mimetypes
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from os.path import commonprefix
-from pathlib import PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 
+from lathe.app.grounding.classifier import LONGEST_REQUEST
+from lathe.app.grounding.intent import FileKind
+from lathe.app.grounding.spans import QUOTED
 from lathe.app.grounding.survey import Survey
 from lathe.core.messages import Attachment
 from lathe.core.ranking import TextRanker
 from lathe.core.words import matching_words, words
 from lathe.documents.reader import can_extract
+from lathe.tables.schema import is_table
 
 _READ_ONLY = (".pdf", ".xlsx", ".xls", ".ods", ".odt", ".pptx", ".epub", ".eml", ".parquet", ".sqlite", ".db", ".zip")
+_CODE = (".py", ".js", ".ts", ".sh", ".toml", ".ini", ".json", ".yaml", ".yml", ".cfg", ".conf")
+_KINDS: dict[FileKind, tuple[str, ...]] = {
+    "pdf": (".pdf",),
+    "document": (".docx", ".doc", ".odt"),
+    "archive": (".zip", ".7z", ".rar", ".gz", ".tgz", ".tar"),
+}
 _FILE_NAME = re.compile(r"(?<![\w@.])[\w\-/]*(?:\.[\w-]+)*\.[A-Za-z][A-Za-z0-9]{1,11}(?![A-Za-z0-9(@])")
 _IDENTIFIER = re.compile(r"\b(?:[A-Za-z]\w*_\w+\b(?!\.\w)|\w+(?=\(\)))", re.ASCII)
+_ASKS = re.compile(r"[?？؟]\W*$")
+_CLAUSE_END = re.compile(r"[,;.:?!]\s+|[，；。：？！]")
 _RANGE = re.compile(r"(?<![\d-])(\d\d?) ?[-–~〜～] ?(\d\d?)(?![\d-])")
 
 
+def is_editable(path: PurePath) -> bool:
+    """Whether its type is one whose lines Lathe can change."""
+    kind = mimetypes.guess_type(path.name)[0] or ""
+    return path.suffix.lower() not in _READ_ONLY and not kind.startswith(("image/", "audio/", "video/"))
+
+
+def is_code(path: PurePath) -> bool:
+    return path.suffix.lower() in _CODE
+
+
+def is_of_kind(kind: FileKind, name: str) -> bool:
+    if kind == "table":
+        return is_table(name)
+    return name.lower().endswith(_KINDS.get(kind, ())) or (mimetypes.guess_type(name)[0] or "").startswith(f"{kind}/")
+
+
 def same_stem(one: str, other: str) -> bool:
-    """Whether two words differ only in a short ending, as the forms of a word do in most languages that have forms."""
+    """Whether two words differ only in a short ending, as the forms of a word do, or one is a compound of the other."""
     shared = len(commonprefix([one, other]))  # noqa: RUF071
     short, long = sorted((len(one), len(other)))
     if one == other or any(map(str.isdigit, one + other)):
         return one == other
     least = 4 if one.isascii() else 3  # short words of other alphabets have endings too
-    return shared >= max(least, short - 2, long - 3) or (shared == short == 3 and long == 4)
+    compound = short > 5 and min(one, other, key=len)[:-1] in max(other, one, key=len)
+    return shared >= max(least, short - 2, long - 3) or (shared == short == 3 and long == 4) or compound
 
 
 @dataclass
@@ -48,6 +78,26 @@ class Evidence:
     def of(self, request: str) -> "Evidence":
         return replace(self, request=request)
 
+    @property
+    def asks(self) -> bool:
+        return bool(_ASKS.search(self.request))
+
+    @property
+    def is_pasted(self) -> bool:
+        """Whether it comes with a text of its own."""
+        return bool(self.attached) or len(self.request) > LONGEST_REQUEST
+
+    @cached_property
+    def splits(self) -> list[tuple[str, str]]:
+        """Each way to part the request at a punctuation mark, into two that are long enough to ask for something."""
+        pairs = [(self.request[: it.start()], self.request[it.end() :]) for it in _CLAUSE_END.finditer(self._unquoted)]
+        return [pair for pair in pairs if min(map(_size, pair)) > 15]
+
+    @cached_property
+    def clauses(self) -> list[str]:
+        """The parts between punctuation marks that are long enough to ask for something."""
+        return [part for part in _CLAUSE_END.split(self._unquoted) if _size(part) > 15]
+
     @cached_property
     def files(self) -> list[str]:
         return [name for name in self.survey.files if not name.endswith("/")]
@@ -65,7 +115,7 @@ class Evidence:
         if path.name.casefold() in self._spelled:
             return 2
         stem = set(words(path.stem))
-        shared = stem & self._shared(path.stem)
+        shared = stem & self.shared(path.stem)
         if max(map(_size, shared), default=0) < 4 and 3 * sum(map(_size, shared)) <= sum(map(_size, stem)):
             return 0  # an article or the like
         return len(shared) / len(stem)
@@ -91,8 +141,13 @@ class Evidence:
     def editable(self) -> list[str]:
         """The files of text that the request may be about, the likeliest first, less any that fit poorly."""
         least = 0.3 * max(self.subjects.values(), default=0)
-        paths = {name: self.survey.path(name) for name, score in self.subjects.items() if score >= least}
-        return [name for name, path in paths.items() if can_extract(path) and path.suffix.lower() not in _READ_ONLY]
+        return [name for name, score in self.subjects.items() if score >= least and self.is_writable(name)]
+
+    def is_readable(self, name: str) -> bool:
+        return can_extract(Path(name))
+
+    def is_writable(self, name: str) -> bool:
+        return self.is_readable(name) and not name.lower().endswith(_READ_ONLY)
 
     def lines(self, name: str, text: str | None = None, share: float = 0.6, most: int = 3) -> list[str]:
         """A file's lines that fit the request, down to a share of the best fit. Its name and headers do not count."""
@@ -104,6 +159,11 @@ class Evidence:
         wanted -= matching_words(" ".join(wanted), name)
         found = TextRanker(([line] for line in lines), (1,)).rank(" ".join(sorted(wanted)))
         return [lines[match.row] for match in found[:most] if match.score >= share * found[0].score]
+
+    def repeated_words(self, name: str, line: str) -> set[str]:
+        """The words of a file's line that the request has too, less short ones and those of the file's name."""
+        shared = self.shared(line) - matching_words(line, PurePosixPath(name).stem)
+        return {it for it in shared if _size(it) > 3 or len(words(line)) < 3 or it.title() in self.request[1:]}
 
     def named_folders(self) -> list[str]:
         """The folders that the request names, and the new ones that it spells out under them."""
@@ -119,7 +179,7 @@ class Evidence:
             return spelled
         shared: dict[frozenset[str], list[str]] = defaultdict(list)
         for name in self.files:
-            if any(map(_is_telling, common := self._shared(name))):
+            if any(map(_is_telling, common := self.shared(name))):
                 shared[frozenset("0" if it in self._counted else it for it in common)].append(name)
         if widely:  # a lone short word, such as an article, says nothing beside a better match
             strong = [it for it in shared if len("".join(it).encode()) > 3]
@@ -151,6 +211,11 @@ class Evidence:
         return found
 
     @cached_property
+    def _unquoted(self) -> str:
+        """The request with what it quotes blanked out, letter for letter."""
+        return QUOTED.sub(lambda it: "_" * len(it[0]), self.request)
+
+    @cached_property
     def _spelled(self) -> set[str]:
         """The file names that the request holds, other than as part of a longer one."""
         rest, found = self.request.casefold(), set()
@@ -169,7 +234,7 @@ class Evidence:
         """The numbers that a range such as 3-6 stands for."""
         return [str(it) for first, last in _RANGE.findall(self.request) for it in range(int(first), int(last) + 1)]
 
-    def _shared(self, text: str) -> set[str]:
+    def shared(self, text: str) -> set[str]:
         """The text's words that the request has, in any form."""
         for word in {*(own := words(text))} - self._known.keys():
             self._known[word] = any(same_stem(word, asked) for asked in self._words)

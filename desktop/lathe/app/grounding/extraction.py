@@ -1,16 +1,17 @@
-"""Slot filling by the model's odds: a new name, where new text starts, where files go, and where an answer may be."""
+"""Slot filling by the model's odds: a new name, where dictated text starts, and where an answer may be."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
+from typing import Literal
 
 from lathe.app.grounding.classifier import FewShotClassifier
-from lathe.app.grounding.intent import Origin
 from lathe.app.grounding.spans import spans, spellings
 from lathe.core.messages import Message
 from lathe.core.model import ChoiceScorer, Request
 
+Origin = Literal["dictated", "composed", "looked up"]
 MOST_SOURCES = 60
 DOUBT = 2.5
 """In log odds, by which "no file" must win. A file read in vain costs less than an answer that is missed."""
@@ -28,6 +29,7 @@ _NEW_NAMES = FewShotClassifier[str](
         "I want a new list named gifts.txt with socks on it": "gifts.txt",
         "Переименуй скан в старый паспорт.pdf": "старый паспорт.pdf",
         "write that down in codes.txt": "codes.txt",
+        "Write hello to b.txt": "b.txt",
     },
     {},
 )
@@ -49,19 +51,7 @@ _NEW_TEXTS = FewShotClassifier[str](
     },
     {},
 )
-_DESTINATIONS = FewShotClassifier[str](
-    "Give only the name of the folder that the files should end up in.",
-    {
-        "Move the scans from Downloads to a new folder called Taxes": "Taxes",
-        "The bills belong under Paid": "Paid",
-        "Leg einen Ordner Urlaub an und schieb die Bilder aus Kamera hinein": "Urlaub",
-        "put the old drafts in letters into archive": "archive",
-        "Mete las fotos de móvil en una carpeta boda": "boda",
-        "Перенеси чеки из загрузок в папку ремонт": "ремонт",
-    },
-    {},
-)
-_ORIGINS = FewShotClassifier[Origin](
+_ORIGINS = FewShotClassifier[str](
     "The user wants a new file. Say in a few English words where its text comes from.",
     {
         "Make a file shopping.txt with eggs, milk and bread": "copy the words that you gave",
@@ -85,12 +75,6 @@ async def text_origin(model: ChoiceScorer, base: Request, request: str) -> Origi
     """Where a new file's text comes from. A tiny model leans to composing, so a modest chance of dictation wins."""
     odds = await _ORIGINS.odds(model, base, request)
     return "looked up" if odds["looked up"] > 0.8 else "dictated" if odds["dictated"] > 0.1 else "composed"
-
-
-async def destination(model: ChoiceScorer, base: Request, request: str) -> str:
-    """The word of a request that is likeliest to start the name of the folder that files should go to."""
-    odds = await replace(_DESTINATIONS, openings={it: it for it in spans(request, 1)}).odds(model, base, request)
-    return max(odds, key=odds.__getitem__)
 
 
 async def text_starts(model: ChoiceScorer, base: Request, request: str) -> dict[str, float]:

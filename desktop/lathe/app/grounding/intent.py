@@ -1,23 +1,18 @@
 """Intent classification: what a request asks for, as a small model reads it in any language."""
 
-import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Literal
 
-from lathe.app.grounding.classifier import FewShotClassifier
+from lathe.app.grounding.classifier import FewShotClassifier, label_odds
 from lathe.core.model import ChoiceScorer, Request
 
 Intent = Literal[
     "find", "total", "explain", "summarise", "list", "time", "draw",
     "add", "change", "remove", "create", "move", "rename", "copy", "delete",
 ]  # fmt: skip
-QUESTIONS: tuple[Intent, ...] = ("find", "total", "explain", "summarise")
-EDITS: tuple[Intent, ...] = ("add", "change", "remove")
-TIDYING: tuple[Intent, ...] = ("move", "rename", "copy", "delete")
 Aggregate = Literal["amount", "average", "highest", "lowest", "most", "least"]
 FileKind = Literal["any", "image", "video", "audio", "pdf", "document", "table", "archive"]
-Origin = Literal["dictated", "composed", "looked up"]
-_CLAUSE_END = re.compile(r"[,;.]\s+|[，；。]")
 
 _LEAD = "You want me to "
 """A verb in mid-sentence is chosen far more evenly than one that opens a reply."""
@@ -31,6 +26,14 @@ _CREATIONS: dict[str, Intent] = {
     "create a new file": "create", "create a file": "create", "create a copy": "copy", "create a backup": "copy",
     "create a duplicate": "copy", "create a folder": "move", "create a new folder": "move",
 }  # fmt: skip
+_FINER = (
+    "adjust", "make", "organize", "write", "place", "revise", "store", "put", "sort", "save", "correct", "arrange",
+    "transfer", "clean", "modify", "cross", "edit", "prepare", "complete", "pack", "erase", "finish", "include",
+    "tidy", "switch", "assign", "clear", "help", "archive", "handle", "drop", "fill", "insert", "locate", "suggest",
+    "keep", "do", "get", "label", "give", "take", "attach", "check", "know", "tell", "provide", "answer",
+    "identify", "determine", "estimate", "convert", "translate", "compare", "move a copy", "remove that line",
+    "remove that file", "delete that line", "delete that file",
+)  # fmt: skip
 _TASK = "The user has a folder of files. Say in a few English words what they want you to do."
 _EXAMPLES = {
     "The bank statements belong under Taxes": "move those files",
@@ -140,6 +143,32 @@ _EXCEPTION_EXAMPLES = {
     "remove every backup except March": "Keep March",
     "the 2019 bills aren't needed any more": "Delete the 2019 bills",
 }
+_PLURALITY_EXAMPLES = {
+    "Throw away the old installers": "Several",
+    "The lease belongs under Flat": "One",
+    "Lösch die Lieder von gestern": "Several",
+    "I have the ticket twice, lose the second": "One",
+    "Copia la factura a la carpeta de facturas": "One",
+    "put both bills with the others": "Several",
+    "Удали черновик": "One",
+    "把这几张照片放到相册里": "Several",
+}
+_PLURALITIES = FewShotClassifier(
+    "Does the user want one file handled, or several?", _PLURALITY_EXAMPLES, {"Several": "several", "One": "one"}
+)
+_FOLDER_EXAMPLES = {
+    "The bills belong under Paid": "use the folder that is there",
+    "Move the scans to a new folder called Taxes": "create a folder",
+    "Schieb die Bilder in den Ordner Urlaub": "use the folder that is there",
+    "Give the drafts a folder of their own, inside letters": "create a folder",
+    "Haz una carpeta boda y mete las fotos": "create a folder",
+    "put the warranty with the manuals, in the house folder": "use the folder that is there",
+    "把发票挪到报销文件夹里": "use the folder that is there",
+    "Gather the clips into a Holiday folder within Videos": "create a folder",
+}
+_FOLDERS = FewShotClassifier(
+    "Does the user want a folder created?", _FOLDER_EXAMPLES, {"create": "new", "use": "old"}, lead=_LEAD
+)
 _EXCEPTIONS = FewShotClassifier(_EXCEPTION_TASK, _EXCEPTION_EXAMPLES, {"Keep": "keep", "Delete": "delete"})
 _INTENTS = FewShotClassifier(_TASK, _EXAMPLES, _OPENINGS, lead=_LEAD)
 _AUDIENCES = FewShotClassifier(
@@ -158,85 +187,51 @@ _KINDS = FewShotClassifier[FileKind](_KIND_TASK, _KIND_EXAMPLES, {
 })  # fmt: skip
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
-    """What the model makes of a request."""
-
-    odds: dict[Intent, float]
-    personal: float = 0.5
-    """The probability that only the user's own files could answer it."""
-    aggregate: Aggregate = "amount"
-    """What it would ask of a table."""
-    file_kind: FileKind = "any"
-    """Of the files to tidy, which their names seldom say."""
-    keeps: bool = False
-    """The files that it names may be those to spare, not those to delete."""
-    keeps_original: bool = False
-    """What sounds like a move is one of a copy."""
-    clauses: tuple[tuple[str, Intent], ...] = ()
-    """Its parts, if it may ask for several kinds of change."""
-    new_name: str = ""
-    """The whole of a new file's name, which may hold spaces."""
-    starts: dict[str, float] = field(default_factory=dict)
-    """For each of its words, the probability that the text to be written starts there."""
-    origin: Origin = "composed"
-    """Of a new file's text."""
-    destination: str = ""
-    """The first word of the folder that files should go to, if the request also names one that they may be in."""
-    source: str = ""
-    """The file whose name suggests the answer, where no passage fits well."""
+async def restate(model: ChoiceScorer, base: Request, text: str, *, finely: bool = False) -> dict[str, float]:
+    """The log-probability of each way to start restating a request. Only a calibration can use the ``finely`` many."""
+    openings = list(dict.fromkeys([*_OPENINGS, *_CREATIONS, *_FINER * finely]))
+    scores = await replace(_INTENTS, openings=dict.fromkeys(openings, "find")).scores(model, base, text)
+    return dict(zip(openings, scores, strict=True))
 
 
-async def read_request(
-    model: ChoiceScorer, base: Request, text: str, *, matched: bool, tabular: bool, several: bool
-) -> Reading:
-    """``matched`` says that a passage fits it well, ``tabular`` that a table may have to be summed up for it, and
-    ``several`` that it names more than one file.
-    """
-    reading = Reading(odds := await classify(model, base, text))
-    if sum(odds[it] for it in (*QUESTIONS, "list")) > 0.1:
-        if not matched:
-            reading = replace(reading, personal=(await _AUDIENCES.odds(model, base, text))["own"])
-        if tabular:
-            reading = replace(reading, aggregate=_aggregate(await _AGGREGATES.odds(model, base, text)))
-    if sum(odds[it] for it in (*TIDYING, "remove")) > 0.3:
-        kinds = await _KINDS.odds(model, base, text)
-        kind: FileKind = next((kind for kind, share in kinds.items() if share > 0.6), "any")
-        reading = replace(reading, file_kind=kind)
-    if several and sum(odds[it] for it in QUESTIONS) < 0.5:
-        reading = replace(reading, clauses=await _clauses(model, base, text))
-    if odds["delete"] + odds["remove"] > 0.3:
-        reading = replace(reading, keeps=(await _EXCEPTIONS.odds(model, base, text))["keep"] > 0.5)
-    return reading
+def odds_of(scores: Mapping[str, float]) -> dict[Intent, float]:
+    """The probability of each intent. What is created may be a copy, or a folder to move things to."""
+    odds = label_odds(_OPENINGS, [scores[it] for it in _OPENINGS])
+    created, odds["create"] = odds["create"], 0
+    for intent, share in label_odds(_CREATIONS, [scores[it] for it in _CREATIONS]).items():
+        odds[intent] += created * share
+    return odds
 
 
-def _aggregate(odds: dict[Aggregate, float]) -> Aggregate:
+async def personal(model: ChoiceScorer, base: Request, text: str) -> float:
+    """The probability that only the user's own files could answer a question."""
+    return (await _AUDIENCES.odds(model, base, text))["own"]
+
+
+async def aggregate(model: ChoiceScorer, base: Request, text: str) -> Aggregate:
     """A plain total, unless the model is surer of something else than the rarity of that warrants."""
+    odds = await _AGGREGATES.odds(model, base, text)
     weights: dict[Aggregate, float] = {"least": 0.5, "lowest": 0.5, "highest": 0.6, "most": 0.8}
     return max(odds, key=lambda kind: odds[kind] * weights.get(kind, 1))
 
 
-async def classify(model: ChoiceScorer, base: Request, text: str) -> dict[Intent, float]:
-    """The probability of each intent."""
-    odds = await _INTENTS.odds(model, base, text)
-    if odds["create"] > 0.2:  # a copy and a folder are created too
-        created, odds["create"] = odds["create"], 0
-        for intent, share in (await replace(_INTENTS, openings=_CREATIONS).odds(model, base, text)).items():
-            odds[intent] += created * share
-    return odds
+async def file_kinds(model: ChoiceScorer, base: Request, text: str) -> dict[FileKind, float]:
+    return await _KINDS.odds(model, base, text)
 
 
-async def moves_a_copy(model: ChoiceScorer, base: Request, text: str) -> bool:
-    """A tiny model restates "put a copy in" as a move. Only then does it give "a copy" any chance of coming next."""
-    odds = await replace(_INTENTS, openings={"move": "move", "move a copy": "copy"}).odds(model, base, text)
-    return odds["copy"] > 3e-4
+async def plurality(model: ChoiceScorer, base: Request, text: str) -> float:
+    """The log odds that a request is about several files."""
+    several, one = await _PLURALITIES.scores(model, base, text)
+    return several - one
 
 
-async def _clauses(model: ChoiceScorer, base: Request, text: str) -> tuple[tuple[str, Intent], ...]:
-    parts = [part for part in _CLAUSE_END.split(text) if len(part.encode()) > 15]
-    clauses = []
-    for part in parts if 1 < len(parts) < 5 else ():
-        odds = await classify(model, base, part)
-        intent = max((*TIDYING, *EDITS), key=odds.__getitem__)
-        clauses += [(part, intent)] * (odds[intent] > (0.5 if intent == "add" else 0.3))
-    return tuple(clauses)
+async def new_folder(model: ChoiceScorer, base: Request, text: str) -> float:
+    """The log odds that a request asks for a folder to be made."""
+    new, old = await _FOLDERS.scores(model, base, text)
+    return new - old
+
+
+async def exceptions(model: ChoiceScorer, base: Request, text: str) -> float:
+    """The log odds that a request to delete names files to keep."""
+    keep, delete = await _EXCEPTIONS.scores(model, base, text)
+    return keep - delete

@@ -3,22 +3,21 @@
 import math
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from lathe.agent.context.budget import ContextWindow
+from lathe.agent.context.history import split_turns
 from lathe.agent.guide import Guide
 from lathe.agent.permissions.gate import Gate
 from lathe.app import App
 from lathe.app.grounding.briefing import Briefing
 from lathe.app.grounding.evidence import Evidence
-from lathe.app.grounding.extraction import destination, likely_source, text_origin, text_starts, whole_name
 from lathe.app.grounding.guides import OverwriteGuard, StageGuide
-from lathe.app.grounding.intent import moves_a_copy, read_request
-from lathe.app.grounding.questions import needs_a_source
-from lathe.app.grounding.route import LEAST_COVERAGE, MOST_PASSAGES, SURE_COVERAGE, Route, Situation
+from lathe.app.grounding.reading import LEAST_COVERAGE, RequestReader
+from lathe.app.grounding.route import MOST_PASSAGES, Route, Situation
 from lathe.app.grounding.routing import plan_route
 from lathe.app.grounding.survey import Survey
 from lathe.app.models.pooled_model import PooledModel
@@ -26,18 +25,18 @@ from lathe.core.approval import Question
 from lathe.core.context import Context
 from lathe.core.effects import Read
 from lathe.core.events import Event, Lookup, Notice, Prompt, Status
-from lathe.core.messages import Call, new_id
+from lathe.core.messages import Call, Text, new_id
 from lathe.core.model import ChoiceScorer, LanguageModel, Request
 from lathe.core.results import Result
 from lathe.core.tools import Definition, Plan, Tool
-from lathe.library.gguf_header import count_parameters
+from lathe.library.gguf_header import count_parameters, read_facts
 from lathe.system.threads import in_thread
 from lathe.tables.schema import is_table
 
 LOOK_UP = Definition("look_in_folder", "Read the folder's file names, and what fits the request.", {"type": "object"})
 SMALL_MODEL = 3.5e9
 TINY_MODEL = 1e9
-"""In parameters. A small model is led through each job. A tiny one also has the text of its arguments constrained."""
+"""In parameters. A small model is led through each job. A tiny one only chooses among whole calls."""
 READING_SECONDS = 300
 PART_BYTES = 2400
 """The most that a listing, a file or a table's description adds to the prompt."""
@@ -120,14 +119,16 @@ class Grounding:
         return True
 
     async def _look(self, context: Context) -> Result:
-        request, earlier = self._prompts[-1].text, "".join(prompt.text for prompt in self._prompts[-2:-1])
+        agreed = self._reply_to_the_same
+        prompts = self._prompts[: -1 if agreed else None]
+        request, earlier = prompts[-1].text, "".join(prompt.text for prompt in prompts[-2:-1])
         survey = await Survey.of(context, request, earlier)
         briefing = Briefing(survey, min(PART_BYTES, (self.window.limit or PART_BYTES) // 2))
         await in_thread(briefing.add_notes)
         led = self._parameters < SMALL_MODEL and not self._names_a_tool(request)
         if led and isinstance(model := self.window.model, ChoiceScorer):
             context.scope.extend(READING_SECONDS)
-            self._route = await self._plan(model, briefing, request, earlier)
+            self._route = await self._plan(model, briefing, request, earlier, agreed)
         else:
             await in_thread(partial(self._brief_freely, briefing))
         if self._parameters >= TINY_MODEL:  # a tiny one gives today's date as the answer to any question of when
@@ -135,34 +136,26 @@ class Grounding:
         self._briefing = briefing
         return Result(briefing.text)
 
+    @property
+    def _reply_to_the_same(self) -> str:
+        """The last reply, if this request repeats the one before. It is then read as that one was."""
+        *earlier, request = (prompt.text.strip() for prompt in self._prompts[-2:])
+        turns = split_turns(self.window.events)[-2:-1] if earlier == [request] else []
+        return "".join(it.text for turn in turns for it in turn if isinstance(it, Text))
+
     def _names_a_tool(self, request: str) -> bool:
         """Whoever writes a name such as ``show_html`` has chosen the route. One with no ``_`` may be a plain word."""
         return any("_" in it[1:-1] and it in self.tool_names for it in re.findall(r"\b\w++(?!\.\w)", request, re.ASCII))
 
-    async def _plan(self, model: ChoiceScorer, briefing: Briefing, request: str, earlier: str) -> Route:
+    async def _plan(self, model: ChoiceScorer, briefing: Briefing, request: str, earlier: str, agreed: str) -> Route:
         survey, tiny = briefing.survey, self._parameters < TINY_MODEL
         attached = tuple(file for prompt in self._prompts[-3:] for file in prompt.attached)
-        matched = bool(attached) or any(it.coverage >= SURE_COVERAGE for it in survey.passages)
-        names = [*(it.path.name for it in survey.passages), *(it.name for it in attached)]
-        tabular = tiny and any(map(is_table, names))
-        recent = tuple(survey.name(Path(source["path"])) for it in self._lookups[-1:] for source in it.sources[-1:])
-        evidence = Evidence(survey, request, earlier, recent, attached)
-        several = await in_thread(lambda: sum(evidence.naming(name) >= 1 for name in evidence.files) > 1)
-        reading = await read_request(model, self.base, request, matched=matched, tabular=tabular, several=several)
-        if evidence.new_names:
-            name = await whole_name(model, self.base, request, evidence.new_names[0], evidence.files)
-            reading = replace(reading, new_name=name)
-        if tiny and evidence.new_names and reading.odds["rename"] + reading.odds["copy"] < 0.5:
-            origin = await text_origin(model, self.base, request)
-            reading = replace(reading, origin=origin, personal=1 if origin == "looked up" else reading.personal)
-        if tiny and (reading.odds["add"] + reading.odds["change"] > 0.2 or reading.origin == "dictated"):
-            reading = replace(reading, starts=await text_starts(model, self.base, request))
-        if tiny and reading.odds["move"] > 0.2 and await in_thread(lambda: bool(evidence.named_folders())):
-            place, copy = await destination(model, self.base, request), await moves_a_copy(model, self.base, request)
-            reading = replace(reading, destination=place, keeps_original=copy)
-        if not (tiny or attached) and needs_a_source(evidence, reading):
-            reading = replace(reading, source=await likely_source(model, self.base, request, evidence.files))
-        return await in_thread(partial(plan_route, Situation(evidence, reading, briefing, tiny)))
+        lookups = self._lookups[: -1 if agreed else None]
+        recent = tuple(survey.name(Path(source["path"])) for it in lookups[-1:] for source in it.sources[-1:])
+        shape = (await in_thread(partial(read_facts, model.path))).shape if isinstance(model, PooledModel) else ""
+        reader = RequestReader(model, self.base, tiny, shape)
+        readings = await reader.read(Evidence(survey, request, earlier, recent, attached))
+        return await in_thread(partial(plan_route, [Situation(it, briefing, tiny, agreed) for it in readings]))
 
     def _brief_freely(self, briefing: Briefing) -> None:
         """For a model that chooses its own steps: all that may help, less what it has been given before."""

@@ -4,32 +4,18 @@ import re
 from pathlib import Path
 
 from lathe.app.grounding.classifier import LONGEST_REQUEST
-from lathe.app.grounding.evidence import Evidence
-from lathe.app.grounding.intent import QUESTIONS, Reading
-from lathe.app.grounding.route import LEAST_COVERAGE, MOST_PASSAGES, SURE_COVERAGE, Route, Situation, Stage
+from lathe.app.grounding.reading import LEAST_COVERAGE, PERSONAL, SURE_COVERAGE
+from lathe.app.grounding.route import MOST_PASSAGES, Route, Situation, Stage
 from lathe.app.grounding.sql_grammar import TableMatch
 from lathe.core.messages import Document
 from lathe.core.passages import Passage
 from lathe.tables.schema import is_table
 
 MOST_TABLES = 5
-PERSONAL = 0.2
-"""From this probability on, a question is taken to be about the user's own files."""
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 ANSWER_FROM_TEXT = "Use the text above to answer this question:"
 ANSWER_OR_DECLINE = "The files above are the user's own. Answer briefly from them. If they do not say, say so."
 """Not for a tiny model, which then declines everything."""
-
-
-def needs_a_source(evidence: Evidence, reading: Reading) -> bool:
-    """Whether it is a question about the user's files that no passage fits well, and that names none of them."""
-    return (
-        sum(reading.odds[it] for it in QUESTIONS) > 0.3
-        and reading.personal >= PERSONAL
-        and len(evidence.request) <= LONGEST_REQUEST
-        and all(it.coverage < 2 * LEAST_COVERAGE for it in evidence.survey.passages)
-        and max(map(evidence.naming, evidence.files), default=1) < 1
-    )
 
 
 def route_question(case: Situation) -> Route:

@@ -1,21 +1,15 @@
 """A route, which is the calls that a small model is led through in one turn, and what a route is planned from."""
 
-import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lathe.app.grounding.briefing import Briefing
 from lathe.app.grounding.evidence import Evidence
-from lathe.app.grounding.intent import Intent, Reading
 from lathe.app.grounding.quotation import best_sentence
+from lathe.app.grounding.reading import Reading
 from lathe.core.passages import Passage
 
 MOST_PASSAGES = 3
-LEAST_COVERAGE = 0.12
-"""A passage that holds less of the request's words is taken for noise."""
-SURE_COVERAGE = 0.45
-LEAST_ODDS = 0.35
-_ASKS = re.compile(r"[?？؟]\W*$")
 _NEW_NOTE = {"type": "string", "pattern": r"^[^/\\.\n]{1,60}\.[a-z]{2,4}$"}
 
 
@@ -45,24 +39,20 @@ class Route:
     """By name, the files whose syntax an edit must not break."""
 
 
-UNSURE = Route(
-    verdict="I could not tell what you want changed, so I changed nothing. Please ask for one thing at a time."
-)
-
-
 @dataclass(frozen=True, slots=True)
 class Situation:
     """One request, as the files and the model see it. Planning its route also writes its briefing."""
 
-    evidence: Evidence
     reading: Reading
     briefing: Briefing
     tiny: bool
-    """The model is so small that the text of its arguments is constrained too."""
+    """The model is so small that it only chooses among whole calls."""
+    agreed: str = ""
+    """Lathe's last reply, if the user has sent the same request again, which agrees to a guess in it."""
 
     @property
-    def asks(self) -> bool:
-        return bool(_ASKS.search(self.evidence.request))
+    def evidence(self) -> Evidence:
+        return self.reading.evidence
 
     @property
     def new_names(self) -> list[str]:
@@ -71,10 +61,6 @@ class Situation:
             self.reading.new_name if not at and self.reading.new_name.endswith(it) else it
             for at, it in enumerate(self.evidence.new_names)
         ]
-
-    def only_guesses(self, intent: Intent) -> bool:
-        """Whether a tiny model's odds are spread too thinly to act on."""
-        return self.tiny and self.reading.odds[intent] < LEAST_ODDS and self.reading.odds["create"] < 0.5
 
     def passages(self, least_coverage: float) -> list[Passage]:
         passages = self.evidence.survey.passages

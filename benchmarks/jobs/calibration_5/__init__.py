@@ -1,0 +1,3 @@
+"""Model-written jobs in wordings that the other sets lack: exceptions, quotations, exact names and terse notes."""
+
+FOLDERS = tuple("abc")
