@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.jobs.files import snapshot
+from benchmarks.jobs.files import snapshot, write_folder
 from benchmarks.jobs.run import diff
 from lathe.core.messages import Call, Text
 from tests.support.chats import of_type
@@ -71,11 +71,18 @@ TRICKY = {
 }
 
 
-@pytest.mark.parametrize("prompts", [*PLAIN, *TRICKY])
-async def test_a_plain_change_is_made_and_a_tricky_one_is_right_or_not_made(app, ask, folder, granite, prompts):
-    for path in (folder / "scans").iterdir():
-        path.write_text(path.name)
-    before, chat = snapshot(folder), app.chats.new(workspace=".", model=str(granite), options={"temperature": 0})
-    for prompt in prompts.split(" | "):
-        assert of_type(await ask(prompt, None, chat), Text)
-    assert diff(before, snapshot(folder)) in ([PLAIN[prompts]] if prompts in PLAIN else [TRICKY[prompts], {}])
+async def test_a_plain_change_is_made_and_a_tricky_one_is_right_or_not_made(app, ask, folder, granite):
+    """In one test, since a new app would read every question's examples again."""
+    before, wrong = snapshot(folder) | {f"scans/{it.name}": it.name.encode() for it in (folder / "scans").iterdir()}, {}
+    for prompts, expected in (PLAIN | TRICKY).items():
+        for name in snapshot(folder):
+            (folder / name).unlink()
+        for path in list(folder.rglob("almanac")):
+            path.rmdir()
+        write_folder(folder, before)
+        chat = app.chats.new(workspace=".", model=str(granite), options={"temperature": 0})
+        for prompt in prompts.split(" | "):
+            assert of_type(await ask(prompt, None, chat), Text)
+        if (found := diff(before, snapshot(folder))) != expected and (found or prompts in PLAIN):
+            wrong[prompts] = found
+    assert wrong == {}
