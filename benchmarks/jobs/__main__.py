@@ -47,6 +47,7 @@ def _add_run_options(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
     parser.add_argument("--set", choices=SETS, default=SETS[0])
     parser.add_argument("--sample", type=int, metavar="N", help="always the same N jobs, with each kind's share")
+    parser.add_argument("--skip", type=int, default=0, metavar="N", help="leave out the sample of N, for a fresh one")
     parser.add_argument("--shard", type=_shard, default="1/1", metavar="I/N", help="the Ith of N parts, from 1")
     parser.add_argument("--runner", choices=RUNNERS, default="lathe")
     parser.add_argument("--out", type=Path, metavar="FILE.jsonl", help="jobs that it already holds are not run again")
@@ -72,6 +73,8 @@ def _chosen(parser: argparse.ArgumentParser, given: argparse.Namespace) -> list[
     if unknown := set(given.only or ()) - {job.id for job in jobs}:
         parser.error(f"{given.set} has no job {', '.join(sorted(unknown))}")
     jobs = [job for job in jobs if _wanted(given, job.id, job.kind)]
+    spent = sample(jobs, given.skip)
+    jobs = [job for job in jobs if job not in spent]
     part, parts = given.shard
     return (jobs if given.sample is None else sample(jobs, given.sample))[part - 1 :: parts]
 

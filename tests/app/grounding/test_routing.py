@@ -248,3 +248,12 @@ async def test_a_tool_that_the_user_added_stays_within_reach(app, ask, small):
     model = small("Find", call("weather", city="Oslo"), say("Gales."))
     assert said(await ask(Prompt("Forecast for Oslo?"), model, chat)) == "Gales."
     assert (model.requests[0].tool_choice, model.requests[0].callable_tools) == ("auto", ("weather",))
+
+
+async def test_a_larger_model_takes_only_the_files_that_the_ranker_is_fairly_sure_of(ask, small):
+    move = {"paths": ["scans/tide 1.png", "scans/tide 2.png"], "folder": "charts"}
+    model = small("Move", call("move_files", **move), also=["Unknown", "Several", "use", "charts", "tide"])
+    model.parameters = 3e9
+    await ask("Both tide ones belong in charts, not in scans", model)
+    assert allows(model, "move_files", **move)
+    assert not allows(model, "move_files", **move | {"paths": ["scans/logo.png"]})

@@ -35,6 +35,8 @@ PERSONAL = 0.2
 """From this probability on, a question is taken to be about the user's own files."""
 SURE = 0.8
 """The least probability on which a file that is there is changed."""
+BETTER_THAN_THE_MODEL = 0.5
+"""From this confidence on, the ranker picks the files to tidy even for a model that writes its own edits."""
 SURE_KIND = 0.6
 MAYBE_SEVERAL = 0.03
 BARELY_SEVERAL = 0.0005
@@ -68,7 +70,7 @@ class Reading:
     starts: dict[str, float] = field(default_factory=dict)
     """If it dictates a new file's text, the probability for each of its words that the text starts there."""
     choice: Choice | None = None
-    """For a tiny model, the likeliest call that would make the change."""
+    """The likeliest call that would make the change, where that is not left to the model."""
 
     @property
     def action(self) -> Action:
@@ -115,8 +117,10 @@ class RequestReader:
     async def _filled(self, reading: Reading) -> Reading:
         evidence, action = reading.evidence, reading.action
         asked = (self.model, self.base, evidence.request)
-        if self.tiny and action in (*EDITS, *TIDYING):
-            return replace(reading, choice=await self._choose(reading))
+        if action in TIDYING or (self.tiny and action in EDITS):
+            choice = await self._choose(reading)
+            if self.tiny or (choice and choice.confidence >= BETTER_THAN_THE_MODEL):
+                return replace(reading, choice=choice)
         if evidence.new_names:
             reading = replace(
                 reading, new_name=await extraction.whole_name(*asked, evidence.new_names[0], evidence.files)
@@ -133,7 +137,7 @@ class RequestReader:
         return replace(reading, starts=await extraction.text_starts(*asked)) if origin == "dictated" else reading
 
     async def _choose(self, reading: Reading) -> Choice | None:
-        actions = plausible(reading.chances)
+        actions = [it for it in plausible(reading.chances) if self.tiny or it in TIDYING]
         clues = await gather_clues(self.model, self.base, reading.evidence, actions)
         return await in_thread(
             lambda: choose(with_priors(proposals(clues, actions), reading.chances), fitted()["calls"])

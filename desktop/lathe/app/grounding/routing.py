@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lathe.app.grounding.edits import route_edit
-from lathe.app.grounding.proposals.routing import route_choice
+from lathe.app.grounding.proposals.routing import route_call, route_choice
 from lathe.app.grounding.questions import route_question
 from lathe.app.grounding.reading import LEAST_COVERAGE, SURE_COVERAGE
 from lathe.app.grounding.route import Route, Situation, Stage
@@ -51,6 +51,8 @@ def _route(case: Situation) -> Route:
             return Route(verdict="That seems to be several changes, so I made none. Please ask for one at a time.")
         case _ if case.tiny:
             return route_choice(case)
+        case _ if case.reading.choice and case.reading.is_sure:
+            return route_call(case, case.reading.choice.proposal)
         case _ if not case.reading.is_sure:
             first, second, *_ = (_WISHES[it] for it in case.reading.chances)
             return Route(verdict=f"Should I {first}, or {second}? I changed nothing. Please say it again, with which.")

@@ -1,4 +1,4 @@
-"""Routing a request to move, rename, copy or delete files, among which a small model chooses itself."""
+"""Routing a request to move, rename, copy or delete files, where the ranker is unsure and a small model chooses."""
 
 from pathlib import PurePosixPath
 from typing import Any

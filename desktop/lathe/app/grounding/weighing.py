@@ -43,7 +43,7 @@ class Weights(TypedDict):
     personal: dict[str, dict[str, float]]
     """Likewise by shape, a logistic regression on ``personal_cues``."""
     calls: dict[str, dict[str, float]]
-    """By action, for ranking a tiny model's proposals."""
+    """By action, for ranking proposed calls."""
 
 
 @cache

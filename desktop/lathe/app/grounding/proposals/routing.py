@@ -1,4 +1,4 @@
-"""Routing a tiny model's change: to the call that the ranker is confident of, or to a guess that changes nothing."""
+"""Routing a ranked change: to the call that the ranker is confident of, or to a guess that changes nothing."""
 
 from pathlib import PurePosixPath
 
@@ -6,6 +6,7 @@ from lathe.app.grounding.evidence import is_code
 from lathe.app.grounding.proposals.proposal import Proposal
 from lathe.app.grounding.proposals.ranking import CONFIDENT
 from lathe.app.grounding.route import Route, Situation, Stage
+from lathe.app.grounding.weighing import TIDYING
 
 WORTH_A_GUESS = 0.2
 MOST_SPELLED = 4
@@ -13,23 +14,28 @@ MOST_SPELLED = 4
 
 
 def route_choice(case: Situation) -> Route:
-    choice, evidence = case.reading.choice, case.evidence
+    choice = case.reading.choice
     name = choice.proposal.arguments.get("path", "") if choice else ""
     if choice and choice.confidence >= WORTH_A_GUESS and not choice.proposal.tool:
         return Route(verdict=f"That seems to be about {name}, which Lathe can read but not change.")
     if not choice or not (choice.confidence >= CONFIDENT or case.agreed == _question(case, choice.proposal)):
         return Route(verdict=_refusal(case))
-    arguments, texts = {**choice.proposal.arguments}, {}
+    return route_call(case, choice.proposal)
+
+
+def route_call(case: Situation, proposal: Proposal) -> Route:
+    """The grammar allows this call alone."""
+    arguments, name, texts = {**proposal.arguments}, proposal.arguments.get("path", ""), {}
     if "paths" in arguments:
         arguments["paths"] = _shortened(case, arguments["paths"])
-    if choice.proposal.tool.endswith(("_files", "rename_file")):
+    if proposal.action in TIDYING:
         case.briefing.add_listing(arguments.get("paths", [name]))
     else:
-        texts = {name: evidence.survey.text(name)}
+        texts = {name: case.evidence.survey.text(name)}
         last = texts[name].strip().split("\n")[-1:]
         case.briefing.add_file(name, arguments.get("before") or arguments.get("lines", last)[0])
     schemas = {key: {"const": value} for key, value in arguments.items()}
-    return Route((Stage(choice.proposal.tool, schemas | {"expected_count": None}),), texts=texts)
+    return Route((Stage(proposal.tool, schemas | {"expected_count": None}),), texts=texts)
 
 
 def _shortened(case: Situation, paths: list[str]) -> list[str]:
