@@ -1,7 +1,7 @@
 """Everyday jobs on folders of ordinary files, done by Lathe and by a peer: ``python -m benchmarks.jobs``.
 
-Lathe is changed against the ``development`` set only. The reporting sets are frozen, and are neither read nor run
-until a result is to be reported. Every folder, request and label is model-written.
+A reporting set is frozen, and is neither read nor run until a result is to be reported. After that it serves for
+development and calibration. Every folder, request and label is model-written.
 """
 
 from importlib import import_module
