@@ -3,6 +3,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from filelock import FileLock, Timeout
 
 from lathe.store.database import MIGRATIONS, Database, StoreError
 
@@ -50,3 +51,18 @@ def test_a_file_that_is_not_a_database_is_named_and_kept(tmp_path):
     with pytest.raises(StoreError, match=r"lathe\.db: file is not a database"):
         Database(tmp_path / "lathe.db")
     assert (tmp_path / "lathe.db").read_bytes() == b"precious " * 100
+
+
+def test_no_connection_is_opened_while_another_process_may_be_making_the_tables(tmp_path, monkeypatch):
+    """One opened then may keep the empty schema, and find no table afterwards."""
+    opened, connect = [], sqlite3.connect
+
+    def checked(path, **options):
+        with pytest.raises(Timeout):
+            FileLock(path.with_suffix(".migration.lock")).acquire(blocking=False)
+        opened.append(path.name)
+        return connect(path, **options)
+
+    monkeypatch.setattr(sqlite3, "connect", checked)
+    Database(tmp_path / "lathe.db").close()
+    assert opened == ["lathe.db"]

@@ -32,15 +32,16 @@ class Database:
         self._closed = False
         with self._explained():
             path.parent.mkdir(parents=True, exist_ok=True)
-            if not path.exists():
-                path.touch(0o600)
-            connection = self._connect()
-            try:
-                with FileLock(path.with_suffix(".migration.lock")):
+            # Connecting reads the schema, so it too waits for another process that may be making the tables.
+            with FileLock(path.with_suffix(".migration.lock")):
+                if not path.exists():
+                    path.touch(0o600)
+                connection = self._connect()
+                try:
                     self._migrate(connection, migrations)
-            except BaseException:
-                connection.close()
-                raise
+                except BaseException:
+                    connection.close()
+                    raise
             self._idle.append(connection)
 
     def query(self, sql: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> list[sqlite3.Row]:
