@@ -4,9 +4,7 @@ from pathlib import PurePosixPath
 
 from lathe.app.grounding.reading import LEAST_COVERAGE
 from lathe.app.grounding.route import Route, Situation, Stage
-from lathe.app.grounding.spans import (
-    rewording,
-)
+from lathe.app.grounding.spans import rewording
 from lathe.app.grounding.weighing import Action
 from lathe.core.words import matching_words, words
 

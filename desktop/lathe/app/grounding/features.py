@@ -5,7 +5,7 @@ import re
 from pathlib import PurePosixPath
 
 from lathe.app.grounding.evidence import Evidence, is_code, is_editable
-from lathe.app.grounding.spans import quotations, values
+from lathe.app.grounding.spans import OPEN_BOX, quotations, values
 from lathe.core.words import matching_words, words
 from lathe.tables.schema import is_table
 
@@ -81,7 +81,7 @@ def _of_target(evidence: Evidence) -> dict[str, float]:
         "share of the line": len(shared) / max(len({*words(line)}), 1),
         "one line": bool(shared) and len(lines) == 1,
         "start of the line": bool(shared & {*words(line)[:2]}),
-        "line has an open box": bool(shared) and "[ ]" in line,
+        "line has an open box": bool(shared) and OPEN_BOX in line,
         "line can take a new value": bool(shared)
         and bool(values(line))
         and bool({*values(request)} - {*values(f"{line} {name}")}),

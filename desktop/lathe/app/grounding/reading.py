@@ -55,6 +55,8 @@ class Reading:
     """Those odds weighed against the files, the likeliest first."""
     wording: dict[str, float] = field(default_factory=dict)
     """The centred score of each way to restate it."""
+    files: dict[str, float] = field(default_factory=dict)
+    """The features of its fit with the files."""
     personal: float = 0.5
     """The probability that only the user's own files could answer it."""
     aggregate: Aggregate = "amount"
@@ -100,8 +102,9 @@ class RequestReader:
         calibration = fitted()["wording"].get(self.shape)
         scores = await intent.restate(self.model, self.base, evidence.request, finely=bool(calibration))
         odds = intent.odds_of(scores)
-        wording = logits(calibration, centred(scores)) if calibration else uncalibrated(odds)
-        return Reading(evidence, odds, await in_thread(lambda: _possible(evidence, wording)), centred(scores))
+        wording, files = centred(scores), await in_thread(partial(features, evidence))
+        worded = logits(calibration, wording) if calibration else uncalibrated(odds)
+        return Reading(evidence, odds, await in_thread(lambda: _possible(evidence, worded, files)), wording, files)
 
     async def _halves(self, whole: Reading) -> list[Reading]:
         """The request in two, if it parts into changes that are each sure, and each say all that their kind needs."""
@@ -147,9 +150,7 @@ class RequestReader:
         guess = await intent.personal(self.model, self.base, reading.evidence.request)
         if not (weights := fitted()["personal"].get(self.shape)):
             return guess
-        return sigmoid(
-            weights, personal_cues(await in_thread(partial(features, reading.evidence)), reading.wording, guess)
-        )
+        return sigmoid(weights, personal_cues(reading.files, reading.wording, guess))
 
     async def _as_question(self, reading: Reading) -> Reading:
         evidence = reading.evidence
@@ -167,9 +168,9 @@ class RequestReader:
         return reading
 
 
-def _possible(evidence: Evidence, wording: list[float]) -> dict[Action, float]:
+def _possible(evidence: Evidence, wording: list[float], files: dict[str, float]) -> dict[Action, float]:
     """A request that comes with a text of its own, and names no file, is about that text."""
-    chances = posterior(wording, logits(fitted()["files"], features(evidence)))
+    chances = posterior(wording, logits(fitted()["files"], files))
     if evidence.is_pasted and not evidence.new_names and max(map(evidence.naming, evidence.files), default=0) < 1:
         return {it: float(it == "answer") for it in ACTIONS}
     return chances

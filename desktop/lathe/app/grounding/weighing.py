@@ -12,6 +12,7 @@ from importlib.resources import files
 from statistics import fmean
 from typing import Literal, TypedDict, get_args
 
+from lathe.app.grounding.classifier import label_odds
 from lathe.app.grounding.intent import Intent
 
 Action = Literal["answer", "save", "create", "add", "change", "remove", "move", "rename", "copy", "delete", "several"]
@@ -89,5 +90,5 @@ def uncalibrated(odds: Mapping[Intent, float]) -> list[float]:
 def posterior(*factors: list[float]) -> dict[Action, float]:
     """The probability of each action, the likeliest first, from the logits of independent classifiers."""
     sums = list(map(sum, zip(*factors, strict=True)))
-    weights = {action: math.exp(it - max(sums)) for action, it in zip(ACTIONS, sums, strict=True)}
-    return {it: weights[it] / sum(weights.values()) for it in sorted(weights, key=lambda it: -weights[it])}
+    odds = label_odds({it: it for it in ACTIONS}, sums)
+    return {it: odds[it] for it in sorted(odds, key=lambda it: -odds[it])}

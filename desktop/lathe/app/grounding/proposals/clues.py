@@ -10,7 +10,7 @@ from lathe.app.grounding.intent import FileKind
 from lathe.app.grounding.proposals import pointers
 from lathe.app.grounding.proposals.mentions import Mention, Tokenized
 from lathe.app.grounding.proposals.pointers import Pointing
-from lathe.app.grounding.weighing import Action
+from lathe.app.grounding.weighing import TIDYING, Action
 from lathe.core.model import ChoiceScorer, Request
 from lathe.system.threads import in_thread
 
@@ -60,7 +60,7 @@ async def gather_clues(model: ChoiceScorer, base: Request, evidence: Evidence, a
     if wanted & {"move", "copy"}:
         new_folder = await intent.new_folder(model, base, evidence.request)
         clues = replace(clues, destination=await pointers.DESTINATION.point(*asked), new_folder=new_folder)
-    if wanted & {"move", "copy", "rename", "delete"}:
+    if wanted & {*TIDYING}:
         clues = replace(clues, subject=await pointers.SUBJECT.point(*asked))
     if wanted & {"move", "copy", "delete"}:
         kinds = await intent.file_kinds(model, base, evidence.request)

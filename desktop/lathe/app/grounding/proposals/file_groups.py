@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from statistics import fmean
@@ -35,7 +36,7 @@ def file_groups(clues: Clues) -> list[FileGroup]:
         found.add(tuple(name for name in evidence.files if asked[name] == shared))
         found.add(tuple(name for name in evidence.files if asked[name] >= shared))
         found.add(tuple(name for name in evidence.files if asked[name] > shared))
-    found |= {tuple(names) for group in found for names in _by_folder(group).values()}
+    found |= {tuple(names) for group in found for names in by_folder(group).values()}
     kinds = [kind for kind, odds in clues.kinds.items() if odds > 0.3 and kind != "any"]
     found |= {tuple(it for it in group if is_of_kind(kind, it)) for group in {*found, tuple(asked)} for kind in kinds}
     found |= {(name,) for group in found if len(group) < 4 for name in group}
@@ -62,7 +63,7 @@ def _telling(shared: set[str], name: str) -> set[str]:
     return {it for it in shared if len(it.encode()) > 2 or it.isdigit() or it in parts}
 
 
-def _by_folder(names: tuple[str, ...]) -> dict[str, list[str]]:
+def by_folder(names: Iterable[str]) -> dict[str, list[str]]:
     found = defaultdict(list)
     for name in names:
         found[str(PurePosixPath(name).parent)].append(name)
@@ -76,7 +77,8 @@ def _described(clues: Clues, files: tuple[str, ...], asked: dict[str, frozenset[
     in_folders = common.intersection(*(words(str(path.parent)) for path in paths))
     places = request.places(" ".join(in_stems))
     everywhere = request.places(" ".join(word for it in files for word in asked[it]))
-    others = [shared for name, shared in asked.items() if name not in files and shared]
+    outside = asked.keys() - files
+    others = [asked[name] for name in outside if asked[name]]
     alike = [it for it in others if it & in_stems]
     exact = {*words(request.text)}
     several, keeps = math.tanh(clues.several / 3), math.tanh(clues.keeps / 4)
@@ -87,13 +89,13 @@ def _described(clues: Clues, files: tuple[str, ...], asked: dict[str, frozenset[
     features = {
         "naming of the files": fmean(min(evidence.naming(it), 1) for it in files),
         "spelled": all(evidence.naming(it) == 2 for it in files),
-        "another is spelled": any(evidence.naming(it) == 2 for it in asked if it not in files),
+        "another is spelled": any(evidence.naming(it) == 2 for it in outside),
         "size of the naming": min(sum(min(len(it.encode()), 7) for it in in_stems) / 10, 1.5),
         "naming is short": all(len(it.encode()) < 4 for it in in_stems),
         "names share nothing": not in_stems,
         "first word is named": all({*words(path.stem)[:1]} & asked[str(path)] for path in paths),
         "their folder is named": bool(in_folders),
-        "whole folder": all(it in files for it in asked if PurePosixPath(it).parent == paths[0].parent),
+        "whole folder": not any(PurePosixPath(it).parent == paths[0].parent for it in outside),
         "type is named": all({*words(path.suffix)} & common for path in paths),
         "odds of their type": kind,
         "odds of another type": 1 - kind - clues.kinds.get("any", 1),

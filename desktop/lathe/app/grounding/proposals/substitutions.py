@@ -123,14 +123,14 @@ def _olds(target: Target, text: str) -> list[Phrase]:
     rows = [split_fields(BULLET.sub("", it), separator) for it in target.every[:200]] if separator and fields else []
     rows = [row for row in rows if len(row) == len(fields)]
     asked, earlier = line.places(evidence.request), line.places(evidence.earlier)
-    scored = {}
-    for mention in dict.fromkeys([*_values(line), *line.mentions(3)]):
+    values, before, scored = _values(line), evidence.of(evidence.earlier), {}
+    for mention in dict.fromkeys([*values, *line.mentions(3)]):
         at = next((at for at, it in enumerate(fields) if it.strip(' "') == mention.text), None)
         edges, places = line.edges(mention), {*mention.places}
         if (
             "\t" in mention.text
             or (edges["holds a pause"] and at is None)
-            or (edges["has a digit"] and at is None and mention not in _values(line))
+            or (edges["has a digit"] and at is None and mention not in values)
         ):
             continue
         header = rows[0][at] if target.has_header and at is not None and rows else ""
@@ -144,8 +144,8 @@ def _olds(target: Target, text: str) -> list[Phrase]:
             "old shares words": len(places & asked) / len(places),
             "old is all that is shared": bool(asked) and asked <= places and not earlier,
             "old is in the request before": bool(places & earlier),
-            "old has a named column": bool(evidence.shared(header) or evidence.of(evidence.earlier).shared(header)),
-            "old is the only value": _values(line) == [mention],
+            "old has a named column": bool(evidence.shared(header) or before.shared(header)),
+            "old is the only value": values == [mention],
             "old is a name": mention.text[0].isupper() and not edges["opens the text"],
             "old splits a name": edges["starts within a name"] or edges["ends within a name"],
             "old has a short edge": edges["starts with a short word"] or edges["ends with a short word"],

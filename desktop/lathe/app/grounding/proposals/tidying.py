@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from lathe.app.grounding.proposals.clues import Clues
-from lathe.app.grounding.proposals.file_groups import FileGroup, file_groups
+from lathe.app.grounding.proposals.file_groups import FileGroup, by_folder, file_groups
 from lathe.app.grounding.proposals.mentions import Mention, beside
 from lathe.app.grounding.proposals.pointers import Pointing, log_odds
 from lathe.app.grounding.proposals.proposal import Features, Proposal
@@ -29,7 +29,8 @@ class Destination:
 
 
 def tidyings(clues: Clues, actions: Collection[Action]) -> Iterator[Proposal]:
-    folders = _folders(clues) if {"move", "copy"} & {*actions} else []
+    contents = by_folder(clues.evidence.files)
+    folders = _folders(clues, contents) if {"move", "copy"} & {*actions} else []
     names = _new_names(clues) if {"rename", "copy"} & {*actions} else {}
     for group in file_groups(clues):
         if "delete" in actions:
@@ -38,7 +39,7 @@ def tidyings(clues: Clues, actions: Collection[Action]) -> Iterator[Proposal]:
             yield from _under_new_names(clues, group, names, folders, actions)
         sources = {str(PurePosixPath(it).parent) for it in group.files}
         for place in (it for it in folders if it.folder not in sources):
-            features = (group.features, place.features, _fit(clues, group, place))
+            features = (group.features, place.features, _fit(clues, group, place, contents.get(place.folder, [])))
             if "move" in actions:
                 yield Proposal("move", "move_files", {"paths": [*group.files], "folder": place.folder}, features)
             if "copy" in actions:
@@ -97,12 +98,12 @@ def _likeliest(clues: Clues, mentions: list[Mention], pointing: Pointing) -> dic
     return dict(sorted(found.items(), key=lambda it: -promise(it[1]))[:MOST_NAMES])
 
 
-def _folders(clues: Clues) -> list[Destination]:
+def _folders(clues: Clues, contents: dict[str, list[str]]) -> list[Destination]:
     """Those that the request names, or whose files it names, and new ones at the top or under those."""
     evidence, request = clues.evidence, clues.request
     found = []
     for folder in evidence.survey.folders:
-        inside = [it for it in evidence.files if str(PurePosixPath(it).parent) == folder]
+        inside = contents.get(folder, [])
         naming, held = min(evidence.naming(folder), 1), max(inside, key=evidence.naming, default=folder)
         if naming or evidence.naming(held):
             places = request.places(PurePosixPath(folder).name if naming else PurePosixPath(held).stem)
@@ -140,9 +141,8 @@ def _folders(clues: Clues) -> list[Destination]:
     return found
 
 
-def _fit(clues: Clues, group: FileGroup, place: Destination) -> Features:
+def _fit(clues: Clues, group: FileGroup, place: Destination, inside: list[str]) -> Features:
     source, folder = PurePosixPath(group.files[0]).parent, PurePosixPath(place.folder)
-    inside = [path for path in map(PurePosixPath, clues.evidence.files) if path.parent == folder]
     start, new = words(PurePosixPath(group.files[0]).stem)[:1], "new folder" in place.features
     return clues.request.left_out(
         place.places | clues.request.places(f"{folder} {group.files[0]} {group.files[-1]}")
@@ -152,7 +152,7 @@ def _fit(clues: Clues, group: FileGroup, place: Destination) -> Features:
         "folder is named later": max(place.places, default=0) > max(group.places, default=0),
         "folder is under theirs": folder.parent == source and len(folder.parts) > 1,
         "folder is above theirs": folder in source.parents,
-        "folder holds their like": any(words(it.stem)[:1] == start for it in inside),
+        "folder holds their like": any(words(PurePosixPath(it).stem)[:1] == start for it in inside),
         "new folder is named as they are": new and bool(place.places & group.places),
         "a new name goes unused": bool(clues.evidence.new_names),
     }
