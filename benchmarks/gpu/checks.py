@@ -14,9 +14,12 @@ if TYPE_CHECKING:
     from lathe.engine.llama.context import Logits
 
 ALL_LAYERS = 999
-TOKENS, TAIL = 200, 8
+TOKENS, TAIL, SHORT_PASS = 200, 8, 20
+"""A back end chooses its kernel by the size of a pass, so a wrong one may show at only one size."""
 MOST_ERROR = 0.2
 """Of the spread of the CPU's logits. At Q4_K_M, rounding makes even the CPU's own routes differ by 0.05."""
+MOST_TINY_ERROR = 0.02
+"""The tiny models are not quantised."""
 
 
 def lathe(*arguments: str | Path) -> str:
@@ -55,19 +58,20 @@ def logits(model: Path | None = None) -> Iterator[str]:
     from tests.engine.tiny import KINDS, write_model
 
     if model:
-        yield from _compare(model)
+        yield from _compare(model, MOST_ERROR)
         return
     with tempfile.TemporaryDirectory() as folder:
         for kind in KINDS:
-            yield from _compare(write_model(Path(folder, f"{kind}.gguf"), kind))
-        yield from _compare(write_model(Path(folder, "mixture.gguf"), "full", experts=4), cpu_experts=(0,))
+            yield from _compare(write_model(Path(folder, f"{kind}.gguf"), kind), MOST_TINY_ERROR)
+        yield from _compare(
+            write_model(Path(folder, "mixture.gguf"), "full", experts=4), MOST_TINY_ERROR, cpu_experts=(0,)
+        )
 
 
-def _compare(path: Path, cpu_experts: Sequence[int] = ()) -> Iterator[str]:
-    import numpy as np
-
+def _compare(path: Path, most_error: float, cpu_experts: Sequence[int] = ()) -> Iterator[str]:
     from lathe.engine.llama.binding import llama
     from lathe.engine.llama.context import Weights
+    from lathe.engine.loading.agreement import logit_error
 
     with closing(Weights(path, None)) as weights:
         half = llama.llama_model_n_layer(weights.pointer) // 2 + 1  # the output layer goes first
@@ -76,12 +80,11 @@ def _compare(path: Path, cpu_experts: Sequence[int] = ()) -> Iterator[str]:
         placements["all but some experts"] = (ALL_LAYERS, cpu_experts)
     found = {offload: _routes(path, *placement) for offload, placement in placements.items()}
     expected = found["no layers"]["in one pass"]
-    finite = np.isfinite(expected)
     for offload, routes in found.items():
         for route, row in routes.items():
-            error = float(np.std(row[finite] - expected[finite]) / np.std(expected[finite]))
+            error = logit_error(row, expected)
             print(line := f"{path.stem}, {offload} on the GPU, {route}: off by {error:.2g}")
-            if not error < MOST_ERROR:
+            if not error < most_error:
                 yield line
 
 
@@ -107,6 +110,10 @@ def _routes(path: Path, gpu_layers: int | None, cpu_experts: Sequence[int]) -> d
             found[route] = memory.process(rest, [len(rest) - 1])[0].copy()
 
         finish("in one pass")
+        memory.clear()
+        for at in range(0, TOKENS - SHORT_PASS, SHORT_PASS):
+            memory.process(tokens[at : at + SHORT_PASS])
+        finish("in short passes")
         memory.clear()
         memory.process(start)
         memory.checkpoint()

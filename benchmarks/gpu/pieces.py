@@ -32,8 +32,11 @@ SETTINGS = {
     "LLAMA_OPENSSL": "OFF",
 }
 """Over those of the installers' libraries: one GPU and one CPU level, and the server."""
-SOFTWARE_DEVICE = {"VK_LOADER_DRIVERS_SELECT": "lvp*", "GGML_VK_VISIBLE_DEVICES": "0"}
-"""llama.cpp leaves out a device that is really the CPU, unless it is named."""
+SOFTWARE_DEVICE = {"VK_LOADER_DRIVERS_SELECT": "lvp*", "GGML_VK_VISIBLE_DEVICES": "0", "GGML_VK_DISABLE_COOPMAT": "1"}
+"""llama.cpp leaves out a device that is really the CPU, unless it is named, and multiplies wrongly with the
+cooperative matrices that Mesa 26 emulates."""
+FULL_PRECISION = {"GGML_VK_DISABLE_F16": "1"}
+"""On Vulkan, granite overflows half precision."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,7 @@ class Plan:
             "LATHE_TEST_CACHE": str(cache),
             "LATHE_TEST_GPU_LAYERS": str(ALL_LAYERS),
             "HF_HUB_OFFLINE": "1",
-            **(SOFTWARE_DEVICE if self.software else {}),
+            **(SOFTWARE_DEVICE if self.software else {} if self.chosen_model else FULL_PRECISION),
         }
 
 

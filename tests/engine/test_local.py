@@ -199,6 +199,36 @@ async def test_a_gpu_that_crashes_leaves_the_cpu_and_a_notice(open_model, tmp_pa
     assert "failed on the GPU, so it runs on the CPU" in outcome.only(Notice)[0].text
 
 
+WRONG_GPU = """
+import runpy
+from lathe.engine.llama.context import LlamaContext
+from lathe.engine.llama.devices import Device
+from lathe.engine.loading import loader
+
+def decode(context, *given, right=LlamaContext.decode):
+    logits = right(context, *given)
+    if context.weights.on_gpu:
+        logits[:ROWS] *= FACTOR
+    return logits
+
+LlamaContext.decode = decode
+loader.gpus = lambda found: [Device("Vulkan", "card", "gpu", 2**33, 2**33)]
+runpy.run_module("lathe.engine.loading.probe_process", run_name="__main__")
+"""
+
+
+@pytest.mark.parametrize(
+    ("rows", "factor", "refused"), [(4, -1, True), (4, "nan", True), (2, -1, False), (20, 1.1, False)]
+)
+async def test_a_gpu_that_computes_wrongly_is_not_used(open_model, tmp_path, monkeypatch, rows, factor, refused):
+    driver = f"ROWS, FACTOR = {rows}, float('{factor}')\n{WRONG_GPU}"
+    monkeypatch.setattr(probe, "module_command", lambda module: [sys.executable, "-c", driver])
+    outcome = await run(open_model(write_model(tmp_path / "model.gguf", "full")), ask("Hello"))
+    notices = " ".join(notice.text for notice in outcome.only(Notice))
+    assert ("runs on the CPU. Its results there differ from the processor's" in notices) == refused
+    assert outcome.output
+
+
 async def test_a_gpu_that_fails_in_mid_reply_hands_over_to_the_cpu(open_model, tiny, monkeypatch):
     request, settings = ask(words(10, 1), max_tokens=60), ModelSettings(threads=1, speculate=False)
     expected = (await run(open_model(tiny, settings), request)).output

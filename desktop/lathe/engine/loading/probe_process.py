@@ -20,21 +20,28 @@ REFUSED = 65
 def probe(path: Path, settings: ModelSettings, use_gpu: bool) -> None:
     import numpy as np
 
-    from lathe.engine.llama.context import Weights
+    from lathe.engine.llama.context import LlamaContext, Weights
     from lathe.engine.llama.devices import devices, gpus
     from lathe.engine.loading import tuning
+    from lathe.engine.loading.agreement import check_agreement, sample_logits
     from lathe.engine.loading.loader import free_gpu_memory, load
 
     crowd = hardware.Crowd()
     with closing(Weights(path, None, repack=False)) as weights:
-        decided = settings.flash_attention is not None or (use_gpu and free_gpu_memory())
+        has_gpu = use_gpu and bool(free_gpu_memory())
+        decided = settings.flash_attention is not None or has_gpu
         profile = Profile(
             tuning.measure_shape(weights), tuning.first_choice() if decided else tuning.for_processor(weights)
         )
+        if has_gpu:
+            with closing(LlamaContext(weights, 256, profile.tuning)) as context:
+                on_cpu = sample_logits(context)
     context, placement = load(path, settings, profile, use_gpu)
     if placement.gpu_layers:
         profile = replace(profile, integrated_gpu=all(gpu.kind == "integrated gpu" for gpu in gpus(devices())))
     with closing(context):
+        if placement.gpu_layers:
+            check_agreement(sample_logits(context), on_cpu)
         for tokens in ([0, 1][: context.batch_size], [2]):
             if np.isnan(context.process(tokens, [len(tokens) - 1])).any():
                 raise ModelError(f"{path.name} computes nonsense: its weights are damaged.")

@@ -13,7 +13,7 @@ from lathe.engine.decoding.pass_costs import PassCosts
 from lathe.engine.loading.placement import Shape, Tuning
 from lathe.system import hardware
 
-VERSION = 3
+VERSION = 4
 """Raise it when profiles or saved states of an earlier release must not be used."""
 
 
