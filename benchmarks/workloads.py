@@ -200,7 +200,10 @@ async def calls(runner: "Runner", index: int) -> list["Reply"]:
 
 
 async def four_chats(runner: "Runner", index: int) -> list["Reply"]:
-    return await runner.together([request(explanation(index + each), max_tokens=100) for each in range(4)])
+    """Every runner has read the template's own system prompt, and none of the questions."""
+    await warm(runner, ())
+    numbers = range(4 * index, 4 * index + 4)
+    return await runner.together([request(f"{each}. {explanation(each)}", max_tokens=100) for each in numbers])
 
 
 async def four_calls(runner: "Runner", index: int) -> list["Reply"]:

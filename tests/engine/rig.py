@@ -14,7 +14,7 @@ from lathe.engine.cache.kv_cache import KVCache
 from lathe.engine.cache.prompt_cache import PromptCache
 from lathe.engine.cancellation import Stop
 from lathe.engine.decoding.pass_costs import PassCosts
-from lathe.engine.llama.context import LlamaContext, Weights
+from lathe.engine.llama.context import LEAST_CELLS, LlamaContext, Weights
 from lathe.engine.loading.placement import Tuning
 from lathe.engine.runner import ModelRunner
 from lathe.system.settings import ModelSettings
@@ -93,7 +93,9 @@ class Rig:
         parallel=4,
         **settings,
     ):
-        self.context = CountingContext(Weights(path, GPU_LAYERS), size, tuning)
+        self.context = CountingContext(
+            Weights(path, GPU_LAYERS), size, tuning, grow_from=None if GPU_LAYERS else LEAST_CELLS
+        )
         saved = PromptCache(cache, key, cap_mb)
         self.runner = ModelRunner(
             "tiny", self.context, ModelSettings(threads=1, **settings), tuning, costs, saved, projector, parallel
@@ -136,6 +138,7 @@ def assert_state_is_right(memory: KVCache):
     """What follows the state that ``memory`` has reached is what follows its tokens, read from nothing."""
     length, context = len(memory.tokens), memory.context
     processed = getattr(context, "processed", 0)
+    context.reserve(length + 1)
     logits = memory.process([7], [0], tentative=True)[0].copy()
     np.testing.assert_allclose(logits, cold_logits(context.weights, memory.tokens), atol=TOLERANCE)
     memory.retract(length)

@@ -168,9 +168,10 @@ class ModelRunner:
         prompt = TokenPrompt("", tokens, rendered.turn_start, rendered.turn_start, pictures)
         job = ScoreJob(self._name, prompt, starts, stop)
         self._check_room(job.limit, self._name)
-        if job.limit > _SIDE_CONTEXT or pictures or not (side := self._side_prefill()):
+        if job.limit > _SIDE_CONTEXT or pictures or not (side := self._side_prefill(job.limit)):
             return self._schedule(job)
         self._wake()
+        side.kv_cache.context.reserve(job.limit)
         side.recall(prompt)
         job.future.set_result(score_choices(side.kv_cache, side.read(prompt, stop, job.report), starts))
         return job.future
@@ -245,7 +246,7 @@ class ModelRunner:
         if length >= (size := self.context.size):
             raise ContextError(f"The prompt has {length} tokens, and {name}'s context holds {size}.")
 
-    def _side_prefill(self) -> Prefill | None:
+    def _side_prefill(self, tokens: int) -> Prefill | None:
         """A small context of its own for scoring, which leaves the chat's KV cache alone, if there is memory for it."""
         main = self.context
 
@@ -256,7 +257,7 @@ class ModelRunner:
         if self._side is None:
             with suppress(ModelError):
                 tuning = replace(self._tuning, batch_size=min(self._tuning.batch_size, _SIDE_BATCH))
-                side = LlamaContext(main.weights, _SIDE_CONTEXT, tuning)
+                side = LlamaContext(main.weights, _SIDE_CONTEXT, tuning, grow_from=tokens if main.grows else None)
                 self._side = Prefill(KVCache(side), self._saved, self.projector, follow_threads)
         return self._side
 

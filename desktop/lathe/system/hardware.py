@@ -2,13 +2,21 @@
 
 import math
 import os
+import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import psutil
 
+T = TypeVar("T")
+
 CGROUP = Path("/sys/fs/cgroup")
+_claims: WeakKeyDictionary[Any, Callable[[Any], int]] = WeakKeyDictionary()
+_claiming = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,9 +29,17 @@ class SystemMemory:
 
 def memory() -> SystemMemory:
     machine = psutil.virtual_memory()
+    total, available = machine.total, machine.available
     if limit := _limit("memory.max"):
-        return SystemMemory(min(machine.total, limit[0]), min(machine.available, limit[0]))
-    return SystemMemory(machine.total, machine.available)
+        total, available = min(total, limit[0]), min(available, limit[0])
+    with _claiming:
+        return SystemMemory(total, max(0, available - sum(claim(owner) for owner, claim in _claims.items())))
+
+
+def set_aside(owner: T, claim: Callable[[T], int]) -> None:
+    """While ``owner`` lives, the bytes that it has yet to allocate do not count as available."""
+    with _claiming:
+        _claims[owner] = claim
 
 
 def cores() -> int:

@@ -50,10 +50,10 @@ def test_nothing_is_drafted_past_the_end_of_a_call(tiny, tmp_path):
     assert [tokens[-1] for tokens in passes if closer in tokens][-1] == closer
 
 
-def test_an_odd_pass_costs_more_where_tokens_go_in_pairs():
-    costs = PassCosts(pair=1.5, token=0.25, output=0.125, odd=0.5)
-    assert [costs.of(tokens) for tokens in (1, 2, 3, 4)] == [1, 1.5, 2.25, 2]
-    assert costs.of(4, outputs=3) == 2.25
+def test_a_whole_block_of_tokens_costs_less_than_its_parts():
+    costs = PassCosts(pair=1.25, token=0.25, output=0.125, four=0.25, sixteen=0.5)
+    assert [costs.of(tokens) for tokens in (1, 2, 3, 4, 5, 15, 16)] == [1, 1.25, 1.5, 1.5, 1.75, 3.75, 3.25]
+    assert costs.of(4, outputs=3) == 1.75
 
 
 def test_the_token_limit_holds_among_forced_tokens(tiny, tmp_path):

@@ -7,6 +7,7 @@ import pytest
 from lathe.engine.cache.kv_cache import KVCache
 from lathe.engine.cancellation import Stop, Stopped
 from lathe.engine.llama import flash_attention
+from lathe.engine.llama.binding import llama
 from lathe.engine.llama.context import LlamaContext, Weights
 from lathe.engine.loading import tuning
 from lathe.system.settings import ModelSettings
@@ -91,8 +92,12 @@ def test_a_setting_that_needs_one_kind_gets_only_that(setting):
     assert not BOTH.overridden(ModelSettings(**setting)).flash_prompts
 
 
-@pytest.mark.parametrize(("size", "expected"), [(1024, 300), (2048, 1025)])
+@pytest.mark.parametrize(("size", "expected"), [(1024, 512), (2048, 1280)])
 def test_the_second_context_encodes_positions_as_the_first_does(tmp_path, size, expected):
     path = write_model(tmp_path / "model.gguf", "full", metadata={"llama.rope.scaling.original_context_length": 1024})
     with closing(Weights(path, None)) as weights, closing(LlamaContext(weights, size, BOTH)) as context:
-        assert flash_attention._size_for(context, 300) == expected
+        context.process([0])
+        with flash_attention.flash(context, 300):
+            assert llama.llama_n_ctx(context.pointer) == expected
+        with closing(LlamaContext(weights, size, BOTH, grow_from=1)) as growing:
+            assert (growing.cells > 1024) == (size > 1024)

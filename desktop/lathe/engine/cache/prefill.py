@@ -10,7 +10,7 @@ import numpy as np
 
 from lathe.core.events import Status
 from lathe.core.messages import Picture
-from lathe.engine.cache.kv_cache import KVCache, nearest, shared_length
+from lathe.engine.cache.kv_cache import Feed, KVCache, nearest, shared_length
 from lathe.engine.cache.prompt_cache import CacheEntry, PromptCache
 from lathe.engine.cancellation import Stop
 from lathe.engine.llama.context import Logits
@@ -116,6 +116,17 @@ class Prefill:
                     if slow or done > start:
                         report(Status("Reading the prompt", (done - start) / (end - start)))
                     yield self._process(piece, done + len(piece) == end, stop if slow else None).copy()
+
+    def last_feed(self, prompt: TokenPrompt, most: int) -> Feed | None:
+        """The rest of a recalled prompt, if that is at most so many tokens of text with no state to keep among them."""
+        rest = next(self._slices(prompt, len(prompt.tokens), lambda: most))
+        if len(rest) > most or is_picture(rest[0]) or len(self.kv_cache.tokens) + len(rest) < len(prompt.tokens):
+            return None
+        return Feed(self.kv_cache, rest, [len(rest) - 1])
+
+    def shared_pass(self) -> int:
+        """The most tokens of prompts in a pass that other replies wait for. A slice from ``passes`` is no longer."""
+        return max(self._quick_slice(), 2 * TILE)
 
     def read_ahead(self, prompt: TokenPrompt, certain: int, likely: int, stop: Stop) -> None:
         """Process a recalled prompt up to ``likely``, able to go back to ``certain``. Stopping loses no work."""

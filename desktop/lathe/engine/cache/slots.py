@@ -5,7 +5,10 @@ from collections.abc import Callable
 from lathe.engine.cache.kv_cache import KVCache, cells_used, shared_length
 from lathe.engine.cache.prefill import LEAST_SAVED, Prefill, TokenPrompt
 from lathe.engine.errors import ComputeError
-from lathe.engine.llama.context import LlamaContext
+from lathe.engine.llama.context import LEAST_CELLS, LlamaContext
+
+ROOM_TO_START = 64
+"""The cache is sized for a prompt and so many tokens of its reply, and grows if the reply goes on."""
 
 
 class Slots:
@@ -37,14 +40,16 @@ class Slots:
         self.all.remove(slot)
         others = [other.kv_cache for other in self.all]
         self.all.append(slot)
-        return slot.recall(prompt, others, lambda length: self._evict_for(length, others, slot))
+        recalled = slot.recall(prompt, others, lambda length: self._evict_for(length, others, slot))
+        self._reserve(len(prompt.tokens) + ROOM_TO_START, shrink=True)
+        return recalled
 
     def release(self, slot: Prefill) -> None:
         self.busy.remove(slot)
         self.all.sort(key=lambda each: each is slot)
 
     def make_room(self, cells: int, keep: Prefill | None = None) -> bool:
-        """Whether so many more cells are free, once idle slots have given way."""
+        """Whether so many more cells are free, once idle slots have given way and the cache has grown."""
         return self._evict_for(cells, [slot.kv_cache for slot in self.all], keep)
 
     def widen(self) -> bool:
@@ -65,11 +70,17 @@ class Slots:
 
     def _evict_for(self, cells: int, caches: list[KVCache], keep: Prefill | None) -> bool:
         idle = (slot for slot in self.all if slot not in self.busy and slot is not keep)
-        while cells_used(caches) + cells > self.context.size:
-            if (slot := next(idle, None)) is None:
-                return False
+        while cells_used(caches) + cells > self.context.size and (slot := next(idle, None)):
             slot.evict()
-        return True
+        used = cells_used(caches)
+        copies = sum(len(cache.tokens) for cache in caches) if self.context.weights.window else 0  # no window is shared
+        self._reserve(max(used, copies) + cells)
+        return used + cells <= self.context.size
+
+    def _reserve(self, cells: int, *, shrink: bool = False) -> None:
+        slots, self.all = self.all, []  # if it fails, there is nothing left to save
+        self.context.reserve(cells, shrink=shrink)
+        self.all = slots
 
     def _reopen(self, count: int) -> None:
         kept = next(iter(self.busy), self.all[-1])
@@ -77,7 +88,8 @@ class Slots:
             if slot is not kept:
                 slot.evict()
         self.all = []  # if it fails, there is nothing left to save
-        whole = self.context.reopen(count, kept.kv_cache.sequence)
+        cells = max(self.context.cells, count * LEAST_CELLS)
+        whole = self.context.reopen(count, kept.kv_cache.sequence, cells)
         kept.kv_cache.sequence, kept.kv_cache.sharing = 0, {}
         self.all = [*(self._make(KVCache(self.context, at)) for at in range(1, self.context.sequences)), kept]
         if not whole:

@@ -18,17 +18,20 @@ class PassCosts:
     """Each row of logits after the first."""
     snapshot: float = 0.1
     """Copying recurrent state, so that a pass can be taken back."""
-    odd: float = 0.0
-    """Added for an odd number of tokens. A processor takes them in pairs, and reads the weights again for the last."""
+    four: float = 0.0
+    sixteen: float = 0.0
+    """Saved for each whole block of four tokens, and again of sixteen, which a processor's kernels take at once."""
 
     def of(self, tokens: int, outputs: int = 1) -> float:
         if tokens == 1:
             return 1.0
-        return self.pair + self.token * (tokens - 2) + self.odd * (tokens % 2) + self.output * (outputs - 1)
+        blocks = self.four * (tokens // 4) + self.sixteen * (tokens // 16)
+        return self.pair + self.token * (tokens - 2) - blocks + self.output * (outputs - 1)
 
     def shared(self, sequences: int) -> "PassCosts":
         """For one of so many sequences in a pass, in units of its share of a pass with one token for each."""
         if sequences == 1:
             return self
         share = self.of(sequences, sequences) / sequences
-        return PassCosts(1 + self.token / share, self.token / share, self.output / share, self.snapshot / share)
+        token = (self.token - self.four / 4) / share
+        return PassCosts(1 + token, token, self.output / share, self.snapshot / share)

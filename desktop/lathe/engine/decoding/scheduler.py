@@ -17,6 +17,7 @@ from lathe.engine.cancellation import Stopped
 from lathe.engine.decoding.jobs import Job, ReplyJob
 from lathe.engine.decoding.speculation import LONGEST_DRAFT
 from lathe.engine.errors import ComputeError
+from lathe.engine.llama.context import MOST_OUTPUTS
 
 ALONE_SECONDS = 5.0
 """How long after requests last overlapped the context goes back to one sequence."""
@@ -63,15 +64,16 @@ class Scheduler:
             self._slots.narrow()
         if self._waiting:
             self._admit()
-        if len(self._slots.all) > 1:
-            self._make_room()
+        self._make_room()
         readers = [job for job in self._running if job.reading]
         writers = [job for job in self._running if isinstance(job, ReplyJob) and not job.reading]
         if not (readers and writers):
             self._owed = 0.0
         started = time.perf_counter()
         if readers and self._owed <= 0:
-            self._read(min(readers, key=lambda job: (not job.interactive, _unread(job))), interrupted)
+            readers.sort(key=lambda job: (not job.interactive, _unread(job)))
+            if not self._read_together(readers):
+                self._read(readers[0], interrupted)
             share = 1 if any(job.interactive for job in writers) else BACKGROUND_SHARE
             self._owed += share * (time.perf_counter() - started) * bool(writers)
         elif writers:
@@ -79,6 +81,7 @@ class Scheduler:
             self._owed -= time.perf_counter() - started
         for job in [job for job in self._running if job.over]:
             with self._isolated(job):
+                self._slots.make_room(self._growth(0))  # for the forced tokens that end it
                 result = job.finish()
                 self._end(job).set_result(result)
 
@@ -94,6 +97,26 @@ class Scheduler:
                     logits = next(passes)
             if logits.size:
                 job.prefilled(logits)
+
+    def _read_together(self, jobs: list[Job[Any]]) -> bool:
+        """Whether the first jobs' prompts were short enough to end in one pass, after which they decode in step."""
+        room = min(jobs[0].slot.shared_pass(), self._slots.context.batch_size)
+        feeds: dict[Job[Any], Feed] = {}
+        for job in jobs[:MOST_OUTPUTS] if len(jobs) > 1 else ():
+            if not (feed := job.slot.last_feed(job.prompt, room)):
+                break
+            feeds[job], room = feed, room - len(feed.tokens)
+        if len(feeds) < 2:
+            return False
+        self._before_pass()
+        order = sorted(feeds, key=lambda job: job.slot.kv_cache.sequence)
+        rows = [
+            logits.copy() for logits in process_together([feeds[job] for job in order])
+        ]  # scoring makes more passes
+        for job, logits in zip(order, rows, strict=True):
+            with self._isolated(job):
+                job.prefilled(logits)
+        return True
 
     def _decode(self, jobs: list[ReplyJob]) -> None:
         self._before_pass()

@@ -28,6 +28,9 @@ MOST_OUTPUTS = 33
 _PLAIN_BATCH = 128
 """Without flash attention a larger pass is no quicker, and needs a score for each of its tokens and each key."""
 
+LEAST_CELLS = 256
+"""llama.cpp pads a cache to this, and attends to the padding too unless it has flash attention."""
+
 _KV_TYPES = {"f16": llama.GGML_TYPE_F16, "q8_0": llama.GGML_TYPE_Q8_0, "q4_0": llama.GGML_TYPE_Q4_0}
 _FLASH = {
     None: llama.LLAMA_FLASH_ATTN_TYPE_AUTO,
@@ -107,6 +110,14 @@ class Weights:
         llama.llama_model_meta_val_str(self.pointer, key.encode(), buffer, size + 1)
         return buffer.value.decode(errors="replace")
 
+    def least_cells(self, size: int) -> int:
+        """Of a context that stands in for one of ``size``. Phi-3 encodes positions otherwise past its original size."""
+        original = int(
+            self.metadata(f"{self.metadata('general.architecture')}.rope.scaling.original_context_length")
+            or llama.llama_model_n_ctx_train(self.pointer)
+        )
+        return original + 1 if size > original else 1
+
     def transpose(self, state: State, *, partial: bool = False) -> None:
         """Change a state of this model, without its header, from one kind of attention's layout to the other's."""
         sectioned = llama.llama_model_rope_type(self.pointer) in _SECTIONED_ROPES
@@ -130,22 +141,36 @@ class Span(NamedTuple):
 class LlamaContext:
     """A ``llama_context``: one sequence of processed tokens, or several that share its ``size`` cells (unified KV).
 
-    Several sequences always use flash attention if ``tuning`` allows it at all, since the other kind makes each token
-    attend to every sequence's cells. Snapshots and files keep the layout that one sequence has.
+    Where ``tuning`` allows both kinds of attention, flash attention serves the smallest cache, and several sequences,
+    since the other kind makes each token attend to every sequence's cells. Snapshots and files keep the other's layout.
     """
 
     batch_size: int
+    cells: int
+    """How many of its ``size`` are allocated."""
     _memory: llama.llama_memory_t
 
     def __init__(
-        self, weights: Weights, size: int, tuning: Tuning, *, sequences: int = 1, pretend: bool = False
+        self,
+        weights: Weights,
+        size: int,
+        tuning: Tuning,
+        *,
+        sequences: int = 1,
+        pretend: bool = False,
+        grow_from: int | None = None,
     ) -> None:
-        """A pretend context takes note of tokens but computes nothing: a quick way to a long state, for timing."""
+        """A pretend context takes note of tokens but computes nothing: a quick way to a long state, for timing.
+
+        With ``grow_from``, it starts with room for only so many tokens, and its user must ``reserve`` more.
+        """
         self.weights = weights
         self.size = size
-        self.tuning = tuning
+        self.tuning = self.given_tuning = tuning
+        self.grows = grow_from is not None
         self._pretend, self._switches = pretend, tuning.flash_prompts
         self.pointer = _NO_CONTEXT
+        self.cells = self._cells_for(grow_from or 0)
         self._open(sequences)
         self._tokens = np.zeros(tuning.batch_size, np.int32)
         self._wanted = np.zeros(tuning.batch_size, np.int8)
@@ -201,13 +226,15 @@ class LlamaContext:
             logits[:, self.weights.suppressed] = -np.inf
         return logits
 
-    def reopen(self, sequences: int, keep: int) -> bool:
+    def reopen(self, sequences: int, keep: int, tokens: int = 0) -> bool:
         """Make room for so many sequences, or for one if memory is short. Says if ``keep`` is kept, as the first.
 
-        The old context is freed first, so two never have to fit. After a ``ComputeError`` there is none.
+        ``tokens`` sizes a cache that grows, and includes those kept. The old context is freed first, so two never have
+        to fit. After a ``ComputeError`` there is none.
         """
         state, was_transposed = self.state(keep), self._transposed
         self.close()
+        self.cells = self._cells_for(tokens) if tokens else self.cells
         for count in dict.fromkeys((sequences, 1)):
             try:
                 self._open(count)
@@ -218,6 +245,20 @@ class LlamaContext:
         if self._transposed != was_transposed:
             self.weights.transpose(state[HEADER:])
         return self.take_up(state)
+
+    def reserve(self, tokens: int, *, shrink: bool = False) -> None:
+        """Grow the cache to hold so many tokens, keeping those that it has. After a ``ComputeError`` it is closed.
+
+        ``shrink`` lets a single sequence go back to the smallest cache, where that is quicker.
+        """
+        shrinks = (
+            shrink and self.grows and self._switches and self.sequences == 1 and tokens <= LEAST_CELLS < self.cells
+        )
+        if (min(tokens, self.size) <= self.cells and not shrinks) or self._cells_for(tokens) == self.cells:
+            return
+        if not (self.reopen(1, 0, tokens) if self.sequences == 1 else self._grow_shared(tokens)):
+            self.close()
+            raise ComputeError(f"This model's state cannot be moved to a context of another size: {complaint()}.")
 
     def use_threads(self, threads: int, batch_threads: int) -> None:
         self.tuning = replace(self.tuning, threads=threads, batch_threads=batch_threads)
@@ -301,16 +342,35 @@ class LlamaContext:
 
     @property
     def _transposed(self) -> bool:
-        return self._switches and self.sequences > 1
+        return self._switches and (self.sequences > 1 or (self.grows and self.cells <= LEAST_CELLS))
+
+    def _cells_for(self, tokens: int) -> int:
+        """Doubling, so that a long chat is copied only a few times."""
+        if not self.grows:
+            return self.size
+        least = max(tokens, LEAST_CELLS, self.weights.least_cells(self.size))
+        return min(self.size, 1 << (least - 1).bit_length())
+
+    def _grow_shared(self, tokens: int) -> bool:
+        """Only the state of the whole context keeps a cell that several sequences share as one."""
+        state = np.empty(llama.llama_state_get_size(self.pointer), np.uint8)
+        size = llama.llama_state_get_data(self.pointer, state.ctypes.data_as(_BYTES), state.size)
+        self.close()
+        self.cells = self._cells_for(tokens)
+        try:
+            self._open(self.sequences)
+        except ModelError as error:
+            raise ComputeError(str(error)) from None
+        return bool(llama.llama_state_set_data(self.pointer, state.ctypes.data_as(_BYTES), size))
 
     def _open(self, sequences: int) -> None:
         self.sequences = sequences
         if self._switches:
-            self.tuning = replace(self.tuning, flash_attention=sequences > 1, flash_prompts=sequences == 1)
+            self.tuning = replace(self.tuning, flash_attention=self._transposed, flash_prompts=not self._transposed)
         tuning, params = self.tuning, llama.llama_context_default_params()
         if self._pretend:
             params.cb_eval = _SKIP_GRAPH
-        params.n_ctx = self.size
+        params.n_ctx = self.cells
         params.n_seq_max, params.kv_unified = sequences, sequences > 1
         params.n_batch = params.n_ubatch = min(tuning.batch_size, _PLAIN_BATCH if tuning.flash_prompts else self.size)
         params.n_outputs_max = MOST_OUTPUTS
@@ -321,7 +381,7 @@ class LlamaContext:
         params.no_perf = True
         pointer = llama.llama_init_from_model(self.weights.pointer, params)
         if not pointer:
-            raise ModelError(f"A context of {self.size} tokens cannot be made: {complaint()}.")
+            raise ModelError(f"A context of {self.cells} tokens cannot be made: {complaint()}.")
         self.pointer = pointer
         memory = llama.llama_get_memory(pointer)
         if not memory:

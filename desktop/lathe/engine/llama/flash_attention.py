@@ -39,9 +39,8 @@ def widened(context: LlamaContext, sequence: int, length: int, batch_size: int) 
 @contextmanager
 def _as_tuned(context: LlamaContext, sequence: int, length: int, tuning: Tuning) -> Iterator[None]:
     transpose = tuning.flash_attention != context.tuning.flash_attention
-    with closing(
-        LlamaContext(context.weights, _size_for(context, length), tuning, sequences=context.sequences)
-    ) as other:
+    size = max(length, context.weights.least_cells(context.size))
+    with closing(LlamaContext(context.weights, size, tuning, sequences=context.sequences)) as other:
         _hand_over(context, other, sequence, transpose)
         context.exchange(other)
         try:
@@ -62,16 +61,6 @@ def can_switch(context: LlamaContext) -> bool:
     except ModelError:
         return False
     return np.array_equal(before, context.state())
-
-
-def _size_for(context: LlamaContext, length: int) -> int:
-    """Some models, such as Phi-3, encode positions differently in any context longer than their original one."""
-    weights = context.weights
-    original = int(
-        weights.metadata(f"{weights.metadata('general.architecture')}.rope.scaling.original_context_length")
-        or llama.llama_model_n_ctx_train(weights.pointer)
-    )
-    return max(length, original + 1) if context.size > original else length
 
 
 def _hand_over(source: LlamaContext, target: LlamaContext, sequence: int, transpose: bool) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from lathe.core.errors import ModelError
-from lathe.engine.llama.context import LlamaContext, Weights
+from lathe.engine.llama.context import LEAST_CELLS, LlamaContext, Weights
 from lathe.engine.llama.devices import devices, gpus
-from lathe.engine.loading.placement import Placement, place, within_memory
+from lathe.engine.loading.placement import KV_SCALE, Placement, may_grow, place, within_memory
 from lathe.engine.loading.profile import Profile
 from lathe.system import hardware
 from lathe.system.settings import ModelSettings
@@ -37,8 +37,12 @@ def load(
         )
     tuning = within_memory(tuning, profile.shape, placement.context_size, memory.available)
     weights = Weights(path, placement.gpu_layers if free else None, progress, cpu_experts=placement.cpu_experts)
+    grows = not weights.on_gpu and may_grow(profile.shape, tuning.kv_type, placement.context_size, memory.available)
     try:
-        return LlamaContext(weights, placement.context_size, tuning), placement
+        context = LlamaContext(weights, placement.context_size, tuning, grow_from=LEAST_CELLS if grows else None)
     except ModelError:
         weights.close()
         raise
+    per_token = profile.shape.cache_per_token * KV_SCALE[tuning.kv_type]
+    hardware.set_aside(context, lambda it: int((it.size - it.cells) * per_token) if it.pointer else 0)
+    return context, placement

@@ -109,7 +109,7 @@ def _start(
     except ModelError:
         stop.check()
         raise
-    tuning = context.tuning
+    tuning = context.given_tuning
     key = digest((identity(path), tuning.flash_attention, tuning.kv_type))
     saved = PromptCache(cache, key, DEFAULT_CAP_MB if settings.disk_cache_mb is None else settings.disk_cache_mb)
     memory = profile.shape.needed(placement.context_size, tuning.kv_type)

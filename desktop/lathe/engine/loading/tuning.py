@@ -208,20 +208,19 @@ def _time_prompt(memory: KVCache, count: int) -> float:
 
 
 def _costs(memory: KVCache) -> PassCosts:
-    single, pair, three, run, checked, snapshot = _fastest(
+    single, pair, three, run, checked, long, snapshot = _fastest(
         3,
         lambda: _read(memory, 1, 1),
         lambda: _read(memory, 2, 1),
         lambda: _read(memory, 3, 1),
         lambda: _read(memory, RUN, 1),
         lambda: _read(memory, RUN, RUN),
+        lambda: _read(memory, 2 * RUN, 1),
         lambda: memory.context.weights.recurrent and memory.context.snapshot(),
     )
-    token = max(0.01, (run - pair) / single / (RUN - 2))
-    return PassCosts(
-        pair=max(1.0, pair / single),
-        token=token,
-        output=max(0.0, (checked - run) / single / (RUN - 1)),
-        snapshot=snapshot / single,
-        odd=max(0.0, (three - pair) / single - token),
-    )
+    in_run = max(0.01, (run - pair) / single / (RUN - 2))
+    token = max(in_run, (three - single) / single / 2)
+    four = min((token - in_run) * (RUN - 2) / (RUN // 4), 3.9 * token)
+    output = max(0.0, (checked - run) / single / (RUN - 1))
+    costs = PassCosts(max(1.0, pair / single), token, output, snapshot / single, four)
+    return replace(costs, sixteen=max(0.0, costs.of(2 * RUN) - max(long, run) / single))
