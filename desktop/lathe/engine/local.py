@@ -63,9 +63,10 @@ class LocalModel:
             return None
         return runner.memory + runner.projector.memory + (runner.context.sequences - 1) * runner.sequence_memory
 
-    async def load(self) -> None:
+    async def load(self, *, grammars: bool = True) -> None:
+        """Without ``grammars``, they are prepared at the first call, or when the model rests."""
         if not self.loaded:
-            await self._run(lambda runner: runner.prepare_grammars())
+            await self._run(lambda runner: runner.prepare_grammars() if grammars else None)
 
     async def stream(
         self, request: Request, *, name: str | None = None, settings: ModelSettings | None = None

@@ -26,6 +26,7 @@ from lathe.engine.decoding.sampler import Sampler, recommended
 from lathe.engine.decoding.scheduler import Scheduler
 from lathe.engine.decoding.scoring import score_choices
 from lathe.engine.decoding.speculation import Drafter
+from lathe.engine.decoding.tool_guess import ToolGuess
 from lathe.engine.llama.context import LlamaContext
 from lathe.engine.llama.projector import Projector
 from lathe.engine.llama.threads import ThreadBalancer
@@ -142,7 +143,7 @@ class ModelRunner:
         self._close_turns(request.chat_id, turn)
         reply, drafter = self._codec.reply(request), None
         if (settings or self._settings).speculate is not False:
-            lookup = PromptLookup(self.vocabulary, rendered.text)
+            lookup = PromptLookup(self.vocabulary, rendered.text, ToolGuess(request, self._codec.format.openers))
             drafter = Drafter(reply, lookup, self._trust, self._costs, replays=self.context.weights.recurrent)
         max_tokens = min(request.options.max_tokens or size, size - length)
         sampler = Sampler(request.options, self._sampling, self.vocabulary.size)
@@ -198,6 +199,7 @@ class ModelRunner:
 
     def rest(self) -> None:
         """While nothing waits, go back to one sequence, and save its chat once it has grown by a good part."""
+        self.prepare_grammars()
         self.slots.narrow()
         self.slots.save_chats(least_share=0.2)
 

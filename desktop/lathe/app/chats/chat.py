@@ -208,7 +208,7 @@ class Chat(EventLog):
         max_steps = run.options.max_steps or self._app.settings.load().limits.max_steps
         self._fit_tools_to(model.name)
         tools = await self.tools(run.functions)
-        await self._app.models.prepare(model, self.record)
+        await self._app.models.prepare(model, self.record, grammars=False)  # the turn may make no call
         window, guide = await ContextWindow.of(model, self.events), Guide()
         for notice in await fit_attachments(window):
             self.record(notice)

@@ -4,14 +4,20 @@ Only the probabilities of the first words of its reply are read. That costs one 
 before it stay in the prompt cache.
 """
 
+import json
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Generic, TypeVar
 
+from pydantic import TypeAdapter
+
+from lathe.app.models.pooled_model import PooledModel
 from lathe.core.messages import Message
 from lathe.core.model import ChoiceScorer, Request
+from lathe.system.atomic import write_atomically
 
 LONGEST_REQUEST = 400
 Label = TypeVar("Label", bound=str)
@@ -44,8 +50,7 @@ class FewShotClassifier(Generic[Label]):
         scores = await self.scores(model, base, text)
         if self.anchors:
             if model.name not in self._leanings:
-                rows = [await self.scores(model, base, anchor) for anchor in self.anchors]
-                self._leanings[model.name] = list(map(fmean, zip(*rows, strict=True)))
+                self._leanings[model.name] = await self._leaning(model, base)
             scores = [score - leaning for score, leaning in zip(scores, self._leanings[model.name], strict=True)]
         return label_odds(self.openings, scores)
 
@@ -58,3 +63,17 @@ class FewShotClassifier(Generic[Label]):
             messages += [Message.of("user", asked), Message.of("assistant", self.lead + answer)]
         request = Request((*messages, Message.of("user", text)), date=base.date)
         return await model.score(request, [self.lead + opening for opening in self.openings])
+
+    async def _leaning(self, model: ChoiceScorer, base: Request) -> list[float]:
+        """Kept on disk, or every new process would read the anchors again."""
+        key = (self.task, self.examples, self.openings, self.anchors, self.lead)
+        file = model.cache_file("leanings", key) if isinstance(model, PooledModel) else None
+        if file:
+            with suppress(OSError, ValueError):
+                return TypeAdapter(list[float]).validate_json(file.read_bytes())
+        rows = [await self.scores(model, base, anchor) for anchor in self.anchors]
+        leaning = list(map(fmean, zip(*rows, strict=True)))
+        if file:
+            with suppress(OSError):
+                write_atomically(file, json.dumps(leaning).encode())
+        return leaning

@@ -74,10 +74,12 @@ class ModelManager:
         chosen = settings.for_model(entry.name).overridden(overrides or {})
         return PooledModel(self.pool, entry.path, entry.name, chosen, self._app.paths.cache)
 
-    async def prepare(self, model: LanguageModel, show: Callable[[Status], object] = lambda _: None) -> None:
+    async def prepare(
+        self, model: LanguageModel, show: Callable[[Status], object] = lambda _: None, *, grammars: bool = True
+    ) -> None:
         """Load a local model, telling ``show`` what it waits for. It keeps no lease."""
         if isinstance(model, PooledModel):
-            await model.load(show)
+            await model.load(show, grammars=grammars)
 
     def portable_name(self, name: str) -> str:
         """A name that means the same model from any folder, to be saved with a chat."""

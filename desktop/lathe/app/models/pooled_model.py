@@ -79,12 +79,19 @@ class PooledModel:
         async with self._pool.lease(self._spec) as model:
             return await model.score(request, choices)
 
+    def cache_file(self, kind: str, key: object) -> Path:
+        """Where to keep something that is worked out with this file, on this build and machine."""
+        from lathe.engine.cache.prompt_cache import digest
+        from lathe.engine.loading.profile import identity
+
+        return self._spec.cache / "engine" / kind / f"{digest((identity(self.path), key))}.json"
+
     async def warm(self, request: Request) -> None:
         with suppress(PoolBusy):
             async with self._pool.lease(self._spec, wait=False) as model:
                 await model.warm(request)
 
-    async def load(self, show: Callable[[Status], object] = lambda _: None) -> None:
+    async def load(self, show: Callable[[Status], object] = lambda _: None, *, grammars: bool = True) -> None:
         async with AsyncExitStack() as stack:
             model = await self._lease_now(stack)
             if isinstance(model, Status):
@@ -92,7 +99,7 @@ class PooledModel:
                 model = await stack.enter_async_context(self._pool.lease(self._spec))
             if not model.loaded:
                 show(Status(f"Loading {self.name}"))
-                await model.load()
+                await model.load(grammars=grammars)
 
     async def close(self) -> None:
         """Free its memory, unless something else is using it."""

@@ -38,16 +38,21 @@ class Lookahead:
         matcher: LLMatcher | None,
         opened_by: Callable[[int], LLMatcher | None],
         ends: Set[int],
+        tokenize: Callable[[str], list[int]],
         *,
         after_call: bool = False,
     ) -> None:
-        self._matcher, self._opened_by, self._ends = matcher, opened_by, ends
+        self._matcher, self._opened_by, self._ends, self._tokenize = matcher, opened_by, ends, tokenize
         self.after_call = after_call
         """A call has just closed. What follows one in the prompt is no guide to what follows this one."""
 
     @property
     def in_call(self) -> bool:
         return self._matcher is not None
+
+    def likely(self) -> list[int]:
+        """Text that must come next, but that is not forced because its last token might run on into what follows."""
+        return self._tokenize(self._matcher.compute_ff_bytes().decode(errors="ignore")) if self._matcher else []
 
     def step(self, token: int) -> list[int] | None:
         """The tokens that would be forced after this one, or ``None`` if it is refused or ends the reply."""
@@ -169,7 +174,7 @@ class ConstrainedReply:
         self._follow()
 
     def likely(self) -> list[int]:
-        """Text that must come next, but that is not forced because its last token might run on into what follows."""
+        """As a ``Lookahead`` gives it, or after a call, the start of another."""
         if self._matcher is not None:
             return self._grammars.tokenize(self._matcher.compute_ff_bytes().decode(errors="ignore"))
         between_calls = self._parser.calls and self._parser.text.endswith(self._format.closer + "\n")
@@ -181,7 +186,8 @@ class ConstrainedReply:
 
     def ahead(self) -> Lookahead:
         closed = bool(self._format.closer) and self._watching and self._parser.text.endswith(self._format.closer)
-        return Lookahead(self._matcher and self._matcher.deep_copy(), self._opened_by, self._ends, after_call=closed)
+        matcher = self._matcher and self._matcher.deep_copy()
+        return Lookahead(matcher, self._opened_by, self._ends, self._grammars.tokenize, after_call=closed)
 
     @property
     def _owes_form(self) -> bool:

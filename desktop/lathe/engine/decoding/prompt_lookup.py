@@ -1,4 +1,4 @@
-"""Guessing one token: what the call format makes likely, or else what followed the latest text last time.
+"""Guessing one token: what the call format or the request makes likely, or else what followed the latest text before.
 
 Matching is on text, not tokens, since a word is tokenised differently after a quote mark, and a file differently
 once it is escaped inside a JSON string.
@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from lathe.engine.decoding.tool_guess import ToolGuess
 from lathe.engine.prompt.vocabulary import Vocabulary
 
 Kind = tuple[str, int, str]
@@ -55,8 +56,8 @@ class AcceptanceRates:
 class PromptLookup:
     """Prompt lookup decoding: proposes tokens for speculative decoding from earlier text, with no draft model."""
 
-    def __init__(self, vocabulary: Vocabulary, prompt: str) -> None:
-        self._vocabulary, self._prompt = vocabulary, prompt
+    def __init__(self, vocabulary: Vocabulary, prompt: str, tool: ToolGuess | None = None) -> None:
+        self._vocabulary, self._prompt, self._tool = vocabulary, prompt, tool
         self._encode = lru_cache(128)(lambda text: vocabulary.encode(text, (), joined=True))
         self._matches = lru_cache(1)(self._find_matches)  # a position is asked about to draft, and again to score
         self._history = bytearray(prompt.encode(errors="replace"))
@@ -75,6 +76,9 @@ class PromptLookup:
         if likely:
             yield Guess(likely[0], ("format", 0, ""), 0.9)
             return
+        if in_call and self._tool and (found := self._tool.after(position.tail)):
+            name, lead, prior = found
+            yield Guess(self._encode(name)[0], ("tool", 0, lead), prior)
         for length, text in self._matches(position.tail, in_call):
             if length and (tokens := self._encode(text)):
                 yield Guess(tokens[0], *_judge(length, text, position.value, in_call))

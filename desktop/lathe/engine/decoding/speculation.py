@@ -59,7 +59,7 @@ class Drafter:
             if rate > best_rate:
                 best, best_rate = draft, rate
             position = self._lookup.after(position, run, skeleton=len(run) > 1 or bool(likely))
-            likely = likely[len(run) :]
+            likely = likely[len(run) :] or ahead.likely()
         return best
 
     def _next_run(self, position: Position, likely: list[int], ahead: Lookahead) -> tuple[list[int], float]:
