@@ -16,6 +16,7 @@ from lathe.core.messages import Call, Message, Text, Thinking
 from lathe.core.model import Request
 from lathe.engine.cancellation import Stop, Stopped
 from lathe.engine.errors import ComputeError, GpuError
+from lathe.engine.event_stream import EventStream
 from lathe.engine.loading.crash_marker import CrashMarker
 from lathe.engine.loading.model_files import FileWatch
 from lathe.system.settings import ModelSettings
@@ -48,7 +49,7 @@ class LocalModel:
         """Held while another thread tokenises, so that the model is not freed under it."""
         self._loading = Stop()
         self._warming = Stop()
-        self._streams: dict[Stop, Callable[[ModelEvent], None]] = {}
+        self._streams: dict[Stop, EventStream] = {}
         self._resting: threading.Timer | None = None
 
     @property
@@ -73,25 +74,20 @@ class LocalModel:
     ) -> AsyncGenerator[ModelEvent, None]:
         """Chats that share this copy each give their own ``name`` for it, and ``settings`` for decoding."""
         name = name or self.name
-        loop = asyncio.get_running_loop()
-        events: asyncio.Queue[ModelEvent | None] = asyncio.Queue()
-        stop = Stop()
-
-        def emit(event: ModelEvent) -> None:
-            try:
-                loop.call_soon_threadsafe(events.put_nowait, event)
-            except RuntimeError:  # the reader's loop has closed
-                stop.set()
-
+        stream = EventStream(stop := Stop())
         if not self.loaded:
-            emit(Status(f"Loading {name}"))
+            stream.emit(Status(f"Loading {name}"))
         self._warming.set()
-        self._streams[stop] = emit
-        job = asyncio.create_task(self._reply(request, stop, emit, name, settings))
-        job.add_done_callback(lambda _: events.put_nowait(None))
+        self._streams[stop] = stream
+        job = asyncio.create_task(self._reply(request, stop, stream.emit, name, settings))
+        job.add_done_callback(lambda _: stream.ready.set())
         try:
-            while (event := await events.get()) is not None:
-                yield event
+            while stream.events or not job.done():
+                if stream.events:
+                    yield stream.events.popleft()
+                else:
+                    await stream.ready.wait()
+                    stream.ready.clear()
             await job
         finally:
             stop.set()
@@ -200,6 +196,8 @@ class LocalModel:
                         inbox.popleft()()
                     elif self._runner:
                         self._runner.scheduler.advance(lambda: bool(inbox))
+                    for stream in list(self._streams.values()):
+                        stream.after_pass()
                 except Exception as error:
                     self._give_up(error)
 
@@ -243,8 +241,8 @@ class LocalModel:
         return await asyncio.to_thread(locked)
 
     def _report(self, status: Status) -> None:
-        for emit in list(self._streams.values()):
-            emit(status)
+        for stream in list(self._streams.values()):
+            stream.emit(status)
 
     def _rest_later(self) -> None:
         def rest() -> None:

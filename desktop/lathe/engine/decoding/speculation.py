@@ -8,6 +8,8 @@ from lathe.engine.decoding.prompt_lookup import AcceptanceRates, Position, Promp
 
 LONGEST_DRAFT = 32
 _HOPELESS = 0.15
+_LEAST_GAIN = 1.1
+"""Chances and costs are estimates, and a draft that barely pays on paper tends to lose."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +46,7 @@ class Drafter:
         """
         costs = self._costs.shared(sequences)
         position, likely, ahead = self._lookup.position, self._reply.likely(), self._reply.ahead()
-        draft, best, best_rate = Draft(), Draft(), 1.0
+        draft, best, best_rate = Draft(), Draft(), _LEAST_GAIN
         alive, work, waste = 1.0, costs.of(pending), costs.snapshot if self._replays else 0.0
         while alive > _HOPELESS and (likely or not ahead.after_call):
             run, chance = self._next_run(position, likely, ahead)
