@@ -91,11 +91,10 @@ class Rig:
         tuning=TUNING,
         projector=None,
         parallel=4,
+        grow=not GPU_LAYERS,
         **settings,
     ):
-        self.context = CountingContext(
-            Weights(path, GPU_LAYERS), size, tuning, grow_from=None if GPU_LAYERS else LEAST_CELLS
-        )
+        self.context = CountingContext(Weights(path, GPU_LAYERS), size, tuning, grow_from=LEAST_CELLS if grow else None)
         saved = PromptCache(cache, key, cap_mb)
         self.runner = ModelRunner(
             "tiny", self.context, ModelSettings(threads=1, **settings), tuning, costs, saved, projector, parallel

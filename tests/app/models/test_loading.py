@@ -31,7 +31,7 @@ async def engines(app, workspace, monkeypatch):
             super().__init__(call("calculate", expression="6 * 7"), say("42"))
             self.name, self.loaded = name, False
 
-        async def load(self):
+        async def load(self, *, grammars=True):
             if not self.loaded:
                 self.loaded = True
                 log.append(f"load {self.name}")

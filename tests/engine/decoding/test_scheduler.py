@@ -88,6 +88,14 @@ def test_a_shared_start_is_read_and_stored_once(any_kind, tmp_path):
         assert_states_are_right(rig)
 
 
+def test_short_prompts_that_arrive_together_are_read_in_one_pass(tiny, tmp_path):
+    with Rig(tiny, tmp_path / "a") as alone, Rig(tiny, tmp_path / "b", tuning=replace(TUNING, batch_size=128)) as rig:
+        requests = [replace(ask(word, "", max_tokens=5), tools=()) for word in ("one", "two", "six")]
+        passes, outcomes = record_passes(rig), together(rig, requests)
+        assert [len(span.tokens) for span in passes[0]] == [outcome.step.prompt_tokens for outcome in outcomes]
+        assert [outcome.output for outcome in outcomes] == [alone.run(request).output for request in requests]
+
+
 def test_stopping_one_leaves_the_others_as_they_were(any_kind, tmp_path):
     requests = [ask(words(20, index), str(index)) for index in range(3)]
     with Rig(any_kind, tmp_path / "a") as alone, Rig(any_kind, tmp_path / "b") as rig:

@@ -24,6 +24,17 @@ def test_scores_are_the_log_probabilities_up_to_where_choices_differ(any_kind, t
         assert scores == pytest.approx(list(map(chance, [b"c", b"abc", b"abd", b"ba", b"bb", b"b"])), abs=0.02)
 
 
+def test_a_start_that_choices_share_is_read_in_as_few_passes_as_its_logits_fit(tiny, tmp_path, monkeypatch):
+    lead = "abcd" * 10
+    with Rig(tiny, tmp_path) as rig:
+        passes, context = [], type(rig.context).__base__
+        decode = context.decode
+        monkeypatch.setattr(context, "decode", lambda *given: passes.append(len(given[1][0].tokens)) or decode(*given))
+        first, same, _ = rig.score(question("one"), [f"{lead}ba", f"{lead}ba", f"{lead}c"])
+    assert passes[-2:] == [33, 8]
+    assert first == same < 0
+
+
 def test_scoring_reads_its_fixed_start_once_and_leaves_the_chat_in_memory(any_kind, tmp_path, monkeypatch):
     with Rig(any_kind, tmp_path, cap_mb=0) as rig:
         first = rig.run(ask(words(100, 1)))

@@ -8,8 +8,8 @@ from lathe.engine.decoding.prompt_lookup import AcceptanceRates, Position, Promp
 
 LONGEST_DRAFT = 32
 _HOPELESS = 0.15
-_LEAST_GAIN = 1.1
-"""Chances and costs are estimates, and a draft that barely pays on paper tends to lose."""
+_MARGIN, _MOST_MARGIN = 0.3, 0.12
+"""Of what a draft adds to the cost, and of a pass. A draft that barely pays by the estimates tends to lose."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +46,7 @@ class Drafter:
         """
         costs = self._costs.shared(sequences)
         position, likely, ahead = self._lookup.position, self._reply.likely(), self._reply.ahead()
-        draft, best, best_rate = Draft(), Draft(), _LEAST_GAIN
+        draft, best, best_rate = Draft(), Draft(), 1.0
         alive, work, waste = 1.0, costs.of(pending), costs.snapshot if self._replays else 0.0
         while alive > _HOPELESS and (likely or not ahead.after_call):
             run, chance = self._next_run(position, likely, ahead)
@@ -57,7 +57,8 @@ class Drafter:
             alive *= chance
             work += alive * costs.of(len(run))  # the pass that these tokens would have needed
             draft = Draft([*draft.tokens, *run], [*draft.choices, len(draft.tokens) + len(run)])
-            rate = work / (costs.of(pending + len(draft.tokens), len(draft.choices)) + waste)
+            cost = costs.of(pending + len(draft.tokens), len(draft.choices)) + waste
+            rate = (work - min(_MOST_MARGIN, _MARGIN * max(0, cost - costs.of(pending)))) / cost
             if rate > best_rate:
                 best, best_rate = draft, rate
             position = self._lookup.after(position, run, skeleton=len(run) > 1 or bool(likely))

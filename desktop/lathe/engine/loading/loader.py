@@ -6,7 +6,7 @@ from pathlib import Path
 from lathe.core.errors import ModelError
 from lathe.engine.llama.context import LEAST_CELLS, LlamaContext, Weights
 from lathe.engine.llama.devices import devices, gpus
-from lathe.engine.loading.placement import KV_SCALE, Placement, may_grow, place, within_memory
+from lathe.engine.loading.placement import KV_SCALE, Placement, place, within_memory
 from lathe.engine.loading.profile import Profile
 from lathe.system import hardware
 from lathe.system.settings import ModelSettings
@@ -37,7 +37,8 @@ def load(
         )
     tuning = within_memory(tuning, profile.shape, placement.context_size, memory.available)
     weights = Weights(path, placement.gpu_layers if free else None, progress, cpu_experts=placement.cpu_experts)
-    grows = not weights.on_gpu and may_grow(profile.shape, tuning.kv_type, placement.context_size, memory.available)
+    # Growing copies the state, as changing attention does, so it needs the same room and the same trial.
+    grows = tuning.flash_prompts and not weights.on_gpu
     try:
         context = LlamaContext(weights, placement.context_size, tuning, grow_from=LEAST_CELLS if grows else None)
     except ModelError:

@@ -146,11 +146,6 @@ def context_notice(name: str, shape: Shape, kv_type: KvType, settings: ModelSett
     )
 
 
-def may_grow(shape: Shape, kv_type: KvType, context: int, ram: int) -> bool:
-    """Whether to allocate the cache as it fills. Each time it grows, what it holds is briefly there twice."""
-    return shape.weights + 2 * shape.cache(context, kv_type) <= ram - RESERVE
-
-
 def within_memory(tuning: Tuning, shape: Shape, context: int, ram: int) -> Tuning:
     """Changing attention for a prompt takes two more copies of the cache. Without room, flash attention stays on."""
     if tuning.flash_prompts and shape.weights + 3 * shape.cache(context, tuning.kv_type) > ram - RESERVE:
