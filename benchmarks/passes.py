@@ -16,9 +16,11 @@ from lathe.engine.loading.tuning import SMALL_BATCH
 PASSES = {
     "1 token": (1, 1),
     "2": (2, 1),
+    "3": (3, 1),
+    "4": (4, 1),
+    "4, all checked": (4, 4),
     "8": (8, 1),
-    "8, all checked": (8, 8),
-    "32, all checked": (32, 32),
+    "16, all checked": (16, 16),
     "64": (64, 1),
 }
 """Tokens, and rows of logits."""

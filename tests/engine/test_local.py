@@ -4,10 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from contextlib import aclosing, closing
 from dataclasses import replace
 
 import gguf
+import psutil
 import pytest
 
 from lathe.core.errors import ModelError
@@ -22,7 +24,7 @@ from lathe.engine.loading import loader, probe, startup, tuning
 from lathe.engine.loading.profile import Profile
 from lathe.engine.local import LocalModel
 from lathe.system.settings import ModelSettings
-from tests.engine.rig import Outcome, ask, calling, words
+from tests.engine.rig import GPU_LAYERS, Outcome, ask, calling, words
 from tests.engine.tiny import WIDTH, write_model
 from tests.support.portable import make_link
 
@@ -180,6 +182,19 @@ async def test_a_file_that_aborts_llama_cpp_does_not_end_lathe(open_model, tmp_p
     gguf.GGUFReader(path, "r+").fields["llama.block_count"].parts[-1][0] = 100_000
     with pytest.raises(ModelError, match=r"crashed llama\.cpp"):
         await open_model(path, ModelSettings(gpu_layers=0)).load()
+
+
+@pytest.mark.skipif(sys.platform != "linux" or bool(GPU_LAYERS), reason="libgomp, with no driver's threads")
+async def test_an_idle_model_leaves_no_threads_that_would_slow_another(open_model, tiny):
+    def native():
+        return {thread.id for thread in psutil.Process().threads()} - {each.native_id for each in threading.enumerate()}
+
+    model, before = open_model(tiny, ModelSettings(threads=4)), native()
+    await run(model, ask("Hello"))
+    async with asyncio.timeout(20):
+        while native() - before:
+            await asyncio.sleep(0.01)
+    assert model.loaded
 
 
 async def test_a_missing_library_gets_a_message_that_says_what_to_install(open_model, tiny, tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lathe.core.errors import ContextError, ModelError
+from lathe.engine.worker import on_new_thread
 
 if TYPE_CHECKING:
     from lathe.engine.llama.embedding_context import EmbeddingContext
@@ -68,7 +69,7 @@ class Embedder:
             if not truncate:
                 raise ContextError(f"A text has {len(tokens):,} tokens, and {self._name} takes {context.size:,}.")
             tokens = [*tokens[: context.size - 1], tokens[-1]]  # the last may be the one that is pooled
-        vector = context.embed(tokens)
+        vector = on_new_thread(lambda: context.embed(tokens))
         return vector / (np.linalg.norm(vector) or 1), len(tokens)
 
     def _unload(self) -> None:

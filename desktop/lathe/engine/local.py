@@ -7,6 +7,7 @@ from collections.abc import AsyncGenerator, Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -19,6 +20,7 @@ from lathe.engine.errors import ComputeError, GpuError
 from lathe.engine.event_stream import EventStream
 from lathe.engine.loading.crash_marker import CrashMarker
 from lathe.engine.loading.model_files import FileWatch
+from lathe.engine.worker import on_new_thread
 from lathe.system.settings import ModelSettings
 
 if TYPE_CHECKING:
@@ -182,7 +184,7 @@ class LocalModel:
                 future.set_exception(self._give_up(error) if isinstance(error, ComputeError) else error)
 
         self._inbox.append(task)
-        self._worker.submit(self._serve, self._inbox)
+        self._worker.submit(on_new_thread, partial(self._serve, self._inbox))
         return await self._result(future)
 
     def _serve(self, inbox: deque[Callable[[], None]]) -> None:
