@@ -48,6 +48,17 @@ def test_only_a_short_chat_keeps_flash_attention_and_its_state_serves_a_long_one
         assert rig.run(short.then(words(100, 3))).step.cached_tokens > 100
 
 
+def test_a_saved_chat_with_a_long_new_message_allocates_its_cache_once(tiny, tmp_path, monkeypatch):
+    with Rig(tiny, tmp_path, tuning=TUNING) as rig:
+        before = rig.run(plain(words(80, 1), max_tokens=10))
+    with Rig(tiny, tmp_path, tuning=TUNING) as rig:
+        sizes, reopen = [], LlamaContext.reopen
+        monkeypatch.setattr(LlamaContext, "reopen", lambda *given: sizes.append(given[-1]) or reopen(*given))
+        step = rig.run(before.then(words(200, 2))).step
+        assert 256 < step.cached_tokens < step.prompt_tokens / 2
+        assert len(sizes) == 1
+
+
 def test_a_start_that_replies_share_stays_shared_as_the_cache_grows(tiny, tmp_path):
     system = Message.of("system", words(140, 9))
     requests = [plain(str(index), "", max_tokens=200, temperature=1, seed=index) for index in range(4)]

@@ -40,8 +40,14 @@ class Slots:
         self.all.remove(slot)
         others = [other.kv_cache for other in self.all]
         self.all.append(slot)
-        recalled = slot.recall(prompt, others, lambda length: self._evict_for(length, others, slot))
-        self._reserve(len(prompt.tokens) + ROOM_TO_START, shrink=True)
+        cells = len(prompt.tokens) + ROOM_TO_START
+
+        def room_for(length: int) -> bool:
+            self._reserve(max(length, cells))  # or the state would be loaded, only to be moved to a larger cache
+            return self._evict_for(length, others, slot)
+
+        recalled = slot.recall(prompt, others, room_for)
+        self._reserve(cells, shrink=True)
         return recalled
 
     def release(self, slot: Prefill) -> None:
