@@ -1,6 +1,7 @@
 import asyncio
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -66,6 +67,18 @@ async def test_a_raw_prompt_has_no_template_and_its_reply_is_verbatim(open_model
     assert trace.output.startswith(said := "".join(it.text for it in outcome.only(Text))) and said
     formed = await run(model, replace(request, response_schema={"enum": ["<think>"]}))
     assert "".join(it.text for it in formed.only(Text)) == '"<think>"'
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="malloc_trim is glibc's")
+async def test_memory_that_was_freed_goes_back_to_the_system_after_a_reply(open_model, tiny):
+    model, request = open_model(tiny), ask("Hello", max_tokens=2)
+    await run(model, request)
+    blocks = [b"x" * (100_000 + index) for index in range(2000)]
+    del blocks[:-1]  # the last keeps the heap from shrinking by itself
+    before = psutil.Process().memory_info().rss
+    await run(model, request)
+    await asyncio.wrap_future(model._worker.submit(lambda: None))
+    assert psutil.Process().memory_info().rss < before - 100 * 10**6
 
 
 async def test_a_model_loads_on_first_use_and_again_after_closing(open_model, tiny):

@@ -21,6 +21,7 @@ from lathe.engine.event_stream import EventStream
 from lathe.engine.loading.crash_marker import CrashMarker
 from lathe.engine.loading.model_files import FileWatch
 from lathe.engine.worker import on_new_thread
+from lathe.system.hardware import release_freed_memory
 from lathe.system.settings import ModelSettings
 
 if TYPE_CHECKING:
@@ -202,6 +203,7 @@ class LocalModel:
                         stream.after_pass()
                 except Exception as error:
                     self._give_up(error)
+        release_freed_memory()  # of outgrown caches and copied states
 
     def _give_up(self, error: Exception) -> Exception:
         """End every job and unload, after a failure that is no one job's. Gives the error that they end with."""
@@ -269,6 +271,7 @@ class LocalModel:
             runner, self._runner = self._runner, None
         if runner:
             runner.close()
+            release_freed_memory()
 
 
 def _continuing(request: Request, written: Sequence[Text | Thinking | Call]) -> Request:

@@ -1,7 +1,9 @@
 """The processor and memory that this process may use, container limits included."""
 
+import ctypes
 import math
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -40,6 +42,12 @@ def set_aside(owner: T, claim: Callable[[T], int]) -> None:
     """While ``owner`` lives, the bytes that it has yet to allocate do not count as available."""
     with _claiming:
         _claims[owner] = claim
+
+
+def release_freed_memory() -> None:
+    """glibc keeps freed blocks of up to 32 MB for each thread's later use, until asked (``malloc_trim``)."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(ctypes.c_size_t(0))
 
 
 def cores() -> int:
